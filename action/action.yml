@@ -1,0 +1,38 @@
+name: workpool review
+description: Previews a Pulumi stack, and says in the pull request what the change does to running nodes and jobs.
+inputs:
+  stack:
+    description: The stack to preview.
+    required: true
+  working-directory:
+    description: The folder that holds Pulumi.yaml.
+    default: .
+  fail-on:
+    description: The level at which the step fails. One of caution, danger or never. A failed preview always fails it.
+    default: danger
+  allow:
+    description: Changes to accept whatever their level, as Kind/name, with spaces, commas or line breaks between them.
+    default: ""
+  token:
+    description: A token that may write pull request comments. Leave it empty to post none.
+    default: ${{ github.token }}
+outputs:
+  level:
+    description: safe, caution or danger.
+    value: ${{ steps.review.outputs.level }}
+runs:
+  using: composite
+  steps:
+    - name: Build workpool
+      shell: bash
+      run: cd "$GITHUB_ACTION_PATH/.." && npm ci --ignore-scripts --include=dev && npm run build
+    - name: Preview and review
+      id: review
+      shell: bash
+      run: node "$GITHUB_ACTION_PATH/../dist/action.js"
+      env:
+        WORKPOOL_STACK: ${{ inputs.stack }}
+        WORKPOOL_FOLDER: ${{ inputs.working-directory }}
+        WORKPOOL_FAIL_ON: ${{ inputs.fail-on }}
+        WORKPOOL_ALLOW: ${{ inputs.allow }}
+        WORKPOOL_TOKEN: ${{ inputs.token }}

@@ -1,0 +1,62 @@
+/** Helpers for trees of plain data, as JSON and YAML hold them. */
+
+export type Fields = Record<string, unknown>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+export function mapValues<T, U>(map: Readonly<Record<string, T>>, change: (value: T, key: string) => U): Record<string, U> {
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+}
+
+/** A map's own entry. Users choose the keys, and `constructor` is a valid one. */
+export function entry<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+  return map && Object.hasOwn(map, key) ? map[key] : undefined;
+}
+
+/** What stands at a path, or undefined. */
+export function dig(tree: unknown, ...path: (string | number)[]): unknown {
+  return path.reduce<unknown>((node, step) => (isFields(node) || Array.isArray(node) ? entry(node as Fields, `${step}`) : undefined), tree);
+}
+
+/** A copy with each leaf changed. Fields whose leaf becomes undefined are left out. */
+export function mapLeaves(tree: unknown, change: (leaf: unknown) => unknown): unknown {
+  if (Array.isArray(tree)) return tree.map((item) => mapLeaves(item, change));
+  if (!isFields(tree)) return change(tree);
+  const copy: Fields = {};
+  for (const key of Object.keys(tree)) {
+    const value = mapLeaves(tree[key], change);
+    if (value !== undefined) copy[key] = value;
+  }
+  return copy;
+}
+
+/** A copy without undefined fields. */
+export function compact<T>(tree: T): T {
+  return mapLeaves(tree, (leaf) => leaf) as T;
+}
+
+export function nonEmpty<T extends object>(collection: T): T | undefined {
+  return Object.values(collection).some((value) => value !== undefined) ? collection : undefined;
+}
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** JSON with sorted keys, so that equal data gives equal text. */
+export function canonical(tree: unknown): string {
+  const sorted = (_: string, value: unknown): unknown =>
+    isFields(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  return JSON.stringify(tree, sorted) ?? "absent";
+}

@@ -1,0 +1,84 @@
+import { isFields, mapLeaves } from "./data";
+
+/**
+ * Stands in for a Pulumi Output while the plan is made, so that the plan stays plain functions over plain data.
+ * `from` points into the table of Outputs of one construct call.
+ */
+export class Held<T> {
+  constructor(
+    readonly from: readonly number[],
+    readonly secret: boolean,
+    readonly known: boolean,
+    readonly value?: T,
+  ) {}
+}
+
+export type Val<T> = T | Held<T>;
+
+/** A tree with every held leaf replaced by its value. */
+export type Plain<T> = T extends Held<infer U> ? Plain<U> : T extends object ? { [K in keyof T]: Plain<T[K]> } : T;
+
+/** Takes the place of a value that was refused, so that later checks pass over it. */
+export const REFUSED: Held<never> = new Held([], false, false);
+
+/** The value, or undefined while it is unknown. It may be secret: use it to decide, never to emit or to show. */
+export function peek<T>(value: Val<T>): T | undefined {
+  return value instanceof Held ? value.value : value;
+}
+
+export function isUnknown(value: unknown): value is Held<never> {
+  return value instanceof Held && !value.known;
+}
+
+/** The items of a list that may be absent or unknown as a whole. */
+export function itemsOf<T>(list: Val<T[]> | undefined): T[] {
+  return peek(list) ?? [];
+}
+
+export function entriesOf<T>(map: Val<Record<string, T>> | undefined): [string, T][] {
+  return Object.entries(peek(map) ?? {});
+}
+
+function collect(tree: unknown, found: Held<unknown>[]): Held<unknown>[] {
+  if (typeof tree !== "object") return found;
+  if (tree instanceof Held) {
+    found.push(tree);
+    collect(tree.value, found);
+  } else if (Array.isArray(tree) || isFields(tree)) {
+    for (const child of Object.values(tree)) collect(child, found);
+  }
+  return found;
+}
+
+function release(tree: unknown): unknown {
+  return mapLeaves(tree, (leaf) => (leaf instanceof Held ? release(leaf.value) : leaf));
+}
+
+/** Computes from a tree of values. The result joins their sources and secrecy, and is unknown if any of them is. */
+export function derive<const T, R>(tree: T, compute: (plain: Plain<T>) => R): Val<R> {
+  const held = collect(tree, []);
+  if (held.length === 0) return compute(tree as Plain<T>);
+  const known = held.every((leaf) => leaf.known);
+  return new Held(
+    [...new Set(held.flatMap((leaf) => leaf.from))],
+    held.some((leaf) => leaf.secret),
+    known,
+    known ? compute(release(tree) as Plain<T>) : undefined,
+  );
+}
+
+/** Builds from collections that may be unknown as a whole, and leaves the held leaves inside them as they are. */
+export function assemble<const T extends readonly unknown[], R>(
+  parts: T,
+  build: (parts: { [K in keyof T]: Exclude<T[K], Held<unknown>> }) => R,
+): Val<R> {
+  return parts.some(isUnknown) ? (derive(parts, () => undefined) as Held<R>) : build(parts as never);
+}
+
+/** Two maps as one, the second winning. Absent only if both are. */
+export function overlay<T>(
+  under: Val<Record<string, T>> | undefined,
+  over: Val<Record<string, T>> | undefined,
+): Val<Record<string, T>> | undefined {
+  return under && over ? assemble([under, over], ([a, b]) => ({ ...a, ...b })) : (over ?? under);
+}

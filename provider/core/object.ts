@@ -1,0 +1,73 @@
+import { errorRule, type Report } from "./findings";
+import { Held, overlay, peek, type Val } from "./held";
+import { pathOf, type Path } from "./path";
+import { quote } from "./words";
+
+export type TextMap = Val<Record<string, Val<string>>>;
+export type DeletionPolicy = "protect" | "retain" | "delete";
+
+export interface Metadata {
+  labels?: TextMap;
+  annotations?: TextMap;
+}
+
+export interface Manifest {
+  apiVersion: string;
+  kind: string;
+  metadata: Metadata & { name: string; namespace?: Val<string> };
+  [field: string]: unknown;
+}
+
+/** One Kubernetes object of the plan, and how Pulumi is to treat it. */
+export interface Planned {
+  manifest: Manifest;
+  /** The input that it comes from. */
+  path: Path;
+  /** Its Pulumi name after the pool's; by default its own name. Stack state depends on it, so it never changes. */
+  key?: string;
+  /** Keys that the same object has under other inputs. */
+  otherKeys?: string[];
+  /** Objects to create before it and to delete after it. */
+  after?: Planned[];
+  deletionPolicy?: DeletionPolicy;
+  /** Its name is the user's own, so the limit on generated names does not apply. */
+  userNamed?: boolean;
+  adopt?: boolean;
+}
+
+export function keyOf(object: Planned): string {
+  return object.key ?? object.manifest.metadata.name;
+}
+
+/** `Kind/name` or `Kind/namespace/name`. */
+export function identityOf({ kind, metadata }: Manifest): string {
+  return [kind, peek(metadata.namespace), metadata.name].filter(Boolean).join("/");
+}
+
+/** Lays labels and annotations under those that the object has. */
+export function addMetadata({ manifest: { metadata } }: Planned, extra: Metadata | undefined): void {
+  metadata.labels = overlay(extra?.labels, metadata.labels);
+  metadata.annotations = overlay(extra?.annotations, metadata.annotations);
+}
+
+/**
+ * Keys for an object that only its namespace tells apart. A namespace that is an Output may be unknown, so it
+ * stays out of the key; the other form is kept as an alias, and going from one to the other changes nothing.
+ */
+export function namespacedKeys(namespace: Val<string>, name: string, nameIsUnique: boolean): Pick<Planned, "key" | "otherKeys"> {
+  if (!(namespace instanceof Held)) return { key: `${namespace}/${name}`, otherKeys: nameIsUnique ? [name] : [] };
+  return { key: name, otherKeys: namespace.known ? [`${namespace.value}/${name}`] : [] };
+}
+
+const REPEATED = errorRule("repeated-name", "Two items of a list have one name. Rename or remove one.");
+
+/** The items, less each whose name was taken before it. */
+export function distinct<T extends { name: string }>(items: T[] | undefined, report: Report, identify: (item: T) => string = (item) => item.name): T[] {
+  const seen = new Set<string>();
+  return (items ?? []).filter((item) => {
+    const identity = identify(item);
+    if (!seen.has(identity)) return seen.add(identity);
+    report.add(REPEATED, pathOf(item, "name"), `${quote(item.name)} is in the list already. Rename or remove one.`);
+    return false;
+  });
+}

@@ -1,0 +1,40 @@
+import type { Val } from "./held";
+import type { Manifest, Planned } from "./object";
+
+const RBAC = "rbac.authorization.k8s.io";
+
+export interface PolicyRule {
+  apiGroups: string[];
+  resources: string[];
+  verbs: string[];
+  resourceNames?: string[];
+}
+
+export interface Subject {
+  kind: "ServiceAccount" | "Group";
+  name: Val<string>;
+  namespace?: Val<string>;
+  apiGroup?: string;
+}
+
+export function allow(apiGroup: string, resources: string[], verbs: string[], resourceNames?: string[]): PolicyRule {
+  return { apiGroups: [apiGroup], resources, verbs, resourceNames };
+}
+
+export function group(name: Val<string>): Subject {
+  return { kind: "Group", apiGroup: RBAC, name };
+}
+
+/** A RoleBinding, or a ClusterRoleBinding if the metadata has no namespace. */
+export function binding(metadata: Manifest["metadata"], role: { kind: string; name: string }, subjects: Subject[]): Manifest {
+  const kind = metadata.namespace === undefined ? "ClusterRoleBinding" : "RoleBinding";
+  return { apiVersion: `${RBAC}/v1`, kind, metadata: { ...metadata }, roleRef: { apiGroup: RBAC, ...role }, subjects };
+}
+
+/** A Role (a ClusterRole if the metadata has no namespace), and its binding if there is anyone to bind. */
+export function grant(base: Omit<Planned, "manifest">, metadata: Manifest["metadata"], rules: PolicyRule[], subjects: Subject[]): Planned[] {
+  const kind = metadata.namespace === undefined ? "ClusterRole" : "Role";
+  const role = { ...base, manifest: { apiVersion: `${RBAC}/v1`, kind, metadata: { ...metadata }, rules } };
+  if (subjects.length === 0) return [role];
+  return [role, { ...base, after: [role], manifest: binding(metadata, { kind, name: metadata.name }, subjects) }];
+}

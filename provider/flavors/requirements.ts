@@ -1,0 +1,62 @@
+/** The label values that requirements on one key leave open, as Karpenter intersects them. */
+import { unique } from "../core/data";
+
+export interface Constraint {
+  operator: string;
+  values?: readonly string[];
+}
+
+export interface Allowed {
+  /** The only values, if the set is finite. */
+  only?: string[];
+  except: string[];
+  min?: bigint;
+  max?: bigint;
+  /** Whether a node without the label fits. */
+  absent: boolean;
+}
+
+export const BOUND_OPERATORS: string[] = ["Gt", "Lt", "Gte", "Lte"];
+
+export function wholeNumber(text: string | undefined): bigint | undefined {
+  return text !== undefined && /^\d+$/.test(text) ? BigInt(text) : undefined;
+}
+
+export function allows({ only, except, min, max }: Allowed, value: string): boolean {
+  if (only?.includes(value) === false || except.includes(value)) return false;
+  if (min === undefined && max === undefined) return true;
+  const number = wholeNumber(value);
+  return number !== undefined && number >= (min ?? number) && number <= (max ?? number);
+}
+
+export function intersect(constraints: readonly Constraint[]): Allowed {
+  const allowed: Allowed = { except: [], absent: constraints.every(({ operator }) => operator === "NotIn" || operator === "DoesNotExist") };
+  for (const { operator, values = [] } of constraints) {
+    const bound = wholeNumber(values[0]) ?? 0n;
+    if (operator === "In") allowed.only = (allowed.only ?? unique(values)).filter((value) => values.includes(value));
+    if (operator === "DoesNotExist") allowed.only = [];
+    if (operator === "NotIn") allowed.except = allowed.except.concat(values);
+    if (operator === "Gt" || operator === "Gte") {
+      const min = operator === "Gt" ? bound + 1n : bound;
+      if (allowed.min === undefined || min > allowed.min) allowed.min = min;
+    }
+    if (operator === "Lt" || operator === "Lte") {
+      const max = operator === "Lt" ? bound - 1n : bound;
+      if (allowed.max === undefined || max < allowed.max) allowed.max = max;
+    }
+  }
+  const emptyRange = allowed.max !== undefined && allowed.max < (allowed.min ?? 0n);
+  return { ...allowed, only: emptyRange ? [] : allowed.only?.filter((value) => allows(allowed, value)) };
+}
+
+/** Whether every value that `inner` allows is allowed by `outer` too. A missing label is not looked at. */
+export function within(inner: Allowed, outer: Allowed): boolean {
+  if (inner.only) return inner.only.every((value) => allows(outer, value));
+  const bounded = inner.min !== undefined || inner.max !== undefined;
+  return (
+    !outer.only &&
+    outer.except.every((value) => !allows(inner, value)) &&
+    (outer.min === undefined || (bounded && (inner.min ?? 0n) >= outer.min)) &&
+    (outer.max === undefined || (inner.max !== undefined && inner.max <= outer.max))
+  );
+}

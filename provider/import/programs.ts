@@ -1,0 +1,24 @@
+/** Pools' inputs as Pulumi programs. */
+import { isFields, type Fields } from "../core/data";
+import { NODE_SDK, TYPE } from "../names";
+
+/** Pulumi YAML reads `${...}` in any text, keys too, and `$$` as one `$`. */
+function literal(value: unknown): unknown {
+  if (typeof value === "string") return value.split("$").join("$$");
+  if (Array.isArray(value)) return value.map(literal);
+  return isFields(value) ? Object.fromEntries(Object.entries(value).map(([key, field]) => [literal(key), literal(field)])) : value;
+}
+
+export function yamlProgram(pools: Fields[]): Fields {
+  // Pulumi YAML keeps the key `pulumi` for itself, and a dot in a key would read as a property.
+  const resources = pools.map((pool) => [`pool-${String(pool.name).replaceAll(".", "_")}`, { type: TYPE, name: pool.name, properties: literal(pool) }] as const);
+  return { name: "pools", runtime: "yaml", resources: Object.fromEntries(resources) };
+}
+
+export function typescriptProgram(pools: Fields[]): string {
+  const declarations = pools.map((pool) => {
+    const inputs = JSON.stringify(pool, null, 2).replace(/^( *)"([A-Za-z]\w*)":/gm, "$1$2:");
+    return `\nnew workpool.WorkPool(${JSON.stringify(pool.name)}, ${inputs});\n`;
+  });
+  return `import * as workpool from "${NODE_SDK}";\n${declarations.join("")}`;
+}

@@ -1,0 +1,50 @@
+import type { Fields } from "../core/data";
+import type { Val } from "../core/held";
+import type { Manifest, TextMap } from "../core/object";
+import type { PolicyRule } from "../core/rbac";
+import type { IngressInputs } from "./inputs";
+
+/** The ingress inputs with their defaults settled. */
+export interface Ingress extends IngressInputs {
+  /** Of the Deployment, the Service and the RBAC. */
+  name: string;
+  namespace: Val<string>;
+  className: string;
+}
+
+/** What differs between the controllers. */
+export interface Controller {
+  container: Fields;
+  metricsPort: number;
+  /** Fields of the pod spec beside its container. */
+  pod: Fields;
+  podAnnotations?: TextMap;
+  clusterRules: PolicyRule[];
+  namespaceRules: PolicyRule[];
+  /** What must exist before the pods start. */
+  extras: Manifest[];
+}
+
+/** A controller serves every class that has its value, so each pool has its own. */
+export function controllerClass({ className }: Ingress): string {
+  return `k8s.io/ingress-nginx/${className}`;
+}
+
+export function ports(numbers: Record<string, number | false>): Fields[] {
+  return Object.entries(numbers).filter(([, port]) => port).map(([name, containerPort]) => ({ name, containerPort }));
+}
+
+export function probes(path: string, port: number): Fields {
+  return { readinessProbe: { httpGet: { path, port } }, livenessProbe: { httpGet: { path, port }, initialDelaySeconds: 10, failureThreshold: 5 } };
+}
+
+export function unprivileged(runAsUser: number, runAsGroup: number, add?: string[]): Fields {
+  return {
+    runAsNonRoot: true,
+    runAsUser,
+    runAsGroup,
+    allowPrivilegeEscalation: false,
+    seccompProfile: { type: "RuntimeDefault" },
+    capabilities: { drop: ["ALL"], add },
+  };
+}

@@ -1,0 +1,64 @@
+/** Traefik, with the provider that reads nginx's annotations. Its native one ignores them, so an IP allow list would fail open. */
+import { assemble, derive, type Val } from "../core/held";
+import { allow } from "../core/rbac";
+import { convertedConfig } from "./config";
+import { controllerClass, ports, probes, unprivileged, type Controller, type Ingress } from "./controller";
+
+const IMAGE = "traefik:v3.7.11";
+const [HTTP, HTTPS, PING, METRICS] = [8000, 8443, 8080, 9100];
+
+/** The kubelet expands `$(NAME)` in arguments, and reads `$$` as `$`. */
+function literal(text: string): string {
+  return text.replace(/\$(?=[$(])/g, "$$$$");
+}
+
+function providerFlag(name: string, value: Val<string> | Val<boolean>): Val<string> {
+  return derive(value, (plain) => `--providers.kubernetesingressnginx.${name.replaceAll("-", "")}=${literal(`${plain}`)}`);
+}
+
+function args(ingress: Ingress): Val<Val<string>[]> {
+  return assemble([convertedConfig(ingress)], ([settings]) => [
+    "--global.checknewversion=false",
+    "--global.sendanonymoususage=false",
+    `--entrypoints.web.address=:${HTTP}`,
+    `--entrypoints.websecure.address=:${HTTPS}`,
+    "--entrypoints.websecure.http.tls=true",
+    `--entrypoints.traefik.address=:${PING}`,
+    "--ping=true",
+    ...(ingress.enableMetrics ? [`--entrypoints.metrics.address=:${METRICS}`, "--metrics.prometheus=true", "--metrics.prometheus.entrypoint=metrics"] : []),
+    providerFlag("ingressclass", ingress.className),
+    providerFlag("controllerclass", controllerClass(ingress)),
+    providerFlag("publishservice", derive(ingress.namespace, (namespace) => `${namespace}/${ingress.name}`)),
+    providerFlag("httpentrypoint", "web"),
+    providerFlag("httpsentrypoint", "websecure"),
+    providerFlag("allowsnippetannotations", ingress.allowSnippetAnnotations),
+    // Traefik limits a body only while it buffers requests, which nginx does by default.
+    ...Object.entries({ ...("proxy-body-size" in settings && { "proxy-request-buffering": "true" }), ...settings }).map(([key, value]) => providerFlag(key, value)),
+  ]);
+}
+
+export function traefik(ingress: Ingress): Controller {
+  const scratch = ["tmp", "data"];
+  return {
+    container: {
+      name: "traefik",
+      image: ingress.image ?? IMAGE,
+      args: args(ingress),
+      ports: ports({ http: HTTP, https: HTTPS, ping: PING, metrics: ingress.enableMetrics && METRICS }),
+      ...probes("/ping", PING),
+      resources: { requests: { cpu: "100m", memory: "128Mi" } },
+      securityContext: { ...unprivileged(65532, 65532), readOnlyRootFilesystem: true },
+      volumeMounts: scratch.map((name) => ({ volume: { name, emptyDir: {} }, destPath: `/${name}` })),
+    },
+    metricsPort: METRICS,
+    pod: {},
+    clusterRules: [
+      allow("", ["configmaps", "secrets", "services"], ["list", "watch"]),
+      allow("discovery.k8s.io", ["endpointslices"], ["list", "watch"]),
+      allow("networking.k8s.io", ["ingresses", "ingressclasses"], ["list", "watch"]),
+      allow("networking.k8s.io", ["ingresses/status"], ["update"]),
+    ],
+    namespaceRules: [],
+    extras: [],
+  };
+}

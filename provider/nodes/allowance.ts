@@ -1,0 +1,31 @@
+/** How many nodes a set of budgets lets go at once. */
+import { dig } from "../core/data";
+import { Report } from "../core/findings";
+import type { Plain } from "../core/held";
+import { list } from "../core/schema";
+import { parse } from "../core/shape";
+import { KARPENTER_DEFAULTS, budget, type Budget } from "../flavors/disruption";
+
+/** The budgets of any NodePool's spec with the server's defaults, or a sentence on what is wrong with them. */
+export function readBudgets(spec: unknown): Plain<Budget>[] | string {
+  const report = new Report();
+  const budgets = parse(list(budget), dig(spec, "disruption", "budgets") ?? [{ nodes: KARPENTER_DEFAULTS.nodes }], report);
+  return report.findings[0]?.message ?? (budgets as Plain<Budget>[]);
+}
+
+export interface Allowance {
+  count: number;
+  percent: number;
+}
+
+/** Percentages and counts cannot be compared without the number of nodes, so the least of each is kept. */
+export function allowance(budgets: { nodes: string }[]): Allowance {
+  const least = (percent: boolean): number => Math.min(...budgets.filter(({ nodes }) => nodes.endsWith("%") === percent).map(({ nodes }) => parseInt(nodes, 10)));
+  const [count, percent] = [least(false), least(true)];
+  return count === 0 || percent === 0 ? { count: 0, percent: Infinity } : { count, percent };
+}
+
+/** "3", "10%", both, or nothing where there is no cap. */
+export function allowanceParts({ count, percent }: Allowance): string[] {
+  return [...(count < Infinity ? [`${count}`] : []), ...(percent < Infinity ? [`${percent}%`] : [])];
+}

@@ -1,0 +1,10 @@
+import type { Report } from "../core/findings";
+import type { Flavor } from "../flavors/resolve";
+import type { Release } from "./version";
+
+/** What every rule on a NodePool looks at. Messages never name the flavor, so that an inherited fault is told once. */
+export interface Scope {
+  flavor: Flavor;
+  release: Release;
+  report: Report;
+}

@@ -1,0 +1,92 @@
+/** Rules on the values of well-known keys. */
+import { entry } from "../core/data";
+import { errorRule, warningRule } from "../core/findings";
+import type { Path } from "../core/path";
+import { didYouMean, nearest, quote, series } from "../core/words";
+import { ARCH, AUTO_MODE, AWS, AZURE, CAPACITY_TYPE, INSTANCE_TYPE, OS } from "../flavors/clouds";
+import { CATEGORIES, FAMILIES, GPUS, SIZES } from "./ec2-instances";
+import type { Scope } from "./scope";
+
+const REFUSED = errorRule("no-known-value", "Karpenter refuses a NodePool whose `In` on this key has no value that it knows, or fewer than `minValues`. Use the known values.");
+const UNKNOWN = warningRule("unknown-value", "No node that workpool knows of has this value for the key. Correct it, or ignore this rule if the value is new.");
+
+interface Vocabulary {
+  values: string[];
+  /** Karpenter itself checks these, from 1.5 on. */
+  enforced?: boolean;
+}
+
+const YES_NO = ["true", "false"];
+const EC2: Record<string, Vocabulary> = {
+  "instance-tenancy": { values: ["default", "dedicated"], enforced: true },
+  "instance-family": { values: FAMILIES },
+  "instance-category": { values: CATEGORIES },
+  "instance-size": { values: SIZES },
+  "instance-gpu-name": { values: GPUS },
+  "instance-gpu-manufacturer": { values: ["nvidia", "amd", "habana"] },
+  "instance-cpu-manufacturer": { values: ["intel", "amd", "aws"] },
+  "instance-accelerator-manufacturer": { values: ["aws", "qualcomm", "xilinx"] },
+  "instance-hypervisor": { values: ["nitro", "xen", ""] },
+  "instance-encryption-in-transit-supported": { values: YES_NO },
+  "instance-capability-flex": { values: YES_NO },
+  "capacity-reservation-type": { values: ["default", "capacity-block"] },
+};
+const AKS: Record<string, string[]> = {
+  "karpenter.azure.com/sku-networking-accelerated": YES_NO,
+  "karpenter.azure.com/sku-storage-premium-capable": YES_NO,
+  "karpenter.azure.com/sku-storage-ultra-ssd": YES_NO,
+  "karpenter.azure.com/sku-gpu-manufacturer": ["nvidia", "amd"],
+  "karpenter.azure.com/placement-scope": ["zonal", "regional"],
+  "kubernetes.azure.com/mode": ["system", "user"],
+  "kubernetes.azure.com/scalesetpriority": ["regular", "spot"],
+  "kubernetes.azure.com/priority": ["regular", "spot"],
+  "kubernetes.azure.com/os-sku": ["Ubuntu", "AzureLinux"],
+  "kubernetes.azure.com/fips_enabled": ["true"],
+};
+/** What other tools call the same thing. */
+const SYNONYMS: Record<string, string> = { x86_64: "amd64", x86: "amd64", x64: "amd64", aarch64: "arm64", arm: "arm64", regular: "on-demand" };
+
+export function onEc2({ flavor }: Scope): boolean {
+  return flavor.nodeClass.cloud === AWS || flavor.nodeClass.cloud === AUTO_MODE;
+}
+
+function vocabularyOf(scope: Scope, key: string): Vocabulary | undefined {
+  const { cloud } = scope.flavor.nodeClass;
+  if (key === ARCH) return { values: ["amd64", "arm64"] };
+  if (key === OS) return { values: ["linux", "windows"] };
+  if (key === CAPACITY_TYPE) {
+    return { values: ["on-demand", "spot", ...(cloud !== AZURE && scope.release.has(3) ? ["reserved"] : [])], enforced: true };
+  }
+  if (cloud === AZURE) return entry(AKS, key) && { values: AKS[key], enforced: true };
+  return onEc2(scope) && key.startsWith(`${cloud?.group}/`) ? entry(EC2, key.split("/")[1]) : undefined;
+}
+
+function advice(value: string, known: string[]): string {
+  const synonym = entry(SYNONYMS, value.toLowerCase());
+  const guess = didYouMean(synonym && known.includes(synonym) ? synonym : value, known, known.length > 4 ? Infinity : 3);
+  return known.length > 4 ? guess : ` Use ${series(known.map(quote))}.${guess}`;
+}
+
+/** Checks one value of a requirement or of a label. */
+export function checkValue(scope: Scope, key: string, value: string, path: Path): void {
+  if (key === INSTANCE_TYPE && onEc2(scope)) {
+    const [family, size = "", ...rest] = value.split(".");
+    if (FAMILIES.includes(family) && SIZES.includes(size) && rest.length === 0) return;
+    const meant = `${nearest(family, FAMILIES)}.${size ? nearest(size, SIZES) : "large"}`;
+    return scope.report.add(UNKNOWN, path, `${quote(value)} is no instance type that workpool knows. Did you mean ${quote(meant)}?`);
+  }
+  const known = vocabularyOf(scope, key)?.values;
+  if (known && !known.includes(value)) scope.report.add(UNKNOWN, path, `${quote(value)} is no known value of ${key}.${advice(value, known)}`);
+}
+
+/** Whether the controller takes an `In` with these values. If not, that is reported. */
+export function checkEnforced(scope: Scope, key: string, values: string[], minValues: number, path: Path): boolean {
+  const vocabulary = vocabularyOf(scope, key);
+  if (!vocabulary?.enforced || !scope.release.has(5)) return true;
+  const strangers = values.filter((value) => !vocabulary.values.includes(value));
+  const count = values.length - strangers.length;
+  if (count >= minValues || strangers.length === 0) return true;
+  const message = `Karpenter knows ${count} of these values of ${key}, and needs ${minValues}; it does not know ${quote(strangers[0])}.`;
+  scope.report.add(REFUSED, path, message + advice(strangers[0], vocabulary.values));
+  return false;
+}

@@ -1,0 +1,77 @@
+/** Sets of minutes in a week that starts on Sunday at 00:00, and when a budget applies. */
+import type { Plain } from "../core/held";
+import type { Budget, Reason } from "../flavors/disruption";
+import { DAY_MINUTES, WEEK_MINUTES, hits, isWeekly, neverHits, parseCron } from "../units/cron";
+import { seconds } from "../units/duration";
+
+/** 1 for each minute that is in the set. */
+export type Minutes = Uint8Array;
+
+/** Any Sunday will do, in minutes since 1970. */
+const A_SUNDAY = Date.UTC(2027, 0, 3) / 60_000;
+/** Every schedule that hits at all hits within this time. */
+const LONGEST_GAP = 5 * 366 * DAY_MINUTES;
+
+export function emptyWeek(): Minutes {
+  return new Uint8Array(WEEK_MINUTES);
+}
+
+export function wrap(minute: number): number {
+  return ((minute % WEEK_MINUTES) + WEEK_MINUTES) % WEEK_MINUTES;
+}
+
+export function union(weeks: Minutes[]): Minutes {
+  const all = emptyWeek();
+  for (const week of weeks) for (let i = 0; i < WEEK_MINUTES; i++) all[i] |= week[i];
+  return all;
+}
+
+export function complement(week: Minutes): Minutes {
+  return week.map((minute) => minute ^ 1);
+}
+
+/** The same week on a clock that is `offset` minutes behind. */
+export function shift(week: Minutes, offset: number): Minutes {
+  const shifted = emptyWeek();
+  shifted.set(week.subarray(wrap(offset)));
+  shifted.set(week.subarray(0, wrap(offset)), WEEK_MINUTES - wrap(offset));
+  return shifted;
+}
+
+/** The unbroken stretches of a week that is not full. One may run over the week's end. */
+export function stretches(week: Minutes): { start: number; length: number }[] {
+  const found = [];
+  for (let start = 0; start < WEEK_MINUTES; start++) {
+    if (!week[start] || week[wrap(start - 1)]) continue;
+    let length = 1;
+    while (week[wrap(start + length)]) length++;
+    found.push({ start, length });
+  }
+  return found;
+}
+
+export function caps({ reasons }: { reasons?: readonly string[] }, reason: Reason): boolean {
+  return reasons?.includes(reason) ?? true;
+}
+
+/** Which of `length` minutes from `from` (minutes since 1970) a budget applies in, as Karpenter decides it. */
+export function activeMinutes({ schedule, duration = "0s" }: Plain<Budget>, from: number, length: number): Minutes {
+  const active = new Uint8Array(length);
+  const cron = schedule === undefined ? "always" : parseCron(schedule);
+  if (typeof cron === "string" || neverHits(cron)) return active.fill(1);
+  const minutes = seconds(duration) / 60;
+  if (minutes >= LONGEST_GAP) return active.fill(1);
+  let filled = 0;
+  for (const hit of hits(cron, from - minutes, from + length)) {
+    const end = hit + minutes - from;
+    if (end > filled) active.fill(1, Math.max(filled, hit - from), (filled = end));
+  }
+  return active;
+}
+
+/** When a budget applies in every week; undefined if that depends on the date. */
+export function activeWeek(budget: Plain<Budget>): Minutes | undefined {
+  const cron = budget.schedule === undefined ? "always" : parseCron(budget.schedule);
+  const steady = typeof cron === "string" || neverHits(cron) || isWeekly(cron);
+  return steady ? activeMinutes(budget, A_SUNDAY, WEEK_MINUTES) : undefined;
+}

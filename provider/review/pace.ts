@@ -1,0 +1,39 @@
+/** How fast drifted nodes go under a NodePool's budgets. */
+import { allowance, allowanceParts, readBudgets } from "../nodes/allowance";
+import { activeMinutes, caps, type Minutes } from "../nodes/week";
+import { DAY_MINUTES, WEEK_MINUTES } from "../units/cron";
+import { isOpaque, look } from "./effect";
+import type { Resource } from "./preview";
+
+function formatTime(minute: number): string {
+  const date = new Date(minute * 60_000);
+  return `${date.toUTCString().slice(0, 3)} ${date.toISOString().slice(0, 16).replace("T", " ")} UTC`;
+}
+
+/** The first minute that is in none of the sets, or -1. */
+function firstOpening(blocking: Minutes[]): number {
+  for (let open = 0; open >= 0; ) {
+    const block = blocking.find((minutes) => minutes[open]);
+    if (!block) return open;
+    open = block.indexOf(0, open);
+  }
+  return -1;
+}
+
+export function pace({ manifest }: Resource, now: Date): string {
+  if (isOpaque(look(manifest, "spec", "disruption", "budgets"))) return "The budgets are unknown or secret, so the pace is not known.";
+  const all = readBudgets(manifest?.spec);
+  if (typeof all === "string") return "Karpenter cannot read the budgets, so none goes until they are corrected.";
+  const budgets = all.filter((budget) => caps(budget, "Drifted"));
+  const start = Math.floor(now.getTime() / 60_000);
+  for (const length of [2 * WEEK_MINUTES, 367 * DAY_MINUTES]) {
+    const active = budgets.map((budget) => activeMinutes(budget, start, length));
+    const blocking = active.filter((_, i) => allowance([budgets[i]]).count === 0);
+    const open = firstOpening(blocking);
+    if (open < 0) continue;
+    const parts = allowanceParts(allowance(budgets.filter((_, i) => active[i][open])));
+    const speed = parts.length === 0 ? "all at once, since no budget caps them" : `${parts.length > 1 ? "the lower of " : ""}${parts.join(" and ")} at a time`;
+    return `They go ${speed}, ${open === 0 ? "starting at once" : `from the next opening, ${formatTime(start + open)}`}.`;
+  }
+  return "A budget of 0 holds them, with no opening in the next year; they go when it is lifted.";
+}

@@ -1,0 +1,117 @@
+/** Reads the output of `pulumi preview --json`. */
+import { dig, groupBy, isFields, type Fields } from "../core/data";
+import { groupOf } from "../core/kinds";
+import { TYPE } from "../names";
+import { isOpaque, look } from "./effect";
+
+export class NotAPreview extends Error {}
+
+/** One Pulumi resource that is a Kubernetes object, on one side of the update. */
+export interface Resource {
+  urn: string;
+  group: string;
+  kind: string;
+  name: string;
+  namespace?: string;
+  /** `group/Kind/namespace/name`, or the URN while the name is not known. */
+  identity: string;
+  /** Undefined where the preview does not show it. */
+  manifest?: Fields;
+  outputs?: Fields;
+  inPool: boolean;
+}
+
+export interface Step {
+  op: "same" | "create" | "update" | "replace" | "delete";
+  before?: Resource;
+  after?: Resource;
+  adopted?: boolean;
+  /** Pulumi forgets it, and leaves it in the cluster. */
+  retained?: boolean;
+}
+
+export interface Preview {
+  steps: Step[];
+  /** Whether the unchanged resources are there too. */
+  complete: boolean;
+  errors: string[];
+  /** How many resources change that are not Kubernetes objects. */
+  foreign: number;
+}
+
+const HOW = 'Give the output of "pulumi preview --json --show-sames".';
+const TOP_FIELDS = ["config", "steps", "diagnostics", "duration", "changeSummary", "maybeCorrupt"];
+const REPLACING = ["replace", "create-replacement", "import-replacement"];
+const PASSIVE = ["read", "read-replacement", "refresh", "discard", "discard-replaced", "remove-pending-replace"];
+
+/** CI logs and shells put lines of their own around the JSON. */
+function parseJson(text: string): unknown {
+  const start = Math.max(0, text.search(new RegExp(`^[ \\t]*\\{\\s*"(${TOP_FIELDS.join("|")})"`, "m")));
+  const pretty = /^\s*\{\s*\n/.test(text.slice(start, start + 200));
+  const end = pretty ? text.indexOf("\n}", start) + 2 : text.indexOf("\n", start);
+  let problem = "";
+  for (const candidate of new Set([text, text.slice(start, end > start + 1 ? end : undefined)])) {
+    try {
+      const parsed: unknown = JSON.parse(candidate);
+      if (candidate !== text && /^\s*\{\s*"(config|steps)"/m.test(text.slice(start + candidate.length))) break;
+      return parsed;
+    } catch (error) {
+      problem = (error as Error).message.replace(/\s+/g, " ");
+    }
+  }
+  throw new NotAPreview(`${problem ? `it is empty, cut short or not JSON (${problem})` : "it holds more than one preview"}. ${HOW}`);
+}
+
+function resourceOf(state: unknown, stepUrn: string, from: "inputs" | "outputs" = "inputs"): Resource | undefined {
+  if (!isFields(state)) return undefined;
+  const urn = typeof state.urn === "string" ? state.urn : stepUrn;
+  const types = urn.split("::")[2] ?? "";
+  const [pkg, apiVersion = "", kind] = (typeof state.type === "string" ? state.type : (types.split("$").at(-1) ?? "")).split(":");
+  if (pkg !== "kubernetes" || !kind) return undefined;
+  const [manifest, outputs] = [state[from], state.outputs].map((fields) => (isFields(fields) && Object.keys(fields).length > 0 ? fields : undefined));
+  const [name, namespace] = ["name", "namespace"].map((field) =>
+    [manifest, outputs].map((source) => look(source, "metadata", field)).find((value): value is string => typeof value === "string" && !isOpaque(value)),
+  );
+  const group = groupOf(apiVersion).replace(/^core$/, "");
+  const known = name !== undefined && (namespace !== undefined || look(manifest, "metadata", "namespace") === undefined);
+  const identity = known ? [group, kind, group === "karpenter.sh" ? "" : (namespace ?? ""), name].join("/") : urn;
+  return { urn, group, kind, name: name ?? urn.split("::").slice(3).join("::"), namespace, identity, manifest, outputs, inPool: types.includes(`${TYPE}$`) };
+}
+
+/** Pulumi tells a replacement or an adoption in several steps of one URN. */
+function fold(urn: string, raw: Fields[]): Step {
+  const ops = raw.map((step) => String(step.op));
+  const [oldStates, newStates] = ["oldState", "newState"].map((side) => raw.map((step) => step[side]).filter(isFields));
+  const after = resourceOf(newStates.at(-1), urn);
+  const retained = oldStates.some((state) => state.retainOnDelete === true);
+  if (ops.includes("import")) {
+    // The old inputs of an adopted object have no spec. The live object is in the outputs.
+    const live = [...oldStates.toReversed(), ...newStates].find((state) => dig(state, "outputs", "metadata") !== undefined);
+    return { op: "update", adopted: true, before: resourceOf(live ?? newStates[0], urn, "outputs"), after };
+  }
+  const before = resourceOf(oldStates[0] ?? (ops.includes("create") || ops.includes("same") ? undefined : { type: newStates[0]?.type }), urn);
+  if (ops.some((op) => REPLACING.includes(op))) return { op: "replace", before, after, retained };
+  if (ops.includes("create")) return { op: "create", after };
+  if (ops.every((op) => op === "same")) return { op: "same", before: before ?? after, after: after ?? before };
+  return ops.some((op) => op.startsWith("delete")) ? { op: "delete", before, retained } : { op: "update", before, after: after ?? resourceOf({}, urn) };
+}
+
+export function readPreview(text: string): Preview {
+  const json = parseJson(text);
+  const [steps, diagnostics] = ["steps", "diagnostics"].map((field) => dig(json, field) ?? []);
+  if (!TOP_FIELDS.slice(1).some((field) => dig(json, field) !== undefined) || !Array.isArray(steps) || !Array.isArray(diagnostics)) {
+    throw new NotAPreview(`it is JSON, but has no list of steps. ${HOW}`);
+  }
+  const broken = steps.findIndex((step) => typeof dig(step, "op") !== "string" || typeof dig(step, "urn") !== "string");
+  if (broken >= 0) throw new NotAPreview(`steps[${broken}] has no op or no urn. ${HOW}`);
+  const active = (steps as Fields[]).filter((step) => !PASSIVE.includes(String(step.op)));
+  const folded = [...groupBy(active, (step) => String(step.urn))].map(([urn, raw]) => ({ urn, step: fold(urn, raw) }));
+  const errors = diagnostics.filter((item) => dig(item, "severity") === "error").map((item) => String(dig(item, "message")).replace(/<\{%.*?%\}>/g, "").trim());
+  const isOurs = ({ before, after }: Step): boolean => (after ?? before) !== undefined;
+  return {
+    steps: folded.map(({ step }) => step).filter(isOurs),
+    complete: Number(dig(json, "changeSummary", "same") ?? 0) <= active.filter((step) => step.op === "same").length,
+    errors: errors.length === 0 && steps.length === 0 && dig(json, "changeSummary") === undefined ? ["The preview ended before its first step."] : errors,
+    foreign: folded.filter(({ urn, step }) => step.op !== "same" && !isOurs(step) && !/[:$](pulumi:pulumi:Stack|workpool:index:WorkPool)::/.test(urn)).length,
+  };
+}

@@ -1,0 +1,85 @@
+/** Edits to the resource groups of a ClusterQueue or a Cohort. */
+import { groupBy, unique } from "../core/data";
+import { KUEUE } from "../core/kinds";
+import { formatQuantity } from "../units/quantity";
+import { SHOW_SAMES, hidden, look, shown, shownFew, type Effect } from "./effect";
+import { raisedQuotaEffects } from "./limits";
+import type { Resource } from "./preview";
+import { parentOf, quotasOf, totals, type Quota } from "./quota";
+import type { Side, Stack } from "./stack";
+
+const RETIRE = "Retire the flavor first: set its quota to 0, and wait until its jobs have ended.";
+
+function tighter(old: bigint | undefined, next: bigint | undefined): boolean {
+  return next !== undefined && (old === undefined || next < old);
+}
+
+/** Whether a queue's jobs can get any of it, as their own or by borrowing. What the preview does not show may be there. */
+function reachable(holder: Resource, { flavor, resource, nominal, borrowingLimit }: Quota, side: Side, stack: Stack): boolean {
+  if (nominal > 0n) return true;
+  if (holder.kind !== "ClusterQueue" || parentOf(holder) === undefined || borrowingLimit === 0n) return false;
+  const { flavors, partial } = side.index(totals);
+  return partial || !stack.complete || (flavors.get(flavor)?.get(resource) ?? 0n) > 0n;
+}
+
+function missingFlavors(flavors: string[], stack: Stack): Effect[] {
+  const missing = flavors.filter((flavor) => !stack.after.find(KUEUE, "ResourceFlavor", flavor));
+  if (missing.length === 0) return [];
+  const reason = `It lists ${shownFew(missing)}, which the preview does not show. One missing ResourceFlavor stops the whole queue.`;
+  return [{ jobs: "unknown", reason: stack.complete ? reason : `${reason} ${SHOW_SAMES}` }];
+}
+
+function cutEffects(holder: Resource, pairs: [Quota, Quota][]): Effect[] {
+  const effects: Effect[] = [];
+  const cuts = pairs.filter(([was, now]) => now.nominal < was.nominal);
+  if (cuts.length > 0) {
+    const [{ flavor, resource, nominal }, now] = cuts[0];
+    const more = cuts.length > 1 ? `, and ${cuts.length - 1} more quotas are cut` : "";
+    const edit = `The quota of ${shown(resource)} on ${shown(flavor)} goes from ${formatQuantity(nominal, resource)} to ${formatQuantity(now.nominal, resource)}${more}.`;
+    effects.push(
+      holder.kind === "Cohort" || parentOf(holder) !== undefined
+        ? { jobs: "preempted", reason: `${edit} Running jobs above it count as borrowing, and may be preempted.` }
+        : { jobs: "held", reason: `${edit} Running jobs finish and others wait; a job larger than the new quota waits for ever.` },
+    );
+  }
+  if (pairs.some(([was, now]) => tighter(was.borrowingLimit, now.borrowingLimit) || tighter(was.lendingLimit, now.lendingLimit))) {
+    effects.push({ jobs: "held", reason: "A borrowing or lending limit is cut. Running jobs finish; those that need to borrow may wait." });
+  }
+  return effects;
+}
+
+function lossEffects(before: Resource, after: Resource, old: Quota[], next: Quota[], stack: Stack): Effect[] {
+  const had = old.filter((quota) => reachable(before, quota, stack.before, stack));
+  const kept = new Set(next.map(({ flavor }) => flavor));
+  const flavors = unique(had.map(({ flavor }) => flavor)).filter((flavor) => !kept.has(flavor));
+  if (after.kind === "Cohort") return flavors.length > 0 ? [{ jobs: "preempted", reason: `It no longer lends ${shownFew(flavors)}, so borrowers may be preempted.` }] : [];
+  const offered = new Set(next.filter((quota) => reachable(after, quota, stack.after, stack)).map(({ resource }) => resource));
+  const resources = unique(had.map(({ resource }) => resource)).filter((resource) => !offered.has(resource));
+  const effects: Effect[] = [];
+  if (flavors.length > 0) {
+    effects.push({ jobs: "stranded", reason: `It drops the flavor ${shownFew(flavors)}. Running jobs go on uncounted; those that fit no other flavor wait for ever.`, saferWay: RETIRE });
+  }
+  if (resources.length > 0) effects.push({ jobs: "stranded", reason: `No flavor has any ${shownFew(resources)} left. Running jobs finish; those that ask for it wait for ever.` });
+  return effects;
+}
+
+export function quotaEffects(before: Resource, after: Resource, stack: Stack): Effect[] {
+  const [old, next] = [quotasOf(before), quotasOf(after)];
+  if (!old || !next) return [hidden(["spec", "resourceGroups"], "jobs")];
+  const keyOf = ({ flavor, resource }: Quota): string => `${flavor} ${resource}`;
+  const was = groupBy(old, keyOf);
+  const pairs = next.flatMap((now) => (was.get(keyOf(now)) ?? []).map((then): [Quota, Quota] => [then, now]));
+  const raised = next.filter((now) => now.nominal > (was.get(keyOf(now))?.[0].nominal ?? 0n));
+  const reclaims = parentOf(after) !== undefined && (look(after.manifest, "spec", "preemption", "reclaimWithinCohort") ?? "Never") !== "Never";
+  const listed = new Set(old.map(({ flavor }) => flavor));
+  const effects = [
+    ...lossEffects(before, after, old, next, stack),
+    ...cutEffects(after, pairs),
+    ...raised.flatMap(({ flavor, resource }) => raisedQuotaEffects(flavor, resource, stack)),
+    ...missingFlavors(unique(next.map(({ flavor }) => flavor)).filter((flavor) => !listed.has(flavor)), stack),
+  ];
+  if (reclaims && raised.some(({ flavor }) => listed.has(flavor))) {
+    effects.push({ jobs: "preempted", reason: "Quota goes up, and the queue reclaims, so jobs that borrow in its cohort may be preempted." });
+  } else if (raised.length > 0) effects.push({ reason: "Quota goes up, so waiting jobs are admitted sooner." });
+  return effects;
+}

@@ -1,0 +1,49 @@
+/** Time zones, from the runtime's own database. */
+import { errorRule } from "../core/findings";
+import { must, text, type Schema } from "../core/schema";
+import { didYouMean, quote } from "../core/words";
+
+/** Fixed years, so that the same inputs give the same objects on any day. */
+const [FIRST, LAST] = [Date.UTC(2027, 0), Date.UTC(2031, 0)];
+/** No zone keeps an offset for less than a week. */
+const STEP = 5 * 24 * 3_600_000;
+
+const cache = new Map<string, number[]>([["UTC", [0]]]);
+
+/** Every offset from UTC, in minutes east, that the zone uses in those years; none if there is no such zone. */
+export function offsetsOf(zone: string): number[] {
+  if (!cache.has(zone)) cache.set(zone, zone.includes("/") ? sample(zone) : []);
+  return cache.get(zone) ?? [];
+}
+
+function sample(timeZone: string): number[] {
+  let format: Intl.DateTimeFormat;
+  try {
+    format = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" });
+  } catch {
+    return [];
+  }
+  const offsets = new Set<number>();
+  for (let time = FIRST; time < LAST; time += STEP) {
+    const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d+):(\d+)/.exec(format.format(time)) ?? [];
+    offsets.add((sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes)));
+  }
+  return [...offsets].sort((a, b) => a - b);
+}
+
+export function zoneProblem(zone: string): string | undefined {
+  if (offsetsOf(zone).length > 0) return undefined;
+  const zones = ["UTC", ...Intl.supportedValuesOf("timeZone")];
+  const city = zones.filter((known) => known.toLowerCase().endsWith(`/${zone.toLowerCase().replaceAll(" ", "_")}`));
+  const guess = didYouMean(zone, city) || didYouMean(zone, zones, zone.includes("/") ? 3 : 0);
+  return `${quote(zone)} is no time zone that we take. Write "UTC" or Area/City, such as "Europe/Berlin".${guess}`;
+}
+
+const ZONE = errorRule("time-zone", 'A time zone is "UTC" or Area/City. Abbreviations are refused, because many stand for several zones.');
+
+export const timeZone: Schema<string> = text(must(ZONE, zoneProblem));
+
+/** "08:00", from minutes since midnight. */
+export function formatClock(minutes: number): string {
+  return [Math.floor(minutes / 60), minutes % 60].map((part) => `${part}`.padStart(2, "0")).join(":");
+}

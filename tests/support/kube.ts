@@ -1,0 +1,122 @@
+import { writeFileSync } from "node:fs";
+import { Agent, request } from "node:https";
+import { text } from "node:stream/consumers";
+import { mustExec } from "./process";
+
+const VERSIONS = {
+  "": "Namespace Node Pod Service ServiceAccount ConfigMap Secret",
+  "apps/v1": "Deployment",
+  "batch/v1": "Job",
+  "policy/v1": "PodDisruptionBudget",
+  "networking.k8s.io/v1": "Ingress IngressClass",
+  "coordination.k8s.io/v1": "Lease",
+  "coordination.k8s.io/v1beta1": "LeaseCandidate",
+  "rbac.authorization.k8s.io/v1": "Role RoleBinding",
+  "karpenter.sh/v1": "NodePool NodeClaim",
+  "kueue.x-k8s.io/v1beta2": "ResourceFlavor Cohort ClusterQueue LocalQueue Workload WorkloadPriorityClass",
+  "argoproj.io/v1alpha1": "Experiment",
+};
+
+export function ref(kind, name, namespace) {
+  const apiVersion = Object.keys(VERSIONS).find((version) => VERSIONS[version].split(" ").includes(kind)) || "v1";
+  return { apiVersion, kind, metadata: { name, namespace } };
+}
+
+function pathOf({ apiVersion, kind, metadata: { name, namespace } }, withName = true) {
+  const plural = `${kind.toLowerCase()}${kind.endsWith("s") ? "es" : "s"}`;
+  const parts = [apiVersion === "v1" ? "api" : "apis", apiVersion, ...(namespace ? ["namespaces", namespace] : []), plural];
+  return `/${[...parts, ...(withName && name ? [name] : [])].join("/")}`;
+}
+
+export function condition(object, type) {
+  return object?.status?.conditions?.find((item) => item.type === type);
+}
+
+/** A client of a test cluster. `access` is plain data, so that it can be handed to test files. */
+export class Kube {
+  constructor(access) {
+    this.access = access;
+    this.agent = new Agent({ keepAlive: true, ca: access.ca });
+  }
+
+  send(method, path, body, type = "application/json") {
+    const headers = { authorization: `Bearer ${this.access.token}`, "content-type": type };
+    return new Promise((resolve, reject) => {
+      const call = request(this.access.server + path, { method, headers, agent: this.agent }, (response) => {
+        text(response).then((answer) => resolve({ status: response.statusCode, body: answer.startsWith("{") ? JSON.parse(answer) : answer }), reject);
+      });
+      call.on("error", reject).end(body && JSON.stringify(body));
+    });
+  }
+
+  async must(method, path, body, type) {
+    const answer = await this.send(method, path, body, type);
+    if (answer.status >= 300) throw new Error(`${method} ${path}: ${answer.status} ${answer.body.message}`);
+    return answer.body;
+  }
+
+  /** The live object of a manifest, or undefined. */
+  async live(manifest) {
+    const { status, body } = await this.send("GET", pathOf(manifest));
+    if (status !== 200 && status !== 404) throw new Error(`GET ${pathOf(manifest)}: ${status} ${body.message}`);
+    return status === 200 ? body : undefined;
+  }
+
+  get(kind, name, namespace) {
+    return this.live(ref(kind, name, namespace));
+  }
+
+  async list(kind, namespace, selector = "") {
+    return (await this.must("GET", `${pathOf(ref(kind, undefined, namespace))}?labelSelector=${encodeURIComponent(selector)}`)).items;
+  }
+
+  create(manifest) {
+    return this.must("POST", pathOf(manifest, false), manifest);
+  }
+
+  /** Why the server would refuse to create it, or undefined. */
+  async refusal(manifest) {
+    const { status, body } = await this.send("POST", `${pathOf(manifest, false)}?dryRun=All&fieldValidation=Strict`, manifest);
+    if (![201, 400, 403, 422].includes(status)) throw new Error(`A dry run of ${pathOf(manifest)} gave ${status}: ${body.message}`);
+    return status === 201 ? undefined : body.message;
+  }
+
+  patch(target, patch, subresource = "") {
+    return this.must("PATCH", `${pathOf(target)}${subresource}`, patch, "application/merge-patch+json");
+  }
+
+  remove(target) {
+    return this.must("DELETE", `${pathOf(target)}?propagationPolicy=Background`);
+  }
+
+  kubectl(args, input) {
+    return mustExec(`${this.access.bin}/kubectl`, ["--kubeconfig", this.access.kubeconfig, "--cache-dir", `${this.access.folder}/kubectl`, ...args], { input });
+  }
+
+  /** A client, and a kubeconfig, that have only a service account's rights. */
+  async as(account, namespace) {
+    const { status } = await this.must("POST", `${pathOf(ref("ServiceAccount", account, namespace))}/token`, { spec: {} });
+    return connect({ ...this.access, token: status.token, kubeconfig: `${this.access.folder}/${namespace}-${account}.kubeconfig` });
+  }
+
+  /** Whether RBAC lets a user in these groups do something. */
+  async may(user, groups, resourceAttributes) {
+    const review = { apiVersion: "authorization.k8s.io/v1", kind: "SubjectAccessReview", metadata: {}, spec: { user, groups, resourceAttributes } };
+    return (await this.create(review)).status.allowed;
+  }
+}
+
+/** Writes the kubeconfig that `access` names. */
+export function connect(access) {
+  const cluster = { server: access.server, "certificate-authority-data": Buffer.from(access.ca).toString("base64") };
+  const config = {
+    apiVersion: "v1",
+    kind: "Config",
+    clusters: [{ name: "test", cluster }],
+    users: [{ name: "test", user: { token: access.token } }],
+    contexts: [{ name: "test", context: { cluster: "test", user: "test" } }],
+    "current-context": "test",
+  };
+  writeFileSync(access.kubeconfig, JSON.stringify(config));
+  return new Kube(access);
+}

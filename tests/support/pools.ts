@@ -1,0 +1,66 @@
+import { load } from "js-yaml";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { formatPath } from "../../provider/core/path";
+import { plan } from "../../provider/plan";
+import { ROOT } from "../../tools/project";
+import { exec } from "./process";
+
+export const KWOK = { kind: "KWOKNodeClass", group: "karpenter.kwok.sh" };
+
+export function readYamlFile(path) {
+  return load(readFileSync(join(ROOT, path), "utf8"));
+}
+
+export function readLines(path) {
+  return readFileSync(path, "utf8").trim().split("\n").map((line) => JSON.parse(line));
+}
+
+/** The plan of a pool called "pool", in a form that is easy to assert on. */
+export async function planned(inputs) {
+  const { objects, findings, outputs } = await plan(inputs, "pool");
+  const manifests = objects.map(({ manifest }) => manifest);
+  const all = (kind) => manifests.filter((manifest) => manifest.kind === kind);
+  const listed = (severity) => findings.filter((finding) => finding.severity === severity).map(({ rule, path }) => `${rule} ${formatPath(path)}`.trim());
+  return {
+    objects,
+    manifests,
+    outputs,
+    findings,
+    errors: listed("error"),
+    warnings: listed("warning"),
+    text: findings.map(({ message }) => message).join("\n"),
+    all,
+    one: (kind, name) => all(kind).find(({ metadata }) => (name ?? metadata.name) === metadata.name),
+  };
+}
+
+/** Runs the built command. Input that is not text or bytes is sent as JSON. */
+export function workpool(args, input = "", options = {}) {
+  const bytes = typeof input === "string" || Buffer.isBuffer(input) ? input : JSON.stringify(input);
+  return exec(process.execPath, [join(ROOT, "dist", "workpool.js"), ...args], { input: bytes, ...options });
+}
+
+export async function rendered(inputs) {
+  const { stdout, code, stderr } = await workpool(["render", "-", "--json"], inputs);
+  if (code !== 0) throw new Error(stderr);
+  return JSON.parse(stdout).objects;
+}
+
+/** A NodePool's spec as inputs, field for field, with nothing corrected. */
+export function inputsOfSpec({ template, disruption, ...rest }) {
+  const { nodeClassRef, expireAfter, ...claim } = template?.spec ?? {};
+  return {
+    queue: { enabled: false },
+    ...rest,
+    ...claim,
+    nodeClass: nodeClassRef,
+    nodeLabels: template?.metadata?.labels,
+    nodeAnnotations: template?.metadata?.annotations,
+    disruption: { ...disruption, expireAfter },
+  };
+}
+
+export function byIdentity(manifests) {
+  return Object.fromEntries(manifests.map((manifest) => [[manifest.kind, manifest.metadata.namespace, manifest.metadata.name].filter(Boolean).join("/"), manifest]));
+}

@@ -1,0 +1,70 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+
+/** Runs a program to its end. `all` is both of its outputs. */
+export async function exec(program, args, { input = "", ...options } = {}) {
+  const child = spawn(program, args, options);
+  const chunks = { stdout: [], stderr: [] };
+  for (const stream of ["stdout", "stderr"]) child[stream].on("data", (chunk) => chunks[stream].push(chunk));
+  child.stdin.on("error", () => {}).end(input);
+  const [code] = await once(child, "close");
+  const [stdout, stderr] = [chunks.stdout, chunks.stderr].map((parts) => Buffer.concat(parts).toString());
+  return { code, stdout, stderr, all: stdout + stderr };
+}
+
+export async function mustExec(program, args, options) {
+  const result = await exec(program, args, options);
+  if (result.code !== 0) throw new Error(`${program} ${args.join(" ")} exited with ${result.code}:\n${result.all.slice(-6000)}`);
+  return result;
+}
+
+/** Starts a server, with its output in a file. */
+export function daemon(program, args, logFile, env = {}) {
+  const log = openSync(logFile, "a");
+  const child = spawn(program, args, { stdio: ["ignore", log, log], env: { PATH: process.env.PATH, HOME: join(logFile, ".."), ...env } });
+  closeSync(log);
+  const closed = once(child, "close");
+  const kill = () => child.kill("SIGKILL");
+  process.once("exit", kill);
+  return {
+    log: () => readFileSync(logFile, "utf8"),
+    running: () => child.exitCode === null && child.signalCode === null,
+    async stop() {
+      process.off("exit", kill);
+      kill();
+      await closed;
+    },
+  };
+}
+
+export async function freePorts(count) {
+  const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
+  await Promise.all(servers.map((server) => once(server, "listening")));
+  const ports = servers.map((server) => server.address().port);
+  await Promise.all(servers.map((server) => once(server.close(), "close")));
+  return ports;
+}
+
+/** Waits until `attempt` gives something, and returns that. */
+export async function until(what, attempt, seconds = 180) {
+  let last;
+  for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; await sleep(250)) {
+    try {
+      const value = await attempt();
+      if (value) return value;
+    } catch (error) {
+      last = error;
+    }
+  }
+  throw new Error(`Gave up waiting for ${what}.`, { cause: last });
+}
+
+export function scratch(prefix) {
+  const path = mkdtempSync(join(tmpdir(), `workpool-${prefix}-`));
+  return { path, remove: () => rmSync(path, { recursive: true, force: true }) };
+}

@@ -1,0 +1,77 @@
+/** A stack on the real Pulumi CLI, with a backend, a home and plugins of its own. */
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { isolatedPulumi, pinnedPulumi } from "../../tools/testbed/pulumi";
+import { workpool } from "./pools";
+import { exec, mustExec, scratch } from "./process";
+
+export const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
+
+export function pool(properties, options = {}) {
+  return { type: "workpool:index:WorkPool", properties, options: { providers: ["${cluster}"], ...options } };
+}
+
+/** A hand-written Kubernetes object, as a YAML program declares one. */
+export function resource({ apiVersion, kind, ...properties }, options = {}) {
+  return { type: "kubernetes:apiextensions.k8s.io:CustomResource", properties: { apiVersion, kind, ...properties }, options: { provider: "${cluster}", ...options } };
+}
+
+/** The Kubernetes objects among a preview's steps or a state's resources. */
+export function manifestsOf(states) {
+  return states.filter(({ type }) => type.startsWith("kubernetes:")).map(({ inputs }) => inputs);
+}
+
+export function changesOf(preview) {
+  return preview.steps.filter(({ op }) => op !== "same").map(({ op, urn }) => `${op} ${urn.split(/::|:/).slice(-2).join(" ")}`);
+}
+
+/** Without `kube`, manifests are rendered to a folder. Call it inside a test, which then cleans up. */
+export async function newStack(kube) {
+  const folder = scratch("stack");
+  onTestFinished(folder.remove);
+  const env = isolatedPulumi(await pinnedPulumi(), folder.path);
+  const cwd = join(folder.path, "project");
+  mkdirSync(cwd);
+  const cluster = { type: "pulumi:providers:kubernetes", properties: kube ? { kubeconfig: kube.access.kubeconfig } : { renderYamlToDirectory: "manifests" } };
+  const flags = ["--non-interactive", "--color=never"];
+  let created = false;
+
+  const stack = {
+    env,
+    cwd,
+    run: (...args) => exec("pulumi", [...args, ...flags], { cwd, env }),
+    must: (...args) => mustExec("pulumi", [...args, ...flags], { cwd, env }),
+    async write(text) {
+      writeFileSync(join(cwd, "Pulumi.yaml"), text);
+      if (!created) await stack.must("stack", "init", "test");
+      created = true;
+      return stack;
+    },
+    /** No default provider is allowed, so a child that the explicit one does not reach is an error. */
+    declare(resources, rest = {}) {
+      const config = { "pulumi:disable-default-providers": { value: ["kubernetes"] }, ...rest.config };
+      return stack.write(JSON.stringify({ name: "test", runtime: "yaml", ...rest, config, resources: { cluster, ...resources } }));
+    },
+    /** One pool, with all of its outputs. */
+    declarePool(inputs) {
+      const names = ["nodePools", "resourceFlavors", "clusterQueues", "quota", "localQueues", "leases", "leaseCandidates", "experiments", ...(inputs.ingressConfig ? ["ingress"] : [])];
+      return stack.declare({ pool: pool(inputs) }, { outputs: Object.fromEntries(names.map((name) => [name, `\${pool.${name}}`])) });
+    },
+    async up(inputs) {
+      if (inputs) await stack.declarePool(inputs);
+      return stack.must("up", "--yes", "--skip-preview");
+    },
+    async preview(inputs) {
+      if (inputs) await stack.declarePool(inputs);
+      return JSON.parse((await stack.must("preview", "--json", "--show-sames")).stdout);
+    },
+    async review(inputs) {
+      return JSON.parse((await workpool(["review", "-", "--json"], await stack.preview(inputs))).stdout);
+    },
+    outputs: async () => JSON.parse((await stack.must("stack", "output", "--json")).stdout),
+    state: async () => JSON.parse((await stack.must("stack", "export")).stdout),
+    destroy: () => stack.must("destroy", "--yes", "--skip-preview"),
+  };
+  return stack;
+}

@@ -1,0 +1,84 @@
+/** schema.json */
+import { mapValues, nonEmpty, type Fields } from "../../provider/core/data";
+import { NODE_SDK, TYPE } from "../../provider/names";
+import { PACKAGE } from "../project";
+import { fullDescription, namedTypes, type Field, type Type } from "./model";
+
+const REPOSITORY = PACKAGE.homepage.replace("https://", "");
+const PULUMI_SDK = { node: "^3.221.0", python: ">=3.221.0,<4.0.0", java: "1.20.0", dotnet: "[3.100.0,4)" };
+
+function token(name: string): string {
+  return `workpool:index:${name}`;
+}
+
+/**
+ * In inputs, all that is not held is plain. Objects always are: an SDK fills the defaults of any other object
+ * inside an `apply`, which turns one unknown or secret leaf into an unknown or secret whole.
+ */
+function reference(type: Type, isInput: boolean): Fields {
+  const plain = (isInput && type.type !== undefined && !type.held) || undefined;
+  if (type.title) return { $ref: `#/types/${token(type.title)}`, plain };
+  if (!type.type) return { $ref: "pulumi.json#/Any" };
+  const items = type.items && reference(type.items, isInput);
+  return { type: type.type, [type.type === "array" ? "items" : "additionalProperties"]: items, plain };
+}
+
+function properties(fields: Record<string, Field>, isInput: boolean): Fields {
+  return mapValues(fields, (field) => ({ ...reference(field.type, isInput), description: fullDescription(field), default: field.default }));
+}
+
+function requiredOf(fields: Record<string, Field>): string[] | undefined {
+  return nonEmpty(Object.keys(fields).filter((name) => fields[name].required));
+}
+
+/** A name that is valid in every language: `internet-facing` is InternetFacing. */
+function memberName(value: string): string {
+  return value.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase());
+}
+
+function definitions(root: Type, isInput: boolean): Fields {
+  const named = [...namedTypes(root)].filter(([, type]) => type !== root);
+  return Object.fromEntries(
+    named.map(([name, { fields, description, enum: choices = [] }]) => [
+      token(name),
+      fields
+        ? { type: "object", description, properties: properties(fields, isInput), required: requiredOf(fields) }
+        : { type: "string", enum: choices.map((value) => ({ name: memberName(value), value })) },
+    ]),
+  );
+}
+
+export function pulumiSchema(inputs: Type, outputs: Type, readme: (language: string) => string): Fields {
+  const [inputFields, outputFields] = [inputs.fields ?? {}, outputs.fields ?? {}];
+  return {
+    name: "workpool",
+    version: PACKAGE.version,
+    displayName: "WorkPool",
+    description: PACKAGE.description,
+    keywords: ["pulumi", "kubernetes", "karpenter", "kueue", "kind/component", "category/infrastructure"],
+    publisher: "workpool",
+    license: PACKAGE.license,
+    homepage: PACKAGE.homepage,
+    repository: PACKAGE.homepage,
+    logoUrl: `${PACKAGE.homepage}/raw/main/docs/logo.png`,
+    pluginDownloadURL: `github://api.${REPOSITORY}`,
+    meta: { supportPack: true },
+    language: {
+      nodejs: { packageName: NODE_SDK, packageDescription: PACKAGE.description, readme: readme("nodejs"), respectSchemaVersion: true, dependencies: { "@pulumi/pulumi": PULUMI_SDK.node } },
+      python: { readme: readme("python"), respectSchemaVersion: true, pyproject: { enabled: true }, inputTypes: "classes-and-dicts", requires: { pulumi: PULUMI_SDK.python } },
+      go: { importBasePath: `${REPOSITORY}/sdk/go/workpool`, modulePath: `${REPOSITORY}/sdk/go`, respectSchemaVersion: true },
+      csharp: { respectSchemaVersion: true, packageReferences: { Pulumi: PULUMI_SDK.dotnet } },
+      java: { basePackage: "com.workpool", buildFiles: "gradle", dependencies: { "com.pulumi:pulumi": PULUMI_SDK.java } },
+    },
+    types: { ...definitions(inputs, true), ...definitions(outputs, false) },
+    resources: {
+      [TYPE]: {
+        isComponent: true,
+        description: inputs.description,
+        inputProperties: properties(inputFields, true),
+        properties: properties(outputFields, false),
+        required: requiredOf(outputFields),
+      },
+    },
+  };
+}

@@ -1,0 +1,33 @@
+import { execFileSync, type ExecFileSyncOptions } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+
+export const ROOT: string = resolve(__dirname, "..");
+
+export const PACKAGE = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")) as {
+  name: string;
+  version: string;
+  description: string;
+  license: string;
+  homepage: string;
+  devDependencies: Record<string, string>;
+};
+
+/** Runs a program with its output on standard error, and throws if it fails. */
+export function run(program: string, args: string[], options: ExecFileSyncOptions = {}): void {
+  execFileSync(program, args, { stdio: ["ignore", 2, 2], ...options });
+}
+
+export function capture(program: string, args: string[], options: ExecFileSyncOptions = {}): string {
+  return execFileSync(program, args, { stdio: ["ignore", "pipe", 2], ...options, encoding: "utf8" }).trim();
+}
+
+/** Runs a script's body, and ends with the message alone when it fails. */
+export function script(body: () => Promise<void> | void): void {
+  Promise.resolve()
+    .then(body)
+    .catch((error: Error) => {
+      console.error(error.message);
+      process.exitCode = 1;
+    });
+}

@@ -1,0 +1,94 @@
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT, run } from "../project";
+import { CACHE, cached, need } from "./cache";
+import { goBuild, goModule, goSource } from "./go";
+
+interface GoProgram {
+  /** The folder of tools/go whose go.mod pins it. */
+  module: string;
+  pkg: string;
+  /** Folders to keep beside the program, from the Go module that holds them. */
+  assets?: { from: string; folders: Record<string, string> };
+}
+
+const GO_PROGRAMS = {
+  kueue: {
+    module: "kueue",
+    pkg: "sigs.k8s.io/kueue/cmd/kueue",
+    assets: {
+      from: "sigs.k8s.io/kueue",
+      folders: { crds: "config/components/crd/bases", webhook: "config/components/webhook", rbac: "config/components/rbac" },
+    },
+  },
+  karpenter: {
+    module: "karpenter",
+    pkg: "sigs.k8s.io/karpenter/kwok",
+    assets: { from: "sigs.k8s.io/karpenter", folders: { crds: "pkg/apis/crds", "kwok-crds": "kwok/apis/crds" } },
+  },
+  kwok: {
+    module: "kwok",
+    pkg: "sigs.k8s.io/kwok/cmd/kwok",
+    assets: { from: "sigs.k8s.io/kwok", folders: { stages: "kustomize/stage" } },
+  },
+  argo: {
+    module: "argo",
+    pkg: "github.com/argoproj/argo-rollouts/cmd/rollouts-controller",
+    assets: { from: "github.com/argoproj/argo-rollouts", folders: { crds: "manifests/crds" } },
+  },
+  oracle: { module: "karpenter", pkg: "./oracle" },
+  sdkgen: { module: "languages", pkg: "./sdkgen" },
+  "pulumi-language-java": { module: "languages", pkg: "github.com/pulumi/pulumi-java/pkg/cmd/pulumi-language-java" },
+  kubeconform: { module: "kubeconform", pkg: "github.com/yannh/kubeconform/cmd/kubeconform" },
+} satisfies Record<string, GoProgram>;
+
+export type GoProgramName = keyof typeof GO_PROGRAMS;
+
+function digest(parts: (string | Buffer)[]): string {
+  return parts
+    .reduce((hash, part) => hash.update(part), createHash("sha256"))
+    .digest("hex")
+    .slice(0, 12);
+}
+
+/** The folder that holds the program, under its own name, and its assets. */
+export function goProgram(name: GoProgramName): Promise<string> {
+  const { module, pkg, assets }: GoProgram = GO_PROGRAMS[name];
+  const cwd = goModule(module);
+  const sources = pkg.startsWith(".") ? readdirSync(join(cwd, pkg)).map((file) => join(pkg, file)) : [];
+  const key = digest([JSON.stringify(assets ?? ""), ...["go.mod", ...sources].map((file) => readFileSync(join(cwd, file)))]);
+  return cached(`${name}-${key}`, async (folder) => {
+    await goBuild(cwd, pkg, join(folder, name));
+    if (!assets) return;
+    const source = goSource(cwd, assets.from);
+    for (const [to, from] of Object.entries(assets.folders)) cpSync(join(source, from), join(folder, to), { recursive: true });
+    run("chmod", ["-R", "u+w", folder]);
+  });
+}
+
+const CONDA_PACKAGES = ["etcd=3.4.16", "kubernetes-server=1.34.3", "kubernetes-client=1.34.3", "traefik=3.7.1", "actionlint=1.7.12"];
+
+/** The folder that holds etcd, the Kubernetes servers, kubectl, traefik and actionlint. All are static, so they can move. */
+export async function servers(): Promise<string> {
+  const folder = await cached(`servers-${digest(CONDA_PACKAGES)}`, (scratch) => {
+    need("micromamba", "etcd and kube-apiserver come from conda-forge");
+    run("micromamba", ["create", "-q", "-y", "-p", join(scratch, "env"), "--override-channels", "-c", "conda-forge", ...CONDA_PACKAGES]);
+  });
+  return join(folder, "env", "bin");
+}
+
+/** A Python that has Pulumi, mypy and the wheel builder. A virtual environment cannot move, so a file marks it as whole. */
+export function python(): string {
+  const requirements = join(ROOT, "tools", "testbed", "requirements.txt");
+  const folder = join(CACHE, `python-${digest([readFileSync(requirements)])}`);
+  const program = join(folder, "bin", "python");
+  if (!existsSync(join(folder, "ready"))) {
+    need("python3", "the Python SDK is built and tested with it");
+    console.error(`[testbed] installing Python packages into ${folder}`);
+    run("python3", ["-m", "venv", "--clear", folder]);
+    run(program, ["-m", "pip", "install", "--quiet", "-r", requirements]);
+    writeFileSync(join(folder, "ready"), "");
+  }
+  return program;
+}
