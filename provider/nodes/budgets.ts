@@ -61,8 +61,9 @@ function checkBudget({ release, report }: Scope, budget: Budget): void {
 }
 
 function checkCapped({ flavor, report }: Scope, budgets: Plain<Budget>[]): void {
-  const weeks = budgets.map(activeWeek);
-  const gaps = REASONS.map((reason) => {
+  const open = REASONS.filter((reason) => !budgets.some((budget) => budget.schedule === undefined && caps(budget, reason)));
+  const weeks = open.length > 0 ? budgets.map(activeWeek) : [];
+  const gaps = open.map((reason) => {
     const capped = union(weeks.filter((week, i): week is Uint8Array => week !== undefined && caps(budgets[i], reason)));
     return { reason, minutes: capped.filter((minute) => !minute).length };
   }).filter(({ minutes }) => minutes > 0);

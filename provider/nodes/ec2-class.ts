@@ -179,8 +179,10 @@ function checkVolumes(refuse: Refuse, mappings: Plain<NonNullable<Spec["blockDev
   });
 }
 
+let schema: ReturnType<typeof specSchema> | undefined;
+
 export function checkEc2Class(written: unknown, path: Path, report: Report): void {
-  const spec = parse(specSchema(), written, report, path);
+  const spec = parse((schema ??= specSchema()), written, report, path);
   if (!spec) return;
   const refuse: Refuse = (steps, message) => report.add(CLASS, pathOf(spec, ...steps), message);
   for (const field of ["amiSelectorTerms", "subnetSelectorTerms", "securityGroupSelectorTerms"] as const) {

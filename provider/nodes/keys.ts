@@ -65,7 +65,7 @@ export function checkKey({ flavor, release, report }: Scope, key: string, path: 
     const wayOut = suggest(key, cloud) || " Remove it.";
     return report.add(FOREIGN, path, `${quote(key)} is a key of ${owner.title}, and the node class is of ${cloud.title}, so it restricts nothing.${wayOut}`);
   }
-  const misplaced = isRequirement && (owner !== undefined || !key.includes("/") || inDomain(key, ["kubernetes.io", "k8s.io", "k8s.aws"]));
+  const misplaced = isRequirement && (owner !== undefined || /^karpenter|^[^/]*$/.test(key) || inDomain(key, ["kubernetes.io", "k8s.io", "k8s.aws"]));
   const meant =
     nearest(key, [...known, ...Object.keys(KEY_ALIASES)], 2) ??
     (misplaced ? known.find((other) => nameOf(other) === nameOf(key) && (CORE_KEYS.includes(other) || nameOf(key).includes("-"))) : undefined) ??

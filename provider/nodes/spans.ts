@@ -52,20 +52,26 @@ function applying(spans: Span[] | undefined, reason: Reason): Span[] {
   return (spans ?? []).filter((span) => caps(span, reason));
 }
 
-export function blockedWeek({ freezes, windows }: Spans, reason: Reason): Minutes {
-  const frozen = inUtc(applying(freezes, reason), atAnyOffset);
-  const openings = applying(windows, reason);
-  return openings.length === 0 ? frozen : union([frozen, complement(inUtc(openings, atEveryOffset))]);
+/** Flavors and reasons mostly have the same spans, so each week is worked out once. */
+const blockedWeeks = new Map<string, Minutes>();
+
+export function blockedWeek(spans: Spans, reason: Reason): Minutes {
+  const [freezes, windows] = [applying(spans.freezes, reason), applying(spans.windows, reason)];
+  const key = JSON.stringify([freezes, windows]);
+  const blocked =
+    blockedWeeks.get(key) ??
+    union([inUtc(freezes, atAnyOffset), ...(windows.length > 0 ? [complement(inUtc(windows, atEveryOffset))] : [])]);
+  blockedWeeks.set(key, blocked);
+  return blocked;
 }
 
 /** The windows of which the clock shift leaves nothing, for some reason that they list. */
 export function erasedWindows(windows: Span[]): Set<Span> {
   const erased = new Set<Span>();
   for (const reason of REASONS) {
-    const openings = applying(windows, reason);
-    const open = inUtc(openings, atEveryOffset);
-    for (const window of openings) {
-      if (!atAnyOffset(localWeek([window]), window.timeZone).some((inside, i) => inside && open[i])) erased.add(window);
+    for (const window of applying(windows, reason)) {
+      const outside = complement(blockedWeek({ freezes: [window] }, reason));
+      if (!union([outside, blockedWeek({ windows }, reason)]).includes(0)) erased.add(window);
     }
   }
   return erased;

@@ -21,13 +21,16 @@ export function wrap(minute: number): number {
 }
 
 export function union(weeks: Minutes[]): Minutes {
+  if (weeks.length === 1) return weeks[0];
   const all = emptyWeek();
   for (const week of weeks) for (let i = 0; i < WEEK_MINUTES; i++) all[i] |= week[i];
   return all;
 }
 
 export function complement(week: Minutes): Minutes {
-  return week.map((minute) => minute ^ 1);
+  const others = emptyWeek();
+  for (let i = 0; i < WEEK_MINUTES; i++) others[i] = week[i] ^ 1;
+  return others;
 }
 
 /** The same week on a clock that is `offset` minutes behind. */
@@ -38,14 +41,14 @@ export function shift(week: Minutes, offset: number): Minutes {
   return shifted;
 }
 
-/** The unbroken stretches of a week that is not full. One may run over the week's end. */
+/** The unbroken stretches of a week; none if it is full. One may run over the week's end. */
 export function stretches(week: Minutes): { start: number; length: number }[] {
-  const found = [];
-  for (let start = 0; start < WEEK_MINUTES; start++) {
-    if (!week[start] || week[wrap(start - 1)]) continue;
-    let length = 1;
-    while (week[wrap(start + length)]) length++;
-    found.push({ start, length });
+  const found: { start: number; length: number }[] = [];
+  if (!week.includes(0)) return found;
+  for (let start = week.indexOf(1, week.at(-1) ? week.indexOf(0) : 0); start >= 0; ) {
+    const end = week.indexOf(0, start);
+    found.push({ start, length: (end < 0 ? WEEK_MINUTES + week.indexOf(0) : end) - start });
+    start = end < 0 ? end : week.indexOf(1, end);
   }
   return found;
 }

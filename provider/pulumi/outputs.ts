@@ -20,7 +20,9 @@ export class OutputTable {
       const output = value as unknown as OutputInternals;
       const sources = [...from, this.sources.push(value) - 1];
       const hidden = secret || (await output.isSecret);
-      return (await output.isKnown) ? this.hold(await output.promise(), sources, hidden) : new Held(sources, hidden, false);
+      if (!(await output.isKnown)) return new Held(sources, hidden, false);
+      // An Output with no value is an absent input, whichever way the program's language spells that.
+      return this.hold((await output.promise()) ?? undefined, sources, hidden);
     }
     if (pulumi.runtime.isRpcSecret(value)) return this.hold(pulumi.secret(pulumi.runtime.unwrapRpcSecret(value)), from, true);
     if (pulumi.isUnknown(value)) return this.hold(pulumi.output(value), from, secret);

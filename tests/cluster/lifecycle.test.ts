@@ -62,12 +62,9 @@ test("a pool with every subject goes through preview, up, no change, an edit, an
   await stack.up(inputs);
   await expectLive(inputs);
 
-  for (const flags of [[], ["--skip-preview"]]) {
-    const refused = await stack.run("destroy", "--yes", ...flags);
-    expect(refused.code).not.toBe(0);
-    expect(refused.all).toMatch(/NodePool.*whole-(cpu|gpu)[^]*protected/);
-    expect(await uids(objects)).toEqual(created);
-  }
+  const refusal = /NodePool.*whole-(cpu|gpu)[^]*protected/;
+  await expect(stack.must("destroy", "--yes")).rejects.toThrow(refusal);
+  expect(await uids(objects)).toEqual(created);
 
   await stack.up({ ...inputs, deletionPolicy: "delete" });
   await stack.destroy();
@@ -78,7 +75,7 @@ test("a pool with every subject goes through preview, up, no change, an edit, an
 test.each(["shared", "guaranteed"])("under %s, reordering, adding and switching the API version keep every UID", async (sharing) => {
   const team = (name) => ({ name: `${sharing}-${name}`, createNamespace: true });
   const flavors = [{ name: "default", limits: { cpu: "10" } }, { name: "big", limits: { cpu: "100" } }];
-  const queue = { sharing, cohort: `${sharing}-org`, flavorFungibility: { whenCanPreempt: "MayStopSearch" }, priorityClasses: [{ name: `${sharing}-low`, value: -1 }] };
+  const queue = { sharing, cohort: `${sharing}-org`, priorityClasses: [{ name: `${sharing}-low`, value: -1 }] };
   const first = { name: `uid-${sharing}`, nodeClass: KWOK, deletionPolicy: "delete", flavors, queue, teams: [team("a"), team("b")] };
   const reordered = { ...first, flavors: flavors.toReversed(), teams: first.teams.toReversed() };
   const grown = { ...reordered, flavors: [{ name: "added", limits: { cpu: "1" } }, ...reordered.flavors], teams: [team("c"), ...reordered.teams] };
@@ -124,6 +121,17 @@ test("two pools with the same flavors and teams live in one stack, and retain le
   expect(await kube.get("NodePool", "twin-b-cpu")).toBeDefined();
 });
 
+test("with --skip-preview, protect still keeps the NodePool, and up brings back the queues that went first", async () => {
+  const inputs = { name: "hasty", nodeClass: KWOK };
+  const stack = await newStack(kube);
+  await stack.up(inputs);
+  const { uid } = (await kube.get("NodePool", "hasty")).metadata;
+  await expect(stack.destroy()).rejects.toThrow(/protected/);
+  await stack.up();
+  await expectLive(inputs);
+  expect((await kube.get("NodePool", "hasty")).metadata.uid).toBe(uid);
+});
+
 test("an edit to an immutable field fails, and the NodePool stays", async () => {
   const inputs = { name: "immutable", nodeClass: KWOK, deletionPolicy: "delete", queue: { enabled: false } };
   const stack = await newStack(kube);
@@ -145,10 +153,10 @@ test("with one unknown limit the preview shows all else, and a secret stays out 
     requirements: [{ key: "kubernetes.io/arch", values: ["amd64", secret] }],
   });
   const stack = await newStack(kube);
-  // A service account's resource version is not known until it exists.
-  const source = { type: "kubernetes:core/v1:ServiceAccount", properties: { metadata: { name: "held-source" } }, options: { provider: "${cluster}" } };
+  // A namespace's id is its name, and is not known until it exists.
+  const source = { type: "kubernetes:core/v1:Namespace", properties: { metadata: { name: "64" } }, options: { provider: "${cluster}" } };
   await stack.declare(
-    { source, pool: pool(inputs("${source.metadata.resourceVersion}", "${token}")) },
+    { source, pool: pool(inputs("${source.id}", "${token}")) },
     { config: { token: { type: "string", secret: true, default: "unset" } } },
   );
   await stack.must("config", "set", "--secret", "token", SECRET);
@@ -160,8 +168,7 @@ test("with one unknown limit the preview shows all else, and a secret stays out 
   expect(preview.diagnostics.map(({ message }) => message).join()).toMatch(/\[secret\].*unknown-value/);
 
   const up = await stack.up();
-  const limit = (await kube.get("ServiceAccount", "held-source", "default")).metadata.resourceVersion;
-  await expectLive(inputs(limit, SECRET));
+  await expectLive(inputs("64", SECRET));
   for (const text of [JSON.stringify(preview), up.all, JSON.stringify(await stack.state())]) expect(text).not.toContain(SECRET);
   await stack.destroy();
 });

@@ -19,7 +19,7 @@ export async function exec(program, args, { input = "", ...options } = {}) {
 
 export async function mustExec(program, args, options) {
   const result = await exec(program, args, options);
-  if (result.code !== 0) throw new Error(`${program} ${args.join(" ")} exited with ${result.code}:\n${result.all.slice(-6000)}`);
+  if (result.code !== 0) throw new Error(`${program} ${args.join(" ")} exited with ${result.code}:\n${result.all.replace(/"stackTrace": \[[^\]]*\]/g, "").slice(-3000)}`);
   return result;
 }
 

@@ -2,7 +2,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { isolatedPulumi, pinnedPulumi } from "../../tools/testbed/pulumi";
+import { PACKAGE } from "../../tools/project";
+import { isolatedPulumi, linkPlugin, pinnedPulumi } from "../../tools/testbed/pulumi";
 import { workpool } from "./pools";
 import { exec, mustExec, scratch } from "./process";
 
@@ -42,6 +43,11 @@ export async function newStack(kube) {
     cwd,
     run: (...args) => exec("pulumi", [...args, ...flags], { cwd, env }),
     must: (...args) => mustExec("pulumi", [...args, ...flags], { cwd, env }),
+    /** The default provider is asked for by the version of the SDK that we inline. */
+    async useDefaultProvider({ access }) {
+      env.KUBECONFIG = access.kubeconfig;
+      linkPlugin(env, "kubernetes", PACKAGE.devDependencies["@pulumi/kubernetes"], (await pinnedPulumi()).kubernetes);
+    },
     async write(text) {
       writeFileSync(join(cwd, "Pulumi.yaml"), text);
       if (!created) await stack.must("stack", "init", "test");
@@ -51,7 +57,7 @@ export async function newStack(kube) {
     /** No default provider is allowed, so a child that the explicit one does not reach is an error. */
     declare(resources, rest = {}) {
       const config = { "pulumi:disable-default-providers": { value: ["kubernetes"] }, ...rest.config };
-      return stack.write(JSON.stringify({ name: "test", runtime: "yaml", ...rest, config, resources: { cluster, ...resources } }));
+      return stack.write(JSON.stringify({ name: "test", runtime: "yaml", ...rest, config, resources: { cluster, ...resources } }, null, 2));
     },
     /** One pool, with all of its outputs. */
     declarePool(inputs) {

@@ -1,0 +1,116 @@
+/** What previews, applies: our verdicts against those of the API server, Karpenter and Kueue's webhooks. */
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { SEED, few, mapOf, mostly, nodePoolSpec, queuedPool, some } from "../support/arbitraries";
+import { condition, ref } from "../support/kube";
+import { askGo } from "../support/oracle";
+import { inputsOfSpec, planned } from "../support/pools";
+import { until } from "../support/process";
+import { EC2_CLASS_CRD, needReference } from "../support/reference";
+import { kube } from "../support/workloads";
+
+/** Why the server or the controller refuses the spec, or undefined. A bad cron shows only in a log, so its parser is asked. */
+async function realRefusal(name, spec) {
+  const manifest = { ...ref("NodePool", name), spec };
+  const refusal = await kube.refusal(manifest);
+  if (refusal) return refusal;
+  const schedules = (spec.disruption?.budgets ?? []).flatMap(({ schedule }) => schedule ?? []);
+  if (schedules.length > 0 && (await askGo("cron", schedules)).includes(null)) return "cron";
+  await kube.create(manifest);
+  const verdict = await until(`a verdict on ${name}`, async () => {
+    const found = condition(await kube.live(manifest), "ValidationSucceeded");
+    return found && found.status !== "Unknown" && found;
+  });
+  await kube.remove(manifest);
+  return verdict.status === "True" ? undefined : verdict.message;
+}
+
+async function inBatches(items, judge) {
+  const results = [];
+  for (let i = 0; i < items.length; i += 20) results.push(...(await Promise.all(items.slice(i, i + 20).map((item, j) => judge(item, i + j)))));
+  return results;
+}
+
+test("we refuse a NodePool exactly when the API server or Karpenter does", async () => {
+  const results = await inBatches(fc.sample(nodePoolSpec, { seed: SEED, numRuns: 600 }), async (spec, i) => {
+    const { errors, one } = await planned(inputsOfSpec(spec));
+    return { spec, errors, refusal: await realRefusal(`sample-${i}`, errors.length > 0 ? spec : one("NodePool").spec) };
+  });
+  expect(results.filter(({ errors, refusal }) => errors.length > 0 !== (refusal !== undefined))).toEqual([]);
+  const accepted = results.filter(({ errors }) => errors.length === 0).length;
+  expect(Math.min(accepted, results.length - accepted)).toBeGreaterThan(100);
+});
+
+test.each([
+  ["name-syntax", "a".repeat(64), {}],
+  ["quantity-syntax", "stricter-exponent", { limits: { cpu: "1e101" } }],
+  ["cron-syntax", "stricter-every", { disruption: { consolidateAfter: "1m", budgets: [{ schedule: "@every 1h        ", duration: "1h" }] } }],
+])("the rule %s is stricter than both, as docs/nodes.md says", async (rule, name, rest) => {
+  const spec = { template: { spec: { nodeClassRef: { group: "karpenter.kwok.sh", kind: "KWOKNodeClass", name: "default" }, requirements: [] } }, ...rest };
+  expect((await planned({ name, ...inputsOfSpec(spec) })).errors[0]).toContain(rule);
+  expect(await realRefusal(name, spec)).toBeUndefined();
+});
+
+test("the API server and Kueue's webhooks accept every pool that we accept", async () => {
+  const pools = await Promise.all(fc.sample(queuedPool, { seed: SEED, numRuns: 300 }).map(planned));
+  const accepted = pools.filter(({ errors }) => errors.length === 0);
+  expect(accepted.length).toBeGreaterThan(100);
+  const refusals = await inBatches(accepted.flatMap(({ manifests }) => manifests), async (manifest) => ({ manifest, refusal: await kube.refusal(manifest) }));
+  expect(refusals.filter(({ refusal }) => refusal)).toEqual([]);
+});
+
+test("the webhooks are on: they refuse a lending limit above the quota", async () => {
+  const { one } = await planned({ limits: { cpu: "10" }, queue: { sharing: "guaranteed" }, teams: [{ name: "a" }] });
+  one("ClusterQueue").spec.resourceGroups[0].flavors[0].resources[0].lendingLimit = "10";
+  expect(await kube.refusal(one("ClusterQueue"))).toMatch(/webhook.*lendingLimit/);
+});
+
+test("we refuse a LeaseCandidate exactly when the API server does", async () => {
+  const version = mostly(["1.2.3", "1.2.0", "1.2.0-rc.1", "1.2.3-rc.1+b5", "0.0.0", "2.0.0"], ["v1.2.3", "1.3", "01.2.3", "1.2.3-01", "1.2.3 ", "=1.2.3"], 5);
+  const strategy = mostly(["OldestEmulationVersion", "example.com/newest"], ["Newest", "", "a/b/c"], 5);
+  const candidate = some({ name: mostly(["Host_1.a", "b"], ["a b", "..a", "a:b"], 5), binaryVersion: version, emulationVersion: version, strategy }, "name", "binaryVersion", "strategy");
+  const results = await inBatches(fc.sample(candidate, { seed: SEED, numRuns: 200 }), async ({ name, ...spec }) => ({
+    spec: { name, ...spec },
+    ours: (await planned({ leases: [{ name: "lease", candidates: [{ name, ...spec }] }] })).errors.length > 0,
+    real: (await kube.refusal({ ...ref("LeaseCandidate", name, "default"), spec: { leaseName: "lease", ...spec } })) !== undefined,
+  }));
+  expect(results.filter(({ ours, real }) => ours !== real)).toEqual([]);
+  expect(new Set(results.map(({ real }) => real)).size).toBe(2);
+});
+
+test("we refuse an EC2NodeClass exactly when the API server does", async (context) => {
+  needReference(context, EC2_CLASS_CRD);
+  const tags = mostly([{ team: "ml" }], [{ "": "x" }, { team: "" }]);
+  const terms = (good, bad) => mostly(good.map((term) => [term]).concat([good]), [[], [{}], [bad], [bad, good[0]]], 8);
+  const signals = mapOf(mostly(["memory.available"], ["memory"]), mostly(["5%", "1Gi"], ["101%"]), 1);
+  const nic = some({ networkCardIndex: fc.nat(1), deviceIndex: fc.nat(1), interfaceType: fc.constantFrom("interface", "efa-only") }, "networkCardIndex", "deviceIndex", "interfaceType");
+  const extra = {
+    amiFamily: fc.constantFrom("AL2023", "Custom", "AL2", "Ubuntu"),
+    instanceProfile: fc.constant("profile"),
+    tags: mapOf(mostly(["team"], ["", "kubernetes.io/cluster/x", "karpenter.sh/nodepool", "eks:eks-cluster-name"], 3), fc.constant("x")),
+    blockDeviceMappings: few(some({ rootVolume: fc.boolean(), ebs: some({ volumeSize: mostly(["100Gi", "59000Gi", "58Ti", "64T", "17Ti"], ["100", "59001Gi", "18Ti", "59Ti", "1Mi", "0Gi"], 2), snapshotID: fc.constant("snap-1"), volumeInitializationRate: mostly([undefined], [100, 99], 3) }) })),
+    kubelet: some({ evictionHard: signals, evictionSoft: signals, evictionSoftGracePeriod: signals, imageGCHighThresholdPercent: fc.nat(101), imageGCLowThresholdPercent: fc.nat(50), kubeReserved: mapOf(mostly(["cpu"], ["gpu"]), mostly(["1"], ["-1", "1GB"])) }),
+    capacityReservationSelectorTerms: terms([{ id: "cr-1" }, { instanceMatchCriteria: "open" }], { id: "cr-1", ownerID: "123456789012" }),
+    networkInterfaces: few(nic, 3),
+    placementGroupSelector: some({ id: mostly(["pg-1"], ["1"]), name: fc.constant("near") }),
+    connectionTracking: some({ udpTimeout: fc.integer({ min: 25, max: 65 }) }),
+    metadataOptions: some({ httpTokens: mostly(["required"], ["yes"]), hopLimit: mostly([undefined], [1]) }),
+  };
+  const base = some(
+    {
+      role: mostly(["node"], ["", undefined]),
+      amiSelectorTerms: mostly([[{ alias: "al2023@v20260101" }], [{ alias: "windows2022@latest" }]], [[], [{ alias: "al2023" }], [{ alias: "windows2022@v1" }], [{ id: "ami-1" }], [{ id: "ami-1", name: "x" }], [{ alias: "al2@latest" }, { id: "ami-1" }], [{ owner: "self" }]], 5),
+      subnetSelectorTerms: fc.oneof(terms([{ id: "subnet-1" }], { id: "subnet-1", tags: { a: "b" } }), tags.map((tags) => [{ tags }])),
+      securityGroupSelectorTerms: terms([{ id: "sg-1" }, { name: "nodes" }], { name: "nodes", tags: { a: "b" } }),
+    },
+    "role", "amiSelectorTerms", "subnetSelectorTerms", "securityGroupSelectorTerms",
+  );
+  const specs = fc.tuple(base, fc.oneof(...Object.entries(extra).map(([name, values]) => values.map((value) => ({ [name]: value }))))).map(([a, b]) => ({ ...a, ...b }));
+  const results = await inBatches(fc.sample(specs, { seed: SEED, numRuns: 600 }), async (spec) => ({
+    spec,
+    errors: (await planned({ nodeClass: { spec } })).errors,
+    refusal: await kube.refusal({ apiVersion: "karpenter.k8s.aws/v1", kind: "EC2NodeClass", metadata: { name: "sample" }, spec }),
+  }));
+  expect(results.filter(({ errors, refusal }) => errors.length > 0 !== (refusal !== undefined))).toEqual([]);
+  expect(results.filter(({ refusal }) => !refusal).length).toBeGreaterThan(100);
+});
