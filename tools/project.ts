@@ -10,6 +10,7 @@ export const PACKAGE = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8
   description: string;
   license: string;
   homepage: string;
+  files: string[];
   devDependencies: Record<string, string>;
 };
 

@@ -13,12 +13,22 @@ function withoutOctals(tag: ScalarTagDefinition<number>): ScalarTagDefinition<nu
 
 const SCHEMA = CORE_SCHEMA.withTags(mergeTag, withoutOctals(intCoreTag), withoutOctals(floatCoreTag));
 
+function tooMany(name: string): Unusable {
+  return new Unusable(`${name}: it holds more than ${MAX_VALUES} values once aliases are expanded. Split it, or use fewer aliases.`);
+}
+
+/** The parser keeps an event for each value before any can be counted. A value has about two of these marks at most. */
+function checkMarks({ name, text }: Source): void {
+  const marks = /[,:?[{]|-\s/g;
+  for (let count = 0; marks.test(text); ) if (++count > 2 * MAX_VALUES) throw tooMany(name);
+}
+
 /** An alias is one shared value in memory, so the limits are checked on the tree as its readers will walk it. */
 function checkExpanded(documents: unknown[], name: string): void {
   let values = 0;
   const ancestors = new Set<object>();
   const visit = (value: unknown): void => {
-    if (++values > MAX_VALUES) throw new Unusable(`${name}: it holds more than ${MAX_VALUES} values once aliases are expanded. Split it, or use fewer aliases.`);
+    if (++values > MAX_VALUES) throw tooMany(name);
     if (typeof value !== "object" || value === null) return;
     if (ancestors.has(value)) throw new Unusable(`${name}: an alias stands inside its own anchor, which makes a cycle. Remove the alias.`);
     if (ancestors.add(value).size > MAX_DEPTH) throw new Unusable(`${name}: it nests more than ${MAX_DEPTH} deep. Flatten it.`);
@@ -32,6 +42,7 @@ function checkExpanded(documents: unknown[], name: string): void {
 export function readYaml({ name, text }: Source): unknown[] {
   const garbled = text.search(/[\0\uFFFD]/);
   if (garbled >= 0) throw new Unusable(`${name}:${text.slice(0, garbled).split("\n").length}: this is not UTF-8 text. Save the file as UTF-8.`);
+  checkMarks({ name, text });
   let documents: unknown[];
   try {
     documents = loadAll(text, { schema: SCHEMA, maxDepth: MAX_DEPTH + 2, maxTotalMergeKeys: MAX_VALUES });

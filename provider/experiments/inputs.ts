@@ -7,7 +7,7 @@ const RERUNS = "Changing it runs the experiment again, which may buy nodes; batc
 const experiment = object(
   {
     name: required(dnsLabel, "Its name. The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side.", RERUNS),
-    flavors: optional(list(text(), 1), "The flavors to try. Default: all that are not retired.", RERUNS),
+    flavors: optional(list(text(), 1, 64), "The flavors to try. Default: all that are not retired.", RERUNS),
     image: optional(held(nonEmptyText), "An image that keeps running. Give this or `podSpec`.", RERUNS),
     podSpec: optional(held(freeForm), "A whole pod spec, whose containers keep running. The flavor's selector and tolerations are added.", RERUNS),
     replicas: defaulted(held(integer(1)), 1, "How many pods to run on each flavor.", RERUNS),

@@ -1,5 +1,4 @@
 /** The label values that requirements on one key leave open, as Karpenter intersects them. */
-import { unique } from "../core/data";
 
 export interface Constraint {
   operator: string;
@@ -9,7 +8,7 @@ export interface Constraint {
 export interface Allowed {
   /** The only values, if the set is finite. */
   only?: string[];
-  except: string[];
+  except: Set<string>;
   min?: bigint;
   max?: bigint;
   /** Whether a node without the label fits. */
@@ -23,19 +22,20 @@ export function wholeNumber(text: string | undefined): bigint | undefined {
 }
 
 export function allows({ only, except, min, max }: Allowed, value: string): boolean {
-  if (only?.includes(value) === false || except.includes(value)) return false;
+  if (only?.includes(value) === false || except.has(value)) return false;
   if (min === undefined && max === undefined) return true;
   const number = wholeNumber(value);
   return number !== undefined && number >= (min ?? number) && number <= (max ?? number);
 }
 
 export function intersect(constraints: readonly Constraint[]): Allowed {
-  const allowed: Allowed = { except: [], absent: constraints.every(({ operator }) => operator === "NotIn" || operator === "DoesNotExist") };
+  const allowed: Allowed = { except: new Set(), absent: constraints.every(({ operator }) => operator === "NotIn" || operator === "DoesNotExist") };
   for (const { operator, values = [] } of constraints) {
     const bound = wholeNumber(values[0]) ?? 0n;
-    if (operator === "In") allowed.only = (allowed.only ?? unique(values)).filter((value) => values.includes(value));
+    const listed = new Set(values);
+    if (operator === "In") allowed.only = (allowed.only ?? [...listed]).filter((value) => listed.has(value));
     if (operator === "DoesNotExist") allowed.only = [];
-    if (operator === "NotIn") allowed.except = allowed.except.concat(values);
+    if (operator === "NotIn") for (const value of listed) allowed.except.add(value);
     if (operator === "Gt" || operator === "Gte") {
       const min = operator === "Gt" ? bound + 1n : bound;
       if (allowed.min === undefined || min > allowed.min) allowed.min = min;
@@ -46,7 +46,7 @@ export function intersect(constraints: readonly Constraint[]): Allowed {
     }
   }
   const emptyRange = allowed.max !== undefined && allowed.max < (allowed.min ?? 0n);
-  return { ...allowed, only: emptyRange ? [] : allowed.only?.filter((value) => allows(allowed, value)) };
+  return { ...allowed, only: emptyRange ? [] : allowed.only?.filter((value) => allows({ ...allowed, only: undefined }, value)) };
 }
 
 /** Whether every value that `inner` allows is allowed by `outer` too. A missing label is not looked at. */
@@ -55,7 +55,7 @@ export function within(inner: Allowed, outer: Allowed): boolean {
   const bounded = inner.min !== undefined || inner.max !== undefined;
   return (
     !outer.only &&
-    outer.except.every((value) => !allows(inner, value)) &&
+    [...outer.except].every((value) => !allows(inner, value)) &&
     (outer.min === undefined || (bounded && (inner.min ?? 0n) >= outer.min)) &&
     (outer.max === undefined || (inner.max !== undefined && inner.max <= outer.max))
   );

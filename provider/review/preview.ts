@@ -44,22 +44,26 @@ const TOP_FIELDS = ["config", "steps", "diagnostics", "duration", "changeSummary
 const REPLACING = ["replace", "create-replacement", "import-replacement"];
 const PASSIVE = ["read", "read-replacement", "refresh", "discard", "discard-replaced", "remove-pending-replace"];
 
-/** CI logs and shells put lines of their own around the JSON. */
+const OPENING = new RegExp(`^[ \\t]*\\{\\s*"(${TOP_FIELDS.join("|")})"`, "m");
+
+/** CI logs and shells put lines of their own around the JSON. Pulumi ends it with a brace at the start of a line. */
+function withoutLogLines(text: string): string {
+  const rest = text.slice(Math.max(0, text.search(OPENING)));
+  const indented = /^\s*\{\s*\n/.test(rest);
+  const length = indented ? rest.indexOf("\n}") + 2 : rest.indexOf("\n");
+  if (length < 2) return rest;
+  if (OPENING.test(rest.slice(length))) throw new NotAPreview(`it holds more than one preview. ${HOW}`);
+  return rest.slice(0, length);
+}
+
 function parseJson(text: string): unknown {
-  const start = Math.max(0, text.search(new RegExp(`^[ \\t]*\\{\\s*"(${TOP_FIELDS.join("|")})"`, "m")));
-  const pretty = /^\s*\{\s*\n/.test(text.slice(start, start + 200));
-  const end = pretty ? text.indexOf("\n}", start) + 2 : text.indexOf("\n", start);
-  let problem = "";
-  for (const candidate of new Set([text, text.slice(start, end > start + 1 ? end : undefined)])) {
-    try {
-      const parsed: unknown = JSON.parse(candidate);
-      if (candidate !== text && /^\s*\{\s*"(config|steps)"/m.test(text.slice(start + candidate.length))) break;
-      return parsed;
-    } catch (error) {
-      problem = (error as Error).message.replace(/\s+/g, " ");
-    }
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const json = withoutLogLines(text);
+    if (json !== text) return parseJson(json);
+    throw new NotAPreview(`it is empty, cut short or not JSON (${(error as Error).message.replace(/\s+/g, " ")}). ${HOW}`);
   }
-  throw new NotAPreview(`${problem ? `it is empty, cut short or not JSON (${problem})` : "it holds more than one preview"}. ${HOW}`);
 }
 
 function resourceOf(state: unknown, stepUrn: string, from: "inputs" | "outputs" = "inputs"): Resource | undefined {

@@ -85,12 +85,12 @@ test("with a CRD missing, up names the kind, and goes through once the CRD is th
   await expectWhole(next);
 });
 
-test("a refresh shows a hand edit, and up puts the declared value back", async () => {
+test("after a hand edit and a refresh, the preview names the field, and up puts the declared value back", async () => {
   const inputs = poolOf("edited", 1);
   const { stack, expectWhole } = await established(inputs);
   await kube.kubectl(["patch", "nodepool", "edited", "--type=merge", "-p", '{"spec":{"limits":{"cpu":"99"}}}']);
   await stack.must("refresh", "--yes", "--skip-preview");
-  expect((await stack.review()).changes).toMatchObject([{ name: "edited", reason: expect.stringContaining('from "99" to "10"') }]);
+  await expect(stack.must("preview")).rejects.toThrow(/conflict with "kubectl-patch"[^]*\.spec\.limits\.cpu/);
   await stack.up();
   await expectWhole(inputs);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { ref } from "../support/kube";
-import { newStack, resource } from "../support/stack";
+import { handWritten, newStack } from "../support/stack";
 import { fateOf, kube, namespace, submit } from "../support/workloads";
 
 const WAITS = /^waiting/;
@@ -70,13 +70,13 @@ function objectsOf({ name, prepare, edit }, edited) {
   };
   prepare?.(objects);
   if (edited) edit(objects);
-  return Object.entries(objects).map(([role, object]) => [`${name}-${role}`, resource(object)]);
+  return Object.values(objects);
 }
 
 test(`for ${ROWS.length} edits to hand-written queues, the review of a real preview agrees with what Kueue does`, async () => {
   await namespace("rows");
   const stack = await newStack(kube);
-  const declare = (edited) => stack.declare(Object.fromEntries(ROWS.flatMap((row) => objectsOf(row, edited))));
+  const declare = (edited) => stack.declare({ rows: handWritten(ROWS.flatMap((row) => objectsOf(row, edited))) });
   const queued = (queue, name, cpu) => submit("rows", name, { "kueue.x-k8s.io/queue-name": queue }, { cpu });
   await declare(false);
   await stack.up();

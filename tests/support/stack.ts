@@ -13,9 +13,9 @@ export function pool(properties, options = {}) {
   return { type: "workpool:index:WorkPool", properties, options: { providers: ["${cluster}"], ...options } };
 }
 
-/** A hand-written Kubernetes object, as a YAML program declares one. */
-export function resource({ apiVersion, kind, ...properties }, options = {}) {
-  return { type: "kubernetes:apiextensions.k8s.io:CustomResource", properties: { apiVersion, kind, ...properties }, options: { provider: "${cluster}", ...options } };
+/** Hand-written Kubernetes objects, each a resource of its own kind. */
+export function handWritten(objs) {
+  return { type: "kubernetes:yaml/v2:ConfigGroup", properties: { objs }, options: { providers: ["${cluster}"], provider: "${cluster}" } };
 }
 
 /** The Kubernetes objects among a preview's steps or a state's resources. */
@@ -28,12 +28,12 @@ export function changesOf(preview) {
 }
 
 /** Without `kube`, manifests are rendered to a folder. Call it inside a test, which then cleans up. */
-export async function newStack(kube) {
+export async function newStack(kube, project = "project") {
   const folder = scratch("stack");
   onTestFinished(folder.remove);
   const env = isolatedPulumi(await pinnedPulumi(), folder.path);
-  const cwd = join(folder.path, "project");
-  mkdirSync(cwd);
+  const cwd = join(folder.path, project);
+  mkdirSync(cwd, { recursive: true });
   const cluster = { type: "pulumi:providers:kubernetes", properties: kube ? { kubeconfig: kube.access.kubeconfig } : { renderYamlToDirectory: "manifests" } };
   const flags = ["--non-interactive", "--color=never"];
   let created = false;
@@ -44,8 +44,8 @@ export async function newStack(kube) {
     run: (...args) => exec("pulumi", [...args, ...flags], { cwd, env }),
     must: (...args) => mustExec("pulumi", [...args, ...flags], { cwd, env }),
     /** The default provider is asked for by the version of the SDK that we inline. */
-    async useDefaultProvider({ access }) {
-      env.KUBECONFIG = access.kubeconfig;
+    async useDefaultProvider(kube) {
+      if (kube) env.KUBECONFIG = kube.access.kubeconfig;
       linkPlugin(env, "kubernetes", PACKAGE.devDependencies["@pulumi/kubernetes"], (await pinnedPulumi()).kubernetes);
     },
     async write(text) {

@@ -6,7 +6,7 @@ import { RULES } from "../../provider/core/findings";
 import { poolInputs } from "../../provider/inputs";
 import { poolOutputs } from "../../provider/outputs";
 import "../../provider/plan";
-import { ROOT, run, script } from "../project";
+import { PACKAGE, ROOT, run, script } from "../project";
 import { goProgram } from "../testbed/programs";
 import { jsonSchema } from "./json-schema";
 import { typeOf } from "./model";
@@ -25,12 +25,22 @@ function readSdks(root: string): Files {
   return new Map(names.filter((name) => !LEFTOVERS.test(name) && statSync(join(root, name)).isFile()).map((name) => [name, readFileSync(join(root, name))]));
 }
 
+/** The generator leaves the names blank, and leaves the version file to Gradle, which Maven users do not run. */
+function completeJava(folder: string): void {
+  const gradle = join(folder, "build.gradle");
+  writeFileSync(gradle, readFileSync(gradle, "utf8").replace(/\b(name|id) = ""/g, '$1 = "workpool"'));
+  const resources = join(folder, "src/main/resources/com/workpool/workpool");
+  mkdirSync(resources, { recursive: true });
+  writeFileSync(join(resources, "version.txt"), PACKAGE.version);
+}
+
 async function sdks(schema: string): Promise<Files> {
   const scratch = mkdtempSync(join(tmpdir(), "workpool-sdk-"));
   try {
     writeFileSync(join(scratch, "schema.json"), schema);
     run(join(await goProgram("sdkgen"), "sdkgen"), [join(scratch, "schema.json"), join(ROOT, "docs", "logo.png"), join(scratch, "sdk")]);
     for (const language of Object.keys(LANGUAGES)) writeFileSync(join(scratch, "sdk", language, "README.md"), sdkReadme(language));
+    completeJava(join(scratch, "sdk", "java"));
     return readSdks(scratch);
   } finally {
     rmSync(scratch, { recursive: true });

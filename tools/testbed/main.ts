@@ -1,12 +1,14 @@
 /** Gets every program that the tests need, so that they spend no test's time on it. */
 import { script } from "../project";
 import { need } from "./cache";
-import { goProgram, python, servers } from "./programs";
+import { csc, goProgram, python, servers } from "./programs";
 import { pinnedPulumi } from "./pulumi";
 
 script(async () => {
   need("mvn", "the Java SDK is tested with it");
+  need("go", "the controllers are built with it");
   await servers();
+  await csc();
   python();
   await pinnedPulumi();
   for (const name of ["sdkgen", "pulumi-language-java", "kueue", "karpenter", "oracle", "kwok", "argo"] as const) {

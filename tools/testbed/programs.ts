@@ -67,15 +67,24 @@ export function goProgram(name: GoProgramName): Promise<string> {
   });
 }
 
-const CONDA_PACKAGES = ["etcd=3.4.16", "kubernetes-server=1.34.3", "kubernetes-client=1.34.3", "traefik=3.7.1", "actionlint=1.7.12"];
-
-/** The folder that holds etcd, the Kubernetes servers, kubectl, traefik and actionlint. All are static, so they can move. */
-export async function servers(): Promise<string> {
-  const folder = await cached(`servers-${digest(CONDA_PACKAGES)}`, (scratch) => {
-    need("micromamba", "etcd and kube-apiserver come from conda-forge");
-    run("micromamba", ["create", "-q", "-y", "-p", join(scratch, "env"), "--override-channels", "-c", "conda-forge", ...CONDA_PACKAGES]);
+/** An environment of conda-forge packages. None of ours depends on where it was made. */
+async function conda(name: string, packages: string[]): Promise<string> {
+  const folder = await cached(`${name}-${digest(packages)}`, (scratch) => {
+    need("micromamba", `${packages.join(", ")} come from conda-forge`);
+    run("micromamba", ["create", "-q", "-y", "-p", join(scratch, "env"), "--override-channels", "-c", "conda-forge", ...packages]);
   });
-  return join(folder, "env", "bin");
+  return join(folder, "env");
+}
+
+/** The folder that holds etcd, the Kubernetes servers, kubectl, traefik and actionlint. */
+export async function servers(): Promise<string> {
+  return join(await conda("servers", ["etcd=3.4.16", "kubernetes-server=1.34.3", "kubernetes-client=1.34.3", "traefik=3.7.1", "actionlint=1.7.12"]), "bin");
+}
+
+/** The C# compiler, as a command. */
+export async function csc(): Promise<string[]> {
+  const root = join(await conda("dotnet", ["dotnet-sdk=10.0.401"]), "lib", "dotnet");
+  return [join(root, "dotnet"), join(root, "sdk", readdirSync(join(root, "sdk"))[0], "Roslyn", "bincore", "csc.dll")];
 }
 
 /** A Python that has Pulumi, mypy and the wheel builder. A virtual environment cannot move, so a file marks it as whole. */

@@ -1,0 +1,46 @@
+using System.Collections.Generic;
+using Pulumi;
+using Pulumi.Workpool;
+using Pulumi.Workpool.Inputs;
+using K8s = Pulumi.Kubernetes;
+
+return await Deployment.RunAsync(() =>
+{
+    // This writes manifests to a folder. For a real cluster, put Context in place of RenderYamlToDirectory.
+    var cluster = new K8s.Provider("cluster", new() { RenderYamlToDirectory = "manifests" });
+    var vision = new K8s.Core.V1.Namespace("vision", new()
+    {
+        Metadata = new K8s.Types.Inputs.Meta.V1.ObjectMetaArgs { Name = "vision" },
+    }, new() { Provider = cluster });
+
+    var pool = new WorkPool("training", new WorkPoolArgs
+    {
+        Metadata = new MetadataArgs { Annotations = { ["example.com/alert-hook"] = new Config().RequireSecret("alertHook") } },
+        Requirements = { new RequirementArgs { Key = "kubernetes.io/arch", Values = { "amd64" } } },
+        Disruption = new DisruptionConfigArgs
+        {
+            ExpireAfter = "Never",
+            Freezes = { new TimeSpanArgs { Start = "08:00", End = "18:00" } },
+        },
+        Flavors =
+        {
+            new FlavorArgs { Name = "cpu", Limits = { ["cpu"] = "400", ["memory"] = "1600Gi" } },
+            new FlavorArgs
+            {
+                Name = "a100",
+                Limits = { ["nvidia.com/gpu"] = "32" },
+                OptInTaints = { new TaintArgs { Key = "nvidia.com/gpu", Effect = TaintEffect.NoSchedule } },
+            },
+        },
+        Queue = new QueueConfigArgs { Sharing = Sharing.Guaranteed },
+        Teams = { new TeamArgs { Name = "vision", Namespace = vision.Id, Share = 75.0 }, new TeamArgs { Name = "speech" } },
+        Leases = { new LeaseConfigArgs { Name = "trainer", ServiceAccounts = { "trainer" } } },
+        IngressConfig = new IngressConfigArgs { EnableMetrics = true },
+    }, new() { Provider = cluster });
+
+    return new Dictionary<string, object?>
+    {
+        ["admitted"] = pool.LocalQueues.Apply(queues => queues[0].Status.AdmittedWorkloads),
+        ["gpus"] = pool.Quota.Apply(quota => quota["a100"]["nvidia.com/gpu"]),
+    };
+});

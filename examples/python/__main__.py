@@ -1,0 +1,31 @@
+import pulumi
+import pulumi_kubernetes as k8s
+import pulumi_workpool as workpool
+
+# This writes manifests to a folder. For a real cluster, put `context` in place of render_yaml_to_directory.
+cluster = k8s.Provider("cluster", render_yaml_to_directory="manifests")
+on_cluster = pulumi.ResourceOptions(provider=cluster)
+vision = k8s.core.v1.Namespace("vision", metadata={"name": "vision"}, opts=on_cluster)
+
+pool = workpool.WorkPool(
+    "training",
+    metadata={"annotations": {"example.com/alert-hook": pulumi.Config().require_secret("alertHook")}},
+    requirements=[{"key": "kubernetes.io/arch", "values": ["amd64"]}],
+    disruption={"expire_after": "Never", "freezes": [{"start": "08:00", "end": "18:00"}]},
+    flavors=[
+        {"name": "cpu", "limits": {"cpu": "400", "memory": "1600Gi"}},
+        {
+            "name": "a100",
+            "limits": {"nvidia.com/gpu": "32"},
+            "opt_in_taints": [{"key": "nvidia.com/gpu", "effect": workpool.TaintEffect.NO_SCHEDULE}],
+        },
+    ],
+    queue=workpool.QueueConfigArgs(sharing=workpool.Sharing.GUARANTEED),
+    teams=[{"name": "vision", "namespace": vision.id, "share": 75}, {"name": "speech"}],
+    leases=[{"name": "trainer", "service_accounts": ["trainer"]}],
+    ingress_config={"enable_metrics": True},
+    opts=on_cluster,
+)
+
+pulumi.export("admitted", pool.local_queues.apply(lambda queues: queues[0].status.admitted_workloads))
+pulumi.export("gpus", pool.quota["a100"]["nvidia.com/gpu"])

@@ -1,0 +1,28 @@
+import * as k8s from "@pulumi/kubernetes";
+import * as pulumi from "@pulumi/pulumi";
+import * as workpool from "@workpool/workpool";
+
+// This writes manifests to a folder. For a real cluster, put `context` in place of renderYamlToDirectory.
+const provider = new k8s.Provider("cluster", { renderYamlToDirectory: "manifests" });
+const vision = new k8s.core.v1.Namespace("vision", { metadata: { name: "vision" } }, { provider });
+
+const pool = new workpool.WorkPool(
+  "training",
+  {
+    metadata: { annotations: { "example.com/alert-hook": new pulumi.Config().requireSecret("alertHook") } },
+    requirements: [{ key: "kubernetes.io/arch", values: ["amd64"] }],
+    disruption: { expireAfter: "Never", freezes: [{ start: "08:00", end: "18:00" }] },
+    flavors: [
+      { name: "cpu", limits: { cpu: "400", memory: "1600Gi" } },
+      { name: "a100", limits: { "nvidia.com/gpu": "32" }, optInTaints: [{ key: "nvidia.com/gpu", effect: "NoSchedule" }] },
+    ],
+    queue: { sharing: "guaranteed" },
+    teams: [{ name: "vision", namespace: vision.id, share: 75 }, { name: "speech" }],
+    leases: [{ name: "trainer", serviceAccounts: ["trainer"] }],
+    ingressConfig: { enableMetrics: true },
+  },
+  { provider },
+);
+
+export const admitted = pool.localQueues[0].status.admittedWorkloads;
+export const gpus = pool.quota["a100"]["nvidia.com/gpu"];

@@ -1,0 +1,54 @@
+name: pool
+description: A pool of CPU and GPU nodes, declared in YAML.
+runtime: yaml
+
+config:
+  alertHook: { type: string, secret: true }
+
+resources:
+  # This writes manifests to a folder. For a real cluster, put `context: NAME` in place of renderYamlToDirectory.
+  cluster:
+    type: pulumi:providers:kubernetes
+    properties: { renderYamlToDirectory: manifests }
+
+  vision:
+    type: kubernetes:core/v1:Namespace
+    properties:
+      metadata: { name: vision }
+    options:
+      provider: ${cluster}
+
+  training:
+    type: workpool:index:WorkPool
+    properties:
+      metadata:
+        annotations:
+          example.com/alert-hook: ${alertHook}
+      requirements:
+        - { key: kubernetes.io/arch, values: [amd64] }
+      disruption:
+        expireAfter: Never
+        freezes:
+          - { start: "08:00", end: "18:00" }
+      flavors:
+        - name: cpu
+          limits: { cpu: "400", memory: 1600Gi }
+        - name: a100
+          limits: { nvidia.com/gpu: "32" }
+          optInTaints:
+            - { key: nvidia.com/gpu, effect: NoSchedule }
+      queue: { sharing: guaranteed }
+      teams:
+        - name: vision
+          namespace: ${vision.id}
+          share: 75
+        - name: speech
+      leases:
+        - { name: trainer, serviceAccounts: [trainer] }
+      ingressConfig: { enableMetrics: true }
+    options:
+      provider: ${cluster}
+
+outputs:
+  admitted: ${training.localQueues[0].status.admittedWorkloads}
+  gpus: ${training.quota["a100"]["nvidia.com/gpu"]}

@@ -1,0 +1,69 @@
+/** The ways in which the package is installed, each from a clean folder outside the checkout. */
+import { chmodSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { PACKAGE } from "../../tools/project";
+import { blocksOf } from "../support/docs";
+import { freshRepository, released, shellEnv, withoutPlugin } from "../support/install";
+import { mustExec } from "../support/process";
+import { manifestsOf, newStack, pool } from "../support/stack";
+
+async function cleanStack() {
+  const stack = withoutPlugin(await newStack());
+  const env = shellEnv(stack.env);
+  for (const name of Object.keys(stack.env)) delete stack.env[name];
+  Object.assign(stack.env, env);
+  return { ...stack, npm: (args, cwd = stack.cwd) => mustExec("npm", args, { cwd, env }) };
+}
+
+async function expectPoolIsUp(stack) {
+  expect(manifestsOf((await stack.state()).deployment.resources).map(({ kind }) => kind)).toEqual(expect.arrayContaining(["NodePool", "LocalQueue"]));
+}
+
+/** A pool with ingress, so that the inlined kubernetesx runs too. */
+async function upWithPlugin(stack, path) {
+  await stack.declare({ pool: pool({ ingressConfig: {} }) }, { plugins: { providers: [{ name: "workpool", path }] } });
+  await stack.up();
+  await expectPoolIsUp(stack);
+}
+
+function expectLeanPackage(cwd) {
+  expect(readdirSync(join(cwd, "node_modules")).filter((name) => !name.startsWith("."))).toEqual([PACKAGE.name]);
+  const installed = join(cwd, "node_modules", PACKAGE.name);
+  expect(readdirSync(installed, { recursive: true }).filter((file) => /node_modules|test|tools/.test(file))).toEqual([]);
+  const notices = readFileSync(join(installed, "dist", "plugin", "THIRD-PARTY-NOTICES.txt"), "utf8");
+  for (const name of ["@pulumi/kubernetesx", "@pulumi/kubernetes", "@pulumi/pulumi", "@grpc/grpc-js", "zod", "js-yaml"]) expect(notices).toContain(`\n${name} `);
+}
+
+test("the README's install section, word for word in an empty folder, ends in a pool that is up", async () => {
+  const stack = await cleanStack();
+  const script = blocksOf("README.md").filter(({ heading }) => heading === "Install").map(({ text }) => text).join("\n");
+  await mustExec("bash", ["-e", "-c", script], { cwd: stack.cwd, env: { ...stack.env, WORKPOOL: await freshRepository() } });
+  await expectPoolIsUp(stack);
+  expectLeanPackage(stack.cwd);
+});
+
+test("the tarball from npm pack, and the plugin folder of a clone, each run a pool", async () => {
+  const [fromTarball, fromFolder, clone] = [await cleanStack(), await cleanStack(), await freshRepository()];
+  // Pulumi's Node.js host runs npm install in the plugin's folder, and then this script of its SDK.
+  await fromFolder.npm(["install"], join(clone, "provider"));
+  const host = join(fromFolder.cwd, "host");
+  mkdirSync(host);
+  const runPlugin = join(clone, "node_modules/@pulumi/pulumi/cmd/run-plugin");
+  writeFileSync(join(host, "pulumi-resource-workpool"), `#!/bin/sh\ncd "${clone}/provider" && exec node "${runPlugin}" "${clone}/provider" "$@"\n`);
+  chmodSync(join(host, "pulumi-resource-workpool"), 0o755);
+  await upWithPlugin(fromFolder, host);
+
+  await fromTarball.npm(["pack", "--pack-destination", fromTarball.cwd], clone);
+  await fromTarball.npm(["install", "--prefix", ".", `./${PACKAGE.name}-${PACKAGE.version}.tgz`]);
+  expectLeanPackage(fromTarball.cwd);
+  await upWithPlugin(fromTarball, "node_modules/.bin");
+});
+
+test("the released tarball runs a pool and the command", async () => {
+  const stack = await cleanStack();
+  await stack.npm(["install", "--prefix", ".", released(`${PACKAGE.name}-VERSION.tgz`)]);
+  expectLeanPackage(stack.cwd);
+  await upWithPlugin(stack, "node_modules/.bin");
+  expect((await mustExec("node_modules/.bin/workpool", ["--version"], { cwd: stack.cwd })).stdout.trim()).toBe(PACKAGE.version);
+});

@@ -1,0 +1,45 @@
+import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { inject, onTestFinished } from "vitest";
+import { PACKAGE, ROOT } from "../../tools/project";
+import { mustExec, scratch } from "./process";
+
+export const released = (name) => join(inject("release"), name.replace("VERSION", PACKAGE.version));
+
+/** Takes away the plugin that the test bed links, so that only what the test installs can serve. */
+export function withoutPlugin(stack) {
+  rmSync(join(stack.env.PULUMI_HOME, "plugins", `resource-workpool-v${PACKAGE.version}`), { recursive: true });
+  return stack;
+}
+
+/** Unpacks the released Node.js SDK into a program's folder, beside this checkout's Pulumi packages. */
+async function addNodeSdk(cwd) {
+  const sdk = join(cwd, "node_modules", "@workpool", "workpool");
+  mkdirSync(sdk, { recursive: true });
+  await mustExec("tar", ["-xzf", released("workpool-workpool-VERSION.tgz"), "-C", sdk, "--strip-components=1"]);
+  for (const scope of ["@pulumi", "@types"]) symlinkSync(join(ROOT, "node_modules", scope), join(cwd, "node_modules", scope));
+}
+
+/** Compiles index.ts strictly, and runs a preview and an update of it. */
+export async function runTypeScript({ cwd, env }) {
+  await addNodeSdk(cwd);
+  await mustExec(process.execPath, [join(ROOT, "node_modules/typescript/bin/tsc"), "--strict", "--skipLibCheck", "--module", "node16", "--types", "node", "index.ts"], { cwd });
+  await mustExec(process.execPath, [join(ROOT, "tests/languages/inline.cjs"), "index.js"], { cwd, env });
+}
+
+/** A git repository that holds the checkout's files as they are now, committed or not. */
+export async function freshRepository() {
+  const folder = scratch("repository");
+  onTestFinished(folder.remove);
+  const files = (await mustExec("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], { cwd: ROOT })).stdout.split("\0");
+  for (const file of files.filter((file) => file && existsSync(join(ROOT, file)))) cpSync(join(ROOT, file), join(folder.path, file));
+  const git = (...args) => mustExec("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", ...args], { cwd: folder.path });
+  for (const args of [["init", "-q"], ["add", "-A"], ["commit", "-qm", "Snapshot"]]) await git(...args);
+  return folder.path;
+}
+
+/** The environment of a user's shell: without what `npm test` adds to it. */
+export function shellEnv(env) {
+  const own = Object.entries(env).filter(([name]) => !/^(npm_(package|lifecycle|command|execpath|config_local_prefix)|NODE_ENV|VITEST)/.test(name));
+  return { ...Object.fromEntries(own), PATH: env.PATH.split(":").filter((folder) => !folder.includes("node_modules")).join(":"), npm_config_prefer_offline: "true" };
+}
