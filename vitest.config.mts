@@ -8,7 +8,14 @@ export default defineConfig({
     maxWorkers: 2,
     projects: [
       { test: { name: "unit", include: ["tests/unit/**/*.test.ts"], testTimeout: MINUTE, isolate: false } },
-      { test: { name: "stack", include: ["tests/stack/**/*.test.ts"], globalSetup: "tests/support/release.ts", ...slow } },
+      {
+        test: {
+          name: "stack",
+          include: ["tests/stack/**/*.test.ts"],
+          globalSetup: "tests/support/release.ts",
+          ...slow,
+        },
+      },
       {
         test: {
           name: "cluster",

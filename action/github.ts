@@ -27,7 +27,11 @@ export class Refused extends Error {
 async function call<T>({ api, token }: PullRequest, method: string, path: string, body?: object): Promise<T> {
   const response = await fetch(api + path, {
     method,
-    headers: { authorization: `Bearer ${token}`, accept: "application/vnd.github+json", "content-type": "application/json" },
+    headers: {
+      authorization: `Bearer ${token}`,
+      accept: "application/vnd.github+json",
+      "content-type": "application/json",
+    },
     body: body && JSON.stringify(body),
     signal: AbortSignal.timeout(30_000),
   });
@@ -39,8 +43,14 @@ async function call<T>({ api, token }: PullRequest, method: string, path: string
 async function findOwn(pull: PullRequest, marker: string): Promise<Comment | undefined> {
   const self = await call<{ login: string }>(pull, "GET", "/user").catch(() => undefined);
   for (let page = 1; ; page++) {
-    const comments = await call<Comment[]>(pull, "GET", `/repos/${pull.repository}/issues/${pull.number}/comments?per_page=${PAGE}&page=${page}`);
-    const own = comments.find(({ body, user }) => body?.startsWith(marker) && (self ? user?.login === self.login : user?.type === "Bot"));
+    const comments = await call<Comment[]>(
+      pull,
+      "GET",
+      `/repos/${pull.repository}/issues/${pull.number}/comments?per_page=${PAGE}&page=${page}`,
+    );
+    const own = comments.find(
+      ({ body, user }) => body?.startsWith(marker) && (self ? user?.login === self.login : user?.type === "Bot"),
+    );
     if (own || comments.length < PAGE) return own;
   }
 }
@@ -50,5 +60,7 @@ export async function upsertComment(pull: PullRequest, subject: string, text: st
   const marker = `<!-- workpool review ${Buffer.from(subject).toString("hex")} -->\n`;
   const own = await findOwn(pull, marker);
   const issues = `/repos/${pull.repository}/issues`;
-  await call(pull, own ? "PATCH" : "POST", own ? `${issues}/comments/${own.id}` : `${issues}/${pull.number}/comments`, { body: marker + text });
+  await call(pull, own ? "PATCH" : "POST", own ? `${issues}/comments/${own.id}` : `${issues}/${pull.number}/comments`, {
+    body: marker + text,
+  });
 }

@@ -19,8 +19,15 @@ function annotate(kind: "error" | "warning", message: string): void {
 
 function preview(): Preview {
   const args = ["preview", "--json", "--show-sames", "--non-interactive", `--stack=${stack}`];
-  const { stdout, stderr, status, error } = spawnSync("pulumi", args, { cwd: folder, env, encoding: "utf8", maxBuffer: 256 * 2 ** 20 });
-  const failure = error ? `pulumi did not run in ${folder} (${error.message}). Install it in an earlier step.` : stderr.trim() || `pulumi preview exited with ${status}.`;
+  const { stdout, stderr, status, error } = spawnSync("pulumi", args, {
+    cwd: folder,
+    env,
+    encoding: "utf8",
+    maxBuffer: 256 * 2 ** 20,
+  });
+  const failure = error
+    ? `pulumi did not run in ${folder} (${error.message}). Install it in an earlier step.`
+    : stderr.trim() || `pulumi preview exited with ${status}.`;
   try {
     const read = readPreview(stdout ?? "");
     return status === 0 || read.errors.length > 0 ? read : { ...read, errors: [failure] };
@@ -31,12 +38,20 @@ function preview(): Preview {
 }
 
 async function comment(text: string): Promise<void> {
-  const number = env.GITHUB_EVENT_PATH && dig(JSON.parse(readFileSync(env.GITHUB_EVENT_PATH, "utf8")), "pull_request", "number");
+  const number =
+    env.GITHUB_EVENT_PATH && dig(JSON.parse(readFileSync(env.GITHUB_EVENT_PATH, "utf8")), "pull_request", "number");
   if (typeof number !== "number" || !token || !env.GITHUB_API_URL) return;
   try {
-    await upsertComment({ api: env.GITHUB_API_URL, repository: env.GITHUB_REPOSITORY ?? "", number, token }, `${folder} ${stack}`, text);
+    await upsertComment(
+      { api: env.GITHUB_API_URL, repository: env.GITHUB_REPOSITORY ?? "", number, token },
+      `${folder} ${stack}`,
+      text,
+    );
   } catch (error) {
-    const advice = error instanceof Refused && error.status === 403 ? " Give the job the permission pull-requests: write; a fork's job cannot have it." : "";
+    const advice =
+      error instanceof Refused && error.status === 403
+        ? " Give the job the permission pull-requests: write; a fork's job cannot have it."
+        : "";
     annotate("warning", `The review is in the job summary only. ${(error as Error).message}${advice}`);
   }
 }
@@ -44,7 +59,12 @@ async function comment(text: string): Promise<void> {
 async function main(): Promise<number> {
   const level = LEVELS.find((level) => level === failOn);
   if (!stack || (!level && failOn !== "never")) {
-    annotate("error", stack ? `fail-on takes caution, danger or never, but got ${shown(failOn)}.` : "The input stack is empty. Name the stack to preview.");
+    annotate(
+      "error",
+      stack
+        ? `fail-on takes caution, danger or never, but got ${shown(failOn)}.`
+        : "The input stack is empty. Name the stack to preview.",
+    );
     return 2;
   }
   const result = review(preview(), { now: new Date(), allow: allow.split(/[\s,]+/).filter(Boolean) });
@@ -55,7 +75,11 @@ async function main(): Promise<number> {
   for (const entry of result.unusedAllowances) annotate("warning", `${shown(entry)} in allow matches no change.`);
   for (const error of result.errors) annotate("error", error);
   const reached = level !== undefined && fails(result, level);
-  if (reached) annotate("error", `The review's level is ${result.level}. The job summary says why; list a change in allow to accept it.`);
+  if (reached)
+    annotate(
+      "error",
+      `The review's level is ${result.level}. The job summary says why; list a change in allow to accept it.`,
+    );
   return reached || result.errors.length > 0 ? 1 : 0;
 }
 

@@ -37,7 +37,8 @@ export const poolInputs = object(
   },
   {
     title: "WorkPool",
-    description: "A pool of batch capacity: the Karpenter NodePools that buy the nodes, the Kueue queues that hand them out, and the Leases, ingress and experiments that go with them.",
+    description:
+      "A pool of batch capacity: the Karpenter NodePools that buy the nodes, the Kueue queues that hand them out, and the Leases, ingress and experiments that go with them.",
     hints: { ...NODE_HINTS, apiVersion: MANIFEST, spec: MANIFEST, resources: PROGRAM },
   },
 );

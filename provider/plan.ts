@@ -29,7 +29,10 @@ export interface Plan {
   quota?: QuotaTable;
 }
 
-const NOT_A_WARNING = errorRule("ignore-unknown-rule", "`ignoreWarnings` lists the ids of warnings; errors cannot be ignored. Use an id from docs/rules.md.");
+const NOT_A_WARNING = errorRule(
+  "ignore-unknown-rule",
+  "`ignoreWarnings` lists the ids of warnings; errors cannot be ignored. Use an id from docs/rules.md.",
+);
 
 function poolName({ name }: PoolInputs, resourceName: string | undefined, report: Report): string {
   if (name !== undefined) return name;
@@ -45,7 +48,9 @@ function withoutIgnored(report: Report, ignored: string[] = []): Finding[] {
   const warnings = [...RULES.values()].filter(({ severity }) => severity === "warning").map(({ id }) => id);
   ignored.forEach((id, i) => {
     if (warnings.includes(id)) return;
-    const message = RULES.has(id) ? `${quote(id)} is an error, which cannot be ignored. Remove it.` : `There is no warning ${quote(id)}.${didYouMean(id, warnings)}`;
+    const message = RULES.has(id)
+      ? `${quote(id)} is an error, which cannot be ignored. Remove it.`
+      : `There is no warning ${quote(id)}.${didYouMean(id, warnings)}`;
     report.add(NOT_A_WARNING, ["ignoreWarnings", i], message);
   });
   return report.findings.filter(({ severity, rule }) => severity === "error" || !ignored.includes(rule));
@@ -53,7 +58,11 @@ function withoutIgnored(report: Report, ignored: string[] = []): Finding[] {
 
 /** Puts each object after its namespace, if the pool creates that. */
 function orderAfterNamespaces(objects: Planned[]): Planned[] {
-  const namespaces = new Map(objects.filter(({ manifest }) => manifest.kind === "Namespace").map((object) => [object.manifest.metadata.name, object]));
+  const namespaces = new Map(
+    objects
+      .filter(({ manifest }) => manifest.kind === "Namespace")
+      .map((object) => [object.manifest.metadata.name, object]),
+  );
   for (const object of objects) {
     const home = namespaces.get(peek(object.manifest.metadata.namespace) ?? "");
     if (home) object.after = [...(object.after ?? []), home];
@@ -74,7 +83,12 @@ export async function plan(written: unknown, resourceName?: string): Promise<Pla
 
   const { classes, nodePools } = planNodes(pool, sharedClass, inputs);
   const queues = planQueues(pool, inputs, nodePools);
-  const parts = [queues, planLeases(pool, inputs.leases), await planIngress(pool, inputs.ingressConfig), await planExperiments(pool, inputs.experiments, nodePools)];
+  const parts = [
+    queues,
+    planLeases(pool, inputs.leases),
+    await planIngress(pool, inputs.ingressConfig),
+    await planExperiments(pool, inputs.experiments, nodePools),
+  ];
   const objects = orderAfterNamespaces([...classes, ...nodePools, ...parts.flatMap((part) => part.objects)]);
 
   for (const object of objects) addMetadata(object, inputs.metadata);
@@ -86,6 +100,9 @@ export async function plan(written: unknown, resourceName?: string): Promise<Pla
 
   const findings = withoutIgnored(report, inputs.ignoreWarnings);
   if (hasErrors(findings)) return { findings, objects: [], outputs: {}, flavors: [] };
-  const outputs = Object.assign({ nodePools: flavors.map((flavor) => flavor.nodePoolName) }, ...parts.map((part) => part.outputs)) as Fields;
+  const outputs = Object.assign(
+    { nodePools: flavors.map((flavor) => flavor.nodePoolName) },
+    ...parts.map((part) => part.outputs),
+  ) as Fields;
   return { findings, objects, outputs, flavors, quota: queues.quota };
 }

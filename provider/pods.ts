@@ -8,13 +8,19 @@ const POD_LISTS = ["initContainers", "volumes"];
 const CONTAINER_LISTS = ["env", "ports", "volumeMounts"];
 
 function withoutEmpty(fields: Fields, lists: string[]): Fields {
-  return Object.fromEntries(Object.entries(fields).filter(([name, value]) => !(lists.includes(name) && Array.isArray(value) && value.length === 0)));
+  return Object.fromEntries(
+    Object.entries(fields).filter(
+      ([name, value]) => !(lists.includes(name) && Array.isArray(value) && value.length === 0),
+    ),
+  );
 }
 
 function restore(tree: unknown, slots: unknown[]): unknown {
   if (Array.isArray(tree)) return tree.map((item) => restore(item, slots));
   if (!isFields(tree)) return tree;
-  return SLOT in tree ? slots[tree[SLOT] as number] : Object.fromEntries(Object.entries(tree).map(([name, value]) => [name, restore(value, slots)]));
+  return SLOT in tree
+    ? slots[tree[SLOT] as number]
+    : Object.fromEntries(Object.entries(tree).map(([name, value]) => [name, restore(value, slots)]));
 }
 
 /** The builder walks these lists, so it can do nothing while one of them is unknown. */

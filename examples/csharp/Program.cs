@@ -6,8 +6,8 @@ using K8s = Pulumi.Kubernetes;
 
 return await Deployment.RunAsync(() =>
 {
-    // This writes manifests to a folder. For a real cluster, put Context in place of RenderYamlToDirectory.
-    var cluster = new K8s.Provider("cluster", new() { RenderYamlToDirectory = "manifests" });
+    // This writes manifests to a folder. For a real cluster, put Context in place of both settings.
+    var cluster = new K8s.Provider("cluster", new() { KubeConfig = "", RenderYamlToDirectory = "manifests" });
     var vision = new K8s.Core.V1.Namespace("vision", new()
     {
         Metadata = new K8s.Types.Inputs.Meta.V1.ObjectMetaArgs { Name = "vision" },

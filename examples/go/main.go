@@ -14,8 +14,9 @@ func main() {
 }
 
 func declare(ctx *pulumi.Context) error {
-	// This writes manifests to a folder. For a real cluster, put Context in place of RenderYamlToDirectory.
+	// This writes manifests to a folder. For a real cluster, put Context in place of both settings.
 	cluster, err := kubernetes.NewProvider(ctx, "cluster", &kubernetes.ProviderArgs{
+		Kubeconfig:            pulumi.String(""),
 		RenderYamlToDirectory: pulumi.String("manifests"),
 	})
 	if err != nil {

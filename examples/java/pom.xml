@@ -16,7 +16,7 @@
     <dependency>
       <groupId>com.pulumi</groupId>
       <artifactId>pulumi</artifactId>
-      <version>1.20.0</version>
+      <version>1.36.1</version>
     </dependency>
     <dependency>
       <groupId>com.pulumi</groupId>

@@ -2,8 +2,8 @@ import pulumi
 import pulumi_kubernetes as k8s
 import pulumi_workpool as workpool
 
-# This writes manifests to a folder. For a real cluster, put `context` in place of render_yaml_to_directory.
-cluster = k8s.Provider("cluster", render_yaml_to_directory="manifests")
+# This writes manifests to a folder. For a real cluster, put `context` in place of both settings.
+cluster = k8s.Provider("cluster", kubeconfig="", render_yaml_to_directory="manifests")
 on_cluster = pulumi.ResourceOptions(provider=cluster)
 vision = k8s.core.v1.Namespace("vision", metadata={"name": "vision"}, opts=on_cluster)
 

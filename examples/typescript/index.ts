@@ -2,8 +2,8 @@ import * as k8s from "@pulumi/kubernetes";
 import * as pulumi from "@pulumi/pulumi";
 import * as workpool from "@workpool/workpool";
 
-// This writes manifests to a folder. For a real cluster, put `context` in place of renderYamlToDirectory.
-const provider = new k8s.Provider("cluster", { renderYamlToDirectory: "manifests" });
+// This writes manifests to a folder. For a real cluster, put `context` in place of both settings.
+const provider = new k8s.Provider("cluster", { kubeconfig: "", renderYamlToDirectory: "manifests" });
 const vision = new k8s.core.v1.Namespace("vision", { metadata: { name: "vision" } }, { provider });
 
 const pool = new workpool.WorkPool(
@@ -14,7 +14,11 @@ const pool = new workpool.WorkPool(
     disruption: { expireAfter: "Never", freezes: [{ start: "08:00", end: "18:00" }] },
     flavors: [
       { name: "cpu", limits: { cpu: "400", memory: "1600Gi" } },
-      { name: "a100", limits: { "nvidia.com/gpu": "32" }, optInTaints: [{ key: "nvidia.com/gpu", effect: "NoSchedule" }] },
+      {
+        name: "a100",
+        limits: { "nvidia.com/gpu": "32" },
+        optInTaints: [{ key: "nvidia.com/gpu", effect: "NoSchedule" }],
+      },
     ],
     queue: { sharing: "guaranteed" },
     teams: [{ name: "vision", namespace: vision.id, share: 75 }, { name: "speech" }],

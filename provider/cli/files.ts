@@ -16,7 +16,8 @@ async function readBytes(file: string, name: string, maxMiB: number): Promise<Bu
   let size = 0;
   for await (const chunk of file === "-" ? process.stdin : createReadStream(file, { highWaterMark: MEBIBYTE })) {
     size += (chunk as Buffer).length;
-    if (size > maxMiB * MEBIBYTE) throw new Unusable(`${name}: it is larger than the ${maxMiB} MiB that this command reads. Split it.`);
+    if (size > maxMiB * MEBIBYTE)
+      throw new Unusable(`${name}: it is larger than the ${maxMiB} MiB that this command reads. Split it.`);
     chunks.push(chunk as Buffer);
   }
   return Buffer.concat(chunks);
@@ -25,7 +26,9 @@ async function readBytes(file: string, name: string, maxMiB: number): Promise<Bu
 export async function readSource(file: string, maxMiB: number): Promise<Source> {
   const name = file === "-" ? "<stdin>" : file;
   const bytes = await readBytes(file, name, maxMiB).catch((error: Error) => {
-    throw error instanceof Unusable ? error : new Unusable(`${name}: it cannot be read (${error.message}). Give a file, or - for standard input.`);
+    throw error instanceof Unusable
+      ? error
+      : new Unusable(`${name}: it cannot be read (${error.message}). Give a file, or - for standard input.`);
   });
   return { name, text: legacyHookDecode(bytes) };
 }

@@ -6,7 +6,10 @@ import { readYaml, writeYaml } from "./yaml";
 
 const MAX_MIB = 16;
 
-export async function importFiles(files: string[], format: "json" | "yaml" | "typescript" | undefined): Promise<Result> {
+export async function importFiles(
+  files: string[],
+  format: "json" | "yaml" | "typescript" | undefined,
+): Promise<Result> {
   const found = [];
   for (const file of files) {
     const source = await readSource(file, MAX_MIB);

@@ -41,8 +41,20 @@ const text = { type: "string" } as const;
 
 /** Each command loads its own code, so that none pays for another's. */
 const COMMANDS = new Map<string, Command>([
-  ["render", { options: { json }, run: async ([file], options) => (await import("./render")).render(file, options.json ?? false) }],
-  ["schedule", { options: { "time-zone": text }, run: async ([file], options) => (await import("./schedule")).schedule(file, options["time-zone"]) }],
+  [
+    "render",
+    {
+      options: { json },
+      run: async ([file], options) => (await import("./render")).render(file, options.json ?? false),
+    },
+  ],
+  [
+    "schedule",
+    {
+      options: { "time-zone": text },
+      run: async ([file], options) => (await import("./schedule")).schedule(file, options["time-zone"]),
+    },
+  ],
   ["quota", { options: {}, run: async ([file]) => (await import("./quota")).quota(file) }],
   [
     "import",
@@ -51,7 +63,10 @@ const COMMANDS = new Map<string, Command>([
       manyFiles: true,
       run: async (files, options) => {
         if (options.json && options.program) throw new Unusable("Give --json or --program, not both.");
-        return (await import("./import")).importFiles(files, options.json ? "json" : oneOf("program", options.program, ["yaml", "typescript"]));
+        return (await import("./import")).importFiles(
+          files,
+          options.json ? "json" : oneOf("program", options.program, ["yaml", "typescript"]),
+        );
       },
     },
   ],
@@ -60,7 +75,10 @@ const COMMANDS = new Map<string, Command>([
     {
       options: { json, "fail-on": text, allow: { type: "string", multiple: true } },
       run: async ([file], options) =>
-        (await import("./review")).reviewFile(file, { ...options, failOn: oneOf("fail-on", options["fail-on"], ["safe", "caution", "danger"]) }),
+        (await import("./review")).reviewFile(file, {
+          ...options,
+          failOn: oneOf("fail-on", options["fail-on"], ["safe", "caution", "danger"]),
+        }),
     },
   ],
 ]);
@@ -71,7 +89,8 @@ async function dispatch(argv: string[]): Promise<Result> {
   if (name === "--version") return { code: EXIT.fine, stdout: `${version}\n` };
   if (name === undefined) throw new Unusable(USAGE.trimEnd());
   const command = COMMANDS.get(name);
-  if (!command) throw new Unusable(`There is no command ${quote(name)}.${didYouMean(name, COMMANDS.keys())} See workpool --help.`);
+  if (!command)
+    throw new Unusable(`There is no command ${quote(name)}.${didYouMean(name, COMMANDS.keys())} See workpool --help.`);
   let parsed;
   try {
     parsed = parseArgs({ args, options: command.options, allowPositionals: true });
@@ -80,13 +99,19 @@ async function dispatch(argv: string[]): Promise<Result> {
   }
   const files = parsed.positionals;
   if (files.length === 0 || (files.length > 1 && !command.manyFiles)) {
-    throw new Unusable(`workpool ${name} takes ${command.manyFiles ? "one or more files" : "one file"}, but got ${files.length}. Use - for standard input.`);
+    throw new Unusable(
+      `workpool ${name} takes ${command.manyFiles ? "one or more files" : "one file"}, but got ${files.length}. Use - for standard input.`,
+    );
   }
   return command.run(files, parsed.values);
 }
 
 async function main(): Promise<void> {
-  const { code, stdout = "", stderr = [] } = await dispatch(process.argv.slice(2)).catch((error: unknown): Result => {
+  const {
+    code,
+    stdout = "",
+    stderr = [],
+  } = await dispatch(process.argv.slice(2)).catch((error: unknown): Result => {
     if (error instanceof Unusable) return { code: EXIT.unusable, stderr: [error.message] };
     throw error;
   });

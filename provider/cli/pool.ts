@@ -20,16 +20,22 @@ export async function planFile(file: string): Promise<PlannedFile> {
   const documents = readYaml(source);
   const count = documents.filter((document) => document !== null).length;
   if (count !== 1) {
-    throw new Unusable(`${source.name}: it holds ${count} documents. Give one, with one pool's inputs; \`workpool import\` reads manifests.`);
+    throw new Unusable(
+      `${source.name}: it holds ${count} documents. Give one, with one pool's inputs; \`workpool import\` reads manifests.`,
+    );
   }
   const index = documents.findIndex((document) => document !== null);
   const planned = await plan(documents[index]);
   const position = positionsIn(source.text, index);
-  const findings = planned.findings.map((finding) => ({ ...finding, ...position(finding.path) })).sort((a, b) => a.line - b.line || a.column - b.column);
+  const findings = planned.findings
+    .map((finding) => ({ ...finding, ...position(finding.path) }))
+    .sort((a, b) => a.line - b.line || a.column - b.column);
   return {
     ...planned,
     findings,
     code: hasErrors(findings) ? EXIT.found : EXIT.fine,
-    stderr: findings.map((finding) => `${source.name}:${finding.line}:${finding.column}: ${finding.severity}: ${formatFinding(finding)}`),
+    stderr: findings.map(
+      (finding) => `${source.name}:${finding.line}:${finding.column}: ${finding.severity}: ${formatFinding(finding)}`,
+    ),
   };
 }

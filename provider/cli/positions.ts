@@ -28,7 +28,8 @@ function places(text: string): Place[] {
     const children = new Map<string, Place>();
     if (event.type === EVENT_ID.DOCUMENT || event.type === EVENT_ID.POP) return { offset: 0, children };
     const anchor = text.slice(event.anchorStart, event.anchorEnd);
-    if (event.type === EVENT_ID.ALIAS) return { offset: event.anchorStart - 1, children: anchors.get(anchor)?.children ?? children };
+    if (event.type === EVENT_ID.ALIAS)
+      return { offset: event.anchorStart - 1, children: anchors.get(anchor)?.children ?? children };
     const place = { offset: Math.max(0, event.type === EVENT_ID.SCALAR ? event.valueStart : event.start), children };
     if (anchor) anchors.set(anchor, place);
     while (event.type === EVENT_ID.SEQUENCE && more()) children.set(`${children.size}`, read());

@@ -30,18 +30,31 @@ function rowsOf({ flavor, resource, total, teams, rest }: Cell): string[][] {
   const lent = teams.map(({ nominal, lendingLimit }) => (nominal === UNBOUNDED ? 0n : least(nominal, lendingLimit)));
   const idle = sum(lent);
   const rows = teams.map(({ team, nominal, borrowingLimit }, i) => {
-    const borrowable = rest === UNBOUNDED ? (borrowingLimit === undefined ? rest : amount(borrowingLimit)) : least(rest + idle - lent[i], borrowingLimit);
+    const borrowable =
+      rest === UNBOUNDED
+        ? borrowingLimit === undefined
+          ? rest
+          : amount(borrowingLimit)
+        : least(rest + idle - lent[i], borrowingLimit);
     return [team.name ?? "", text(nominal), text(borrowable)];
   });
-  return [...rows, ["(rest)", text(rest), "-"]].map(([team, ...parts], i) => [...head, team, ...(i === 0 ? sizes : ["", "", ""]), ...parts]);
+  return [...rows, ["(rest)", text(rest), "-"]].map(([team, ...parts], i) => [
+    ...head,
+    team,
+    ...(i === 0 ? sizes : ["", "", ""]),
+    ...parts,
+  ]);
 }
 
 export async function quota(file: string): Promise<Result> {
   const { code, stderr, quota: planned } = await planFile(file);
   if (code !== 0) return { code, stderr };
   const cells = (planned?.rows.flat() ?? []) as unknown as Cell[];
-  if (cells.length === 0) return { code, stderr, stdout: "The pool holds no quota: its queue is off, or is someone else's.\n" };
-  const shown = cells.filter((cell) => !isOpen(cell) && (cell.total !== 0n || entry(cell.flavor.limits, cell.resource) !== undefined));
+  if (cells.length === 0)
+    return { code, stderr, stdout: "The pool holds no quota: its queue is off, or is someone else's.\n" };
+  const shown = cells.filter(
+    (cell) => !isOpen(cell) && (cell.total !== 0n || entry(cell.flavor.limits, cell.resource) !== undefined),
+  );
   const header = ["FLAVOR", "RESOURCE", "TEAM", "LIMIT", "HEADROOM", "QUOTA", "GUARANTEE", "MAY BORROW"];
   const open = (planned?.rows as unknown as Cell[][]).map((row) => row.filter(isOpen)).filter((row) => row.length > 0);
   const notes = [

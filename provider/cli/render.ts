@@ -7,6 +7,9 @@ export async function render(file: string, json: boolean): Promise<Result> {
   const { code, stderr, objects, findings } = await planFile(file);
   const manifests = objects.map(({ manifest }) => manifest);
   if (!json) return { code, stderr, stdout: writeYaml(manifests) };
-  const report = { objects: manifests, findings: findings.map((finding) => ({ ...finding, path: formatPath(finding.path) })) };
+  const report = {
+    objects: manifests,
+    findings: findings.map((finding) => ({ ...finding, path: formatPath(finding.path) })),
+  };
   return { code, stderr, stdout: `${JSON.stringify(report, null, 2)}\n` };
 }

@@ -8,7 +8,10 @@ import { readSource } from "./files";
 
 const MAX_MIB = 256;
 
-export async function reviewFile(file: string, options: { json?: boolean; failOn?: Level; allow?: string[] }): Promise<Result> {
+export async function reviewFile(
+  file: string,
+  options: { json?: boolean; failOn?: Level; allow?: string[] },
+): Promise<Result> {
   const { name, text } = await readSource(file, MAX_MIB);
   let result;
   try {
@@ -20,6 +23,8 @@ export async function reviewFile(file: string, options: { json?: boolean; failOn
   return {
     code: options.failOn && fails(result, options.failOn) ? EXIT.found : EXIT.fine,
     stdout: options.json ? `${JSON.stringify({ level, changes, errors }, null, 2)}\n` : markdown(result),
-    stderr: unusedAllowances.map((entry) => `warning: --allow ${quote(entry)} matches no change. Write Kind/name, or Kind/namespace/name.`),
+    stderr: unusedAllowances.map(
+      (entry) => `warning: --allow ${quote(entry)} matches no change. Write Kind/name, or Kind/namespace/name.`,
+    ),
   };
 }

@@ -27,7 +27,9 @@ function grid(budgets: Weekly[], reason: Reason, offset: number): string {
   const rows = [1, 2, 3, 4, 5, 6, 0].map((day) => [
     WEEKDAYS[day],
     ...HOURS.map((hour) => {
-      const minutes = Array.from({ length: 60 }, (_, minute) => capping.filter(({ week }) => week[wrap(day * DAY_MINUTES + hour * 60 + minute - offset)]));
+      const minutes = Array.from({ length: 60 }, (_, minute) =>
+        capping.filter(({ week }) => week[wrap(day * DAY_MINUTES + hour * 60 + minute - offset)]),
+      );
       return cellText(unique(minutes.flat())) + (unique(minutes.map(cellText)).length > 1 ? "*" : "");
     }),
   ]);
@@ -40,11 +42,15 @@ function draw(name: string, budgets: Budget[], zone: string): string {
   const weekly = budgets.flatMap((budget, i) => (weeks[i] ? [{ ...budget, week: weeks[i] }] : []));
   const sections = offsetsOf(zone).flatMap((offset) => {
     const clock = zone === "UTC" ? zone : `${zone} at UTC${offset < 0 ? "-" : "+"}${formatClock(Math.abs(offset))}`;
-    return [...groupBy(REASONS, (reason) => grid(weekly, reason, offset))].map(([drawn, reasons]) => `NodePool ${name}, ${clock}: ${series(reasons, "and")}\n${drawn}\n`);
+    return [...groupBy(REASONS, (reason) => grid(weekly, reason, offset))].map(
+      ([drawn, reasons]) => `NodePool ${name}, ${clock}: ${series(reasons, "and")}\n${drawn}\n`,
+    );
   });
-  const dated = budgets.filter((_, i) => !weeks[i]).map(({ nodes, schedule, duration, reasons = [...REASONS] }) => {
-    return `Not drawn, since it depends on the date: ${nodes} for ${series(reasons, "and")}, for ${duration} from "${schedule}" in UTC.\n\n`;
-  });
+  const dated = budgets
+    .filter((_, i) => !weeks[i])
+    .map(({ nodes, schedule, duration, reasons = [...REASONS] }) => {
+      return `Not drawn, since it depends on the date: ${nodes} for ${series(reasons, "and")}, for ${duration} from "${schedule}" in UTC.\n\n`;
+    });
   return [...sections, ...dated].join("");
 }
 
@@ -53,12 +59,16 @@ export async function schedule(file: string, timeZone: string | undefined): Prom
   if (problem) throw new Unusable(`--time-zone: ${problem}`);
   const { code, stderr, objects, flavors } = await planFile(file);
   if (code !== 0) return { code, stderr };
-  const drawings = objects.filter(({ manifest }) => manifest.kind === "NodePool").map(({ manifest }, i) => {
-    const { freezes, windows } = flavors[i].disruption;
-    const zone = timeZone ?? ([...itemsOf(freezes), ...itemsOf(windows)][0]?.timeZone as string | undefined) ?? "UTC";
-    // They are read from the object, since a patch may have changed them.
-    const budgets = readBudgets(manifest.spec);
-    return typeof budgets === "string" ? `NodePool ${manifest.metadata.name}: a patch broke its budgets. ${budgets}\n\n` : draw(manifest.metadata.name, budgets, zone);
-  });
+  const drawings = objects
+    .filter(({ manifest }) => manifest.kind === "NodePool")
+    .map(({ manifest }, i) => {
+      const { freezes, windows } = flavors[i].disruption;
+      const zone = timeZone ?? ([...itemsOf(freezes), ...itemsOf(windows)][0]?.timeZone as string | undefined) ?? "UTC";
+      // They are read from the object, since a patch may have changed them.
+      const budgets = readBudgets(manifest.spec);
+      return typeof budgets === "string"
+        ? `NodePool ${manifest.metadata.name}: a patch broke its budgets. ${budgets}\n\n`
+        : draw(manifest.metadata.name, budgets, zone);
+    });
   return { code, stderr, stdout: drawings.join("") + LEGEND };
 }

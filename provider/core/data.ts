@@ -6,7 +6,10 @@ export function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }
 
-export function mapValues<T, U>(map: Readonly<Record<string, T>>, change: (value: T, key: string) => U): Record<string, U> {
+export function mapValues<T, U>(
+  map: Readonly<Record<string, T>>,
+  change: (value: T, key: string) => U,
+): Record<string, U> {
   return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
 }
 
@@ -17,7 +20,10 @@ export function entry<T>(map: Readonly<Record<string, T>> | undefined, key: stri
 
 /** What stands at a path, or undefined. */
 export function dig(tree: unknown, ...path: (string | number)[]): unknown {
-  return path.reduce<unknown>((node, step) => (isFields(node) || Array.isArray(node) ? entry(node as Fields, `${step}`) : undefined), tree);
+  return path.reduce<unknown>(
+    (node, step) => (isFields(node) || Array.isArray(node) ? entry(node as Fields, `${step}`) : undefined),
+    tree,
+  );
 }
 
 /** A copy with each leaf changed. Fields whose leaf becomes undefined are left out. */

@@ -19,7 +19,9 @@ export const KUEUE = "kueue.x-k8s.io";
 const KUEUE_KIND: Kind = { versions: ["v1beta1", "v1beta2"] };
 
 const KINDS: Record<string, Kind> = {
-  [`${KARPENTER}/NodePool`]: { immutable: ["spec.template.spec.nodeClassRef.group", "spec.template.spec.nodeClassRef.kind"] },
+  [`${KARPENTER}/NodePool`]: {
+    immutable: ["spec.template.spec.nodeClassRef.group", "spec.template.spec.nodeClassRef.kind"],
+  },
   "karpenter.azure.com/AKSNodeClass": { versions: ["v1alpha2", "v1beta1"] },
   [`${KUEUE}/ResourceFlavor`]: KUEUE_KIND,
   [`${KUEUE}/Cohort`]: KUEUE_KIND,

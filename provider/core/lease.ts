@@ -6,7 +6,12 @@ export const COORDINATION = "coordination.k8s.io";
 
 /** The holder is "" and never absent: an absent holder beside a live candidate crashes the API server. */
 export function leaseManifest(name: string, namespace: Val<string>): Manifest {
-  return { apiVersion: `${COORDINATION}/v1`, kind: "Lease", metadata: { name, namespace }, spec: { holderIdentity: "" } };
+  return {
+    apiVersion: `${COORDINATION}/v1`,
+    kind: "Lease",
+    metadata: { name, namespace },
+    spec: { holderIdentity: "" },
+  };
 }
 
 /** RBAC cannot limit `create` by name. With the Lease made beforehand, get and update on that one name are enough. */

@@ -11,7 +11,9 @@ export class Live<T = unknown> {
 
 /** One live value for each field, so that the fields beside them stay known in a preview. */
 export function liveFields<T extends object>(object: Planned, read: (status?: Fields) => T): Record<string, Live> {
-  return Object.fromEntries(Object.keys(read()).map((field) => [field, new Live(object, (status) => read(status)[field as keyof T])]));
+  return Object.fromEntries(
+    Object.keys(read()).map((field) => [field, new Live(object, (status) => read(status)[field as keyof T])]),
+  );
 }
 
 /** What a subject adds to the plan. */

@@ -54,7 +54,11 @@ export function addMetadata({ manifest: { metadata } }: Planned, extra: Metadata
  * Keys for an object that only its namespace tells apart. A namespace that is an Output may be unknown, so it
  * stays out of the key; the other form is kept as an alias, and going from one to the other changes nothing.
  */
-export function namespacedKeys(namespace: Val<string>, name: string, nameIsUnique: boolean): Pick<Planned, "key" | "otherKeys"> {
+export function namespacedKeys(
+  namespace: Val<string>,
+  name: string,
+  nameIsUnique: boolean,
+): Pick<Planned, "key" | "otherKeys"> {
   if (!(namespace instanceof Held)) return { key: `${namespace}/${name}`, otherKeys: nameIsUnique ? [name] : [] };
   return { key: name, otherKeys: namespace.known ? [`${namespace.value}/${name}`] : [] };
 }
@@ -62,7 +66,11 @@ export function namespacedKeys(namespace: Val<string>, name: string, nameIsUniqu
 const REPEATED = errorRule("repeated-name", "Two items of a list have one name. Rename or remove one.");
 
 /** The items, less each whose name was taken before it. */
-export function distinct<T extends { name: string }>(items: T[] | undefined, report: Report, identify: (item: T) => string = (item) => item.name): T[] {
+export function distinct<T extends { name: string }>(
+  items: T[] | undefined,
+  report: Report,
+  identify: (item: T) => string = (item) => item.name,
+): T[] {
   const seen = new Set<string>();
   return (items ?? []).filter((item) => {
     const identity = identify(item);

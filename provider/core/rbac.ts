@@ -26,13 +26,22 @@ export function group(name: Val<string>): Subject {
 }
 
 /** A RoleBinding, or a ClusterRoleBinding if the metadata has no namespace. */
-export function binding(metadata: Manifest["metadata"], role: { kind: string; name: string }, subjects: Subject[]): Manifest {
+export function binding(
+  metadata: Manifest["metadata"],
+  role: { kind: string; name: string },
+  subjects: Subject[],
+): Manifest {
   const kind = metadata.namespace === undefined ? "ClusterRoleBinding" : "RoleBinding";
   return { apiVersion: `${RBAC}/v1`, kind, metadata: { ...metadata }, roleRef: { apiGroup: RBAC, ...role }, subjects };
 }
 
 /** A Role (a ClusterRole if the metadata has no namespace), and its binding if there is anyone to bind. */
-export function grant(base: Omit<Planned, "manifest">, metadata: Manifest["metadata"], rules: PolicyRule[], subjects: Subject[]): Planned[] {
+export function grant(
+  base: Omit<Planned, "manifest">,
+  metadata: Manifest["metadata"],
+  rules: PolicyRule[],
+  subjects: Subject[],
+): Planned[] {
   const kind = metadata.namespace === undefined ? "ClusterRole" : "Role";
   const role = { ...base, manifest: { apiVersion: `${RBAC}/v1`, kind, metadata: { ...metadata }, rules } };
   if (subjects.length === 0) return [role];

@@ -74,7 +74,10 @@ export function map<T>(value: Schema<T>, key: Schema<string> = z.string()): Sche
 /** An object that is passed on as it is. */
 export const freeForm: Schema<Record<string, unknown>> = map(z.unknown());
 
-export function object<S extends Record<string, Schema>>(shape: S, notes: Notes = {}): z.ZodMiniObject<S, z.core.$strict> {
+export function object<S extends Record<string, Schema>>(
+  shape: S,
+  notes: Notes = {},
+): z.ZodMiniObject<S, z.core.$strict> {
   return register(z.strictObject(shape), notes);
 }
 

@@ -10,20 +10,40 @@ import { locate, type Path } from "./path";
 import { notesOf, type Schema } from "./schema";
 import { didYouMean, nearest, quote, series } from "./words";
 
-const TYPE = errorRule("wrong-type", "The value has the wrong type. Give the type that docs/inputs.md lists, and quote text that looks like a number or a boolean.");
-const UNKNOWN_FIELD = errorRule("unknown-field", "No such field exists. Use a field that docs/inputs.md lists, or `patches` for what has no input.");
+const TYPE = errorRule(
+  "wrong-type",
+  "The value has the wrong type. Give the type that docs/inputs.md lists, and quote text that looks like a number or a boolean.",
+);
+const UNKNOWN_FIELD = errorRule(
+  "unknown-field",
+  "No such field exists. Use a field that docs/inputs.md lists, or `patches` for what has no input.",
+);
 export const MISSING = errorRule("missing-field", "A required field is missing. Add it.");
-const CHOICE = errorRule("unknown-choice", "The value is not one of the field's choices. Use one that docs/inputs.md lists, in the same letter case.");
-const RANGE = errorRule("out-of-range", "The number, or the length of the list, is out of range. Keep to the range that docs/inputs.md lists.");
+const CHOICE = errorRule(
+  "unknown-choice",
+  "The value is not one of the field's choices. Use one that docs/inputs.md lists, in the same letter case.",
+);
+const RANGE = errorRule(
+  "out-of-range",
+  "The number, or the length of the list, is out of range. Keep to the range that docs/inputs.md lists.",
+);
 export const NOT_KNOWN = errorRule(
   "must-be-known",
   "This names an object or decides which objects exist, so it must be known during a preview. Give a plain value, not the output of a resource that is still to be made.",
 );
-export const SECRET = errorRule("must-not-be-secret", "This names an object or decides which objects exist, so Pulumi would show it. Give a value that is not secret.");
+export const SECRET = errorRule(
+  "must-not-be-secret",
+  "This names an object or decides which objects exist, so Pulumi would show it. Give a value that is not secret.",
+);
 
 type Def = z.core.$ZodTypes["_zod"]["def"];
 const FAILED = Symbol("failed");
-const TYPE_NAMES: Record<string, string> = { string: "text", boolean: "true or false", int: "a whole number", number: "a number" };
+const TYPE_NAMES: Record<string, string> = {
+  string: "text",
+  boolean: "true or false",
+  int: "a whole number",
+  number: "a number",
+};
 
 function defOf(schema: Schema): Def {
   return schema.def as Def;
@@ -32,7 +52,9 @@ function defOf(schema: Schema): Def {
 function describe(value: unknown): string {
   if (Array.isArray(value)) return "a list";
   if (value === null || value === undefined) return "an empty value";
-  return typeof value === "object" ? "a map" : `the ${typeof value === "string" ? "text" : typeof value} ${quote(value)}`;
+  return typeof value === "object"
+    ? "a map"
+    : `the ${typeof value === "string" ? "text" : typeof value} ${quote(value)}`;
 }
 
 function explain(issue: z.core.$ZodIssue, value: unknown): [Rule, string] {
@@ -87,7 +109,11 @@ class Walk {
     if (def.type === "unknown") return input;
     if (isUnknown(input)) {
       if (def.type === "object" && Object.values(def.shape).every((field) => this.takesUnknown(field as Schema))) {
-        return this.value(schema, mapValues(def.shape, () => input), path);
+        return this.value(
+          schema,
+          mapValues(def.shape, () => input),
+          path,
+        );
       }
       if (held) return input;
       this.report.add(NOT_KNOWN, path);
@@ -141,7 +167,9 @@ class Walk {
       this.report.add(RANGE, path, `The list has ${input.length} items, and takes ${bound}.`);
       return FAILED;
     }
-    return input.map((item, i) => this.value(def.element as Schema, item, [...path, i])).filter((item) => item !== FAILED);
+    return input
+      .map((item, i) => this.value(def.element as Schema, item, [...path, i]))
+      .filter((item) => item !== FAILED);
   }
 
   private map(def: z.core.$ZodRecordDef, input: unknown, path: Path): unknown {

@@ -16,7 +16,10 @@ export function plural(count: number, noun: string): string {
 }
 
 function fold(word: string): string {
-  return word.slice(0, 400).toLowerCase().replace(/[-_\s]/g, "");
+  return word
+    .slice(0, 400)
+    .toLowerCase()
+    .replace(/[-_\s]/g, "");
 }
 
 /** The candidate that is fewest edits away, not counting letter case and separators, if one is within `reach`. */

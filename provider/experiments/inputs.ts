@@ -1,4 +1,18 @@
-import { HARMLESS, choice, defaulted, flag, freeForm, held, integer, list, object, optional, required, text, type Parsed } from "../core/schema";
+import {
+  HARMLESS,
+  choice,
+  defaulted,
+  flag,
+  freeForm,
+  held,
+  integer,
+  list,
+  object,
+  optional,
+  required,
+  text,
+  type Parsed,
+} from "../core/schema";
 import { duration } from "../units/duration";
 import { dnsLabel, nonEmptyText } from "../units/names";
 
@@ -6,21 +20,48 @@ const RERUNS = "Changing it runs the experiment again, which may buy nodes; batc
 
 const experiment = object(
   {
-    name: required(dnsLabel, "Its name. The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side.", RERUNS),
+    name: required(
+      dnsLabel,
+      "Its name. The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side.",
+      RERUNS,
+    ),
     flavors: optional(list(text(), 1, 64), "The flavors to try. Default: all that are not retired.", RERUNS),
     image: optional(held(nonEmptyText), "An image that keeps running. Give this or `podSpec`.", RERUNS),
-    podSpec: optional(held(freeForm), "A whole pod spec, whose containers keep running. The flavor's selector and tolerations are added.", RERUNS),
+    podSpec: optional(
+      held(freeForm),
+      "A whole pod spec, whose containers keep running. The flavor's selector and tolerations are added.",
+      RERUNS,
+    ),
     replicas: defaulted(held(integer(1)), 1, "How many pods to run on each flavor.", RERUNS),
     duration: defaulted(held(duration), "5m", "How long the pods run once all are up.", RERUNS),
-    progressDeadline: defaulted(held(duration), "15m", "How long to wait for a node and the image before the experiment fails.", RERUNS),
-    sideBySide: defaulted(flag, false, "Runs all flavors in one Experiment, on one clock. One flavor that fails then stops the rest.", RERUNS),
-    wait: defaulted(choice("ExperimentWait", ["none", "running", "finished"]), "none", "What `pulumi up` waits for. A failed experiment ends the wait too.", HARMLESS),
+    progressDeadline: defaulted(
+      held(duration),
+      "15m",
+      "How long to wait for a node and the image before the experiment fails.",
+      RERUNS,
+    ),
+    sideBySide: defaulted(
+      flag,
+      false,
+      "Runs all flavors in one Experiment, on one clock. One flavor that fails then stops the rest.",
+      RERUNS,
+    ),
+    wait: defaulted(
+      choice("ExperimentWait", ["none", "running", "finished"]),
+      "none",
+      "What `pulumi up` waits for. A failed experiment ends the wait too.",
+      HARMLESS,
+    ),
   },
   { title: "ExperimentConfig", description: "A trial of one pod on some flavors, run by Argo Rollouts." },
 );
 
 export const experimentInputs = {
-  experiments: optional(list(experiment, 0, 100), "Trials that show whether a flavor can get nodes and start a pod.", "Changing it runs the new and the changed ones; batch jobs are left alone."),
+  experiments: optional(
+    list(experiment, 0, 100),
+    "Trials that show whether a flavor can get nodes and start a pod.",
+    "Changing it runs the new and the changed ones; batch jobs are left alone.",
+  ),
 };
 
 export type ExperimentInputs = Parsed<typeof experiment>;

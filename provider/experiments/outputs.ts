@@ -9,7 +9,10 @@ const templateStatus = object(
     readyReplicas: required(integer(0), "Pods that are ready."),
     availableReplicas: required(integer(0), "Pods that are available."),
     collisionCount: optional(integer(0), "Set after a clash of ReplicaSet names."),
-    status: optional(text(), "`Progressing`, `Running`, `Successful`, `Failed`, `Error`, or `Inconclusive` where the experiment ended before all of its pods were up."),
+    status: optional(
+      text(),
+      "`Progressing`, `Running`, `Successful`, `Failed`, `Error`, or `Inconclusive` where the experiment ended before all of its pods were up.",
+    ),
     message: optional(text(), "Why it did not succeed."),
     lastTransitionTime: optional(text(), "When a count last changed."),
     serviceName: optional(text(), "Set while the template has a Service."),
@@ -23,7 +26,10 @@ const experiment = object(
     name: required(text(), "The Experiment's name."),
     namespace: required(text(), "Its namespace."),
     flavors: required(list(text()), "The flavors that it tries."),
-    phase: optional(text(), "`Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`. Absent until Argo Rollouts has seen it."),
+    phase: optional(
+      text(),
+      "`Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`. Absent until Argo Rollouts has seen it.",
+    ),
     availableAt: optional(text(), "When the pods of all flavors were up."),
     templateStatuses: required(list(templateStatus), "One for each flavor; empty until Argo Rollouts has seen it."),
   },
@@ -45,6 +51,8 @@ export function readExperimentStatus(live: Fields = {}): Status {
   return {
     phase: unproven(phase) ? "Inconclusive" : phase,
     availableAt,
-    templateStatuses: (templateStatuses ?? []).map((template) => (unproven(template.status) ? { ...template, status: "Inconclusive", message: UNPROVEN } : template)),
+    templateStatuses: (templateStatuses ?? []).map((template) =>
+      unproven(template.status) ? { ...template, status: "Inconclusive", message: UNPROVEN } : template,
+    ),
   };
 }

@@ -49,7 +49,10 @@ export const AWS: Cloud = {
   kind: "EC2NodeClass",
   version: "v1",
   keys: [
-    ...under("karpenter.k8s.aws", `${INSTANCE_KEYS} capacity-reservation-id capacity-reservation-type capacity-reservation-interruptible placement-group-id placement-group-partition`),
+    ...under(
+      "karpenter.k8s.aws",
+      `${INSTANCE_KEYS} capacity-reservation-id capacity-reservation-type capacity-reservation-interruptible placement-group-id placement-group-partition`,
+    ),
     ZONE_ID,
   ],
   closedDomains: ["karpenter.k8s.aws"],
@@ -77,7 +80,10 @@ export const AZURE: Cloud = {
       "karpenter.azure.com",
       "sku-name sku-family sku-gpu-name sku-gpu-manufacturer sku-gpu-count sku-series sku-version sku-cpu sku-memory sku-networking-accelerated sku-storage-premium-capable sku-storage-ultra-ssd sku-storage-ephemeralos-maxsize placement-scope",
     ),
-    ...under("kubernetes.azure.com", "mode scalesetpriority priority fips_enabled os-sku cluster sku-cpu sku-memory ebpf-dataplane ebpf-host-routing network-policy hostedvm"),
+    ...under(
+      "kubernetes.azure.com",
+      "mode scalesetpriority priority fips_enabled os-sku cluster sku-cpu sku-memory ebpf-dataplane ebpf-host-routing network-policy hostedvm",
+    ),
   ],
   closedDomains: ["karpenter.azure.com", "kubernetes.azure.com"],
   refusedKeys: ["agentpool", "storageprofile", "storagetier", "accelerator"],
@@ -99,5 +105,10 @@ export function wellKnownKeys(cloud: Cloud | undefined): string[] {
 
 /** Well-known keys that a node has whatever its NodePool says, and keeps for life. */
 export function intrinsicKeys(cloud: Cloud | undefined): string[] {
-  return wellKnownKeys(cloud).filter((key) => CORE_KEYS.includes(key) || key === ZONE_ID || (key.startsWith(`${cloud?.group}/`) && /\/(instance|sku)-/.test(key)));
+  return wellKnownKeys(cloud).filter(
+    (key) =>
+      CORE_KEYS.includes(key) ||
+      key === ZONE_ID ||
+      (key.startsWith(`${cloud?.group}/`) && /\/(instance|sku)-/.test(key)),
+  );
 }

@@ -1,6 +1,19 @@
 /** The `disruption` input, of the pool and of a flavor. */
 import { errorRule } from "../core/findings";
-import { REPLACES_NODES, choice, defaulted, held, list, must, numeral, object, optional, required, text, type Parsed } from "../core/schema";
+import {
+  REPLACES_NODES,
+  choice,
+  defaulted,
+  held,
+  list,
+  must,
+  numeral,
+  object,
+  optional,
+  required,
+  text,
+  type Parsed,
+} from "../core/schema";
 import { quote } from "../core/words";
 import { WEEKDAYS, parseCron } from "../units/cron";
 import { budgetDuration, durationOrNever } from "../units/duration";
@@ -10,15 +23,31 @@ export const REASONS = ["Drifted", "Empty", "Underutilized"] as const;
 export type Reason = (typeof REASONS)[number];
 export const MAX_BUDGETS = 50;
 /** What the API server fills in for a NodePool that leaves them out. */
-export const KARPENTER_DEFAULTS = { expireAfter: "720h", consolidationPolicy: "WhenEmptyOrUnderutilized", consolidateAfter: "0s", nodes: "10%" } as const;
+export const KARPENTER_DEFAULTS = {
+  expireAfter: "720h",
+  consolidationPolicy: "WhenEmptyOrUnderutilized",
+  consolidateAfter: "0s",
+  nodes: "10%",
+} as const;
 
-const NODES = errorRule("budget-nodes", 'A budget\'s `nodes` is a count, or a whole percentage from 0% to 100%. Write "3" or "20%".');
-const CRON = errorRule("cron-syntax", "Karpenter cannot read the schedule, and would stop all disruption without saying so. Give five fields in UTC, or use `freezes`.");
-const CLOCK = errorRule("time-of-day", 'A time of day is "HH:MM" on the 24-hour clock, and an end may be "24:00". Write it so, in quotes.');
+const NODES = errorRule(
+  "budget-nodes",
+  'A budget\'s `nodes` is a count, or a whole percentage from 0% to 100%. Write "3" or "20%".',
+);
+const CRON = errorRule(
+  "cron-syntax",
+  "Karpenter cannot read the schedule, and would stop all disruption without saying so. Give five fields in UTC, or use `freezes`.",
+);
+const CLOCK = errorRule(
+  "time-of-day",
+  'A time of day is "HH:MM" on the 24-hour clock, and an end may be "24:00". Write it so, in quotes.',
+);
 
 function cronProblem(schedule: string): string | undefined {
   const cron = parseCron(schedule);
-  return typeof cron === "string" ? `Karpenter cannot read ${quote(schedule)}, and would stop all disruption. ${cron}` : undefined;
+  return typeof cron === "string"
+    ? `Karpenter cannot read ${quote(schedule)}, and would stop all disruption. ${cron}`
+    : undefined;
 }
 
 const PACE = "Changing it replaces no node, but may let waiting disruption start.";
@@ -27,31 +56,66 @@ const reason = held(choice("DisruptionReason", REASONS));
 export const budget = object(
   {
     nodes: defaulted(
-      held(numeral(must(NODES, (nodes) => !/^((100|\d{1,2})%|\d+)$/.test(nodes) && `${quote(nodes)} is neither a count nor a whole percentage up to 100%. Write it like "3" or "20%".`))),
+      held(
+        numeral(
+          must(
+            NODES,
+            (nodes) =>
+              !/^((100|\d{1,2})%|\d+)$/.test(nodes) &&
+              `${quote(nodes)} is neither a count nor a whole percentage up to 100%. Write it like "3" or "20%".`,
+          ),
+        ),
+      ),
       KARPENTER_DEFAULTS.nodes,
       "How many nodes may be going at once: a count, or a percentage that is rounded up.",
       PACE,
     ),
-    schedule: optional(held(text(must(CRON, cronProblem))), "When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies.", PACE),
-    duration: optional(held(budgetDuration), "How long the budget applies after each start, in hours and minutes.", PACE),
+    schedule: optional(
+      held(text(must(CRON, cronProblem))),
+      "When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies.",
+      PACE,
+    ),
+    duration: optional(
+      held(budgetDuration),
+      "How long the budget applies after each start, in hours and minutes.",
+      PACE,
+    ),
     reasons: optional(held(list(reason, 0, 50)), "The reasons that it caps. Default: all.", PACE),
   },
   {
     title: "Budget",
-    description: "A cap on voluntary disruption. The lowest one that applies wins; where none applies, there is no cap.",
+    description:
+      "A cap on voluntary disruption. The lowest one that applies wins; where none applies, there is no cap.",
     hints: { timeZone: "Budgets are in UTC. For local time, use disruption.freezes or disruption.windows." },
   },
 );
 
 function clock(form: RegExp): ReturnType<typeof held<string>> {
-  return held(text(must(CLOCK, (time) => !form.test(time) && `${quote(time)} is no time of day here. Write "HH:MM" on the 24-hour clock, such as "08:00"; only an end may be "24:00".`)));
+  return held(
+    text(
+      must(
+        CLOCK,
+        (time) =>
+          !form.test(time) &&
+          `${quote(time)} is no time of day here. Write "HH:MM" on the 24-hour clock, such as "08:00"; only an end may be "24:00".`,
+      ),
+    ),
+  );
 }
 
 const span = object(
   {
-    days: optional(held(list(held(choice("Weekday", WEEKDAYS)), 1)), "The local days on which it starts. Default: every day.", PACE),
+    days: optional(
+      held(list(held(choice("Weekday", WEEKDAYS)), 1)),
+      "The local days on which it starts. Default: every day.",
+      PACE,
+    ),
     start: required(clock(/^([01]?\d|2[0-3]):[0-5]\d$/), "Its first minute, as `HH:MM`.", PACE),
-    end: required(clock(/^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/), "The minute after its last. One before `start` is on the next day, and an equal one means 24 hours.", PACE),
+    end: required(
+      clock(/^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/),
+      "The minute after its last. One before `start` is on the next day, and an equal one means 24 hours.",
+      PACE,
+    ),
     timeZone: defaulted(held(timeZone), "UTC", "`UTC`, or Area/City.", PACE),
     reasons: optional(held(list(reason, 1)), "The reasons that it applies to. Default: all.", PACE),
   },
@@ -69,9 +133,17 @@ const common = {
     "How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's, `720h`.",
     REPLACES_NODES,
   ),
-  budgets: optional(held(list(budget, 0, MAX_BUDGETS)), "Caps on disruption, as Karpenter defines them. Default: 10% of the nodes at once.", PACE),
+  budgets: optional(
+    held(list(budget, 0, MAX_BUDGETS)),
+    "Caps on disruption, as Karpenter defines them. Default: 10% of the nodes at once.",
+    PACE,
+  ),
   freezes: optional(held(list(span, 0, 500)), "Local times at which no voluntary disruption starts.", PACE),
-  windows: optional(held(list(span, 0, 500)), "The only local times at which voluntary disruption starts. Freezes win over them. Default: any time.", PACE),
+  windows: optional(
+    held(list(span, 0, 500)),
+    "The only local times at which voluntary disruption starts. Freezes win over them. Default: any time.",
+    PACE,
+  ),
 };
 
 export const poolDisruption = object(
@@ -89,7 +161,10 @@ export const flavorDisruption = object(
     consolidateAfter: optional(held(durationOrNever), `${AFTER} Default: the pool's.`, CONSOLIDATES),
     ...common,
   },
-  { title: "FlavorDisruptionConfig", description: "A flavor's own disruption settings. A field that is left out is the pool's." },
+  {
+    title: "FlavorDisruptionConfig",
+    description: "A flavor's own disruption settings. A field that is left out is the pool's.",
+  },
 );
 
 export type Disruption = Parsed<typeof poolDisruption>;

@@ -1,7 +1,24 @@
 /** The node fields, which stand at the top of a pool and on each flavor. */
 import { errorRule } from "../core/findings";
 import {
-  HARMLESS, REPLACES_NODES, SEE_FIELDS, choice, defaulted, filled, flag, freeForm, held, integer, list, map, must, object, optional, required, text, type Parsed,
+  HARMLESS,
+  REPLACES_NODES,
+  SEE_FIELDS,
+  choice,
+  defaulted,
+  filled,
+  flag,
+  freeForm,
+  held,
+  integer,
+  list,
+  map,
+  must,
+  object,
+  optional,
+  required,
+  text,
+  type Parsed,
 } from "../core/schema";
 import { quote } from "../core/words";
 import { duration } from "../units/duration";
@@ -14,35 +31,67 @@ const IMMUTABLE = "Changing it fails on a live NodePool: add a flavor instead.";
 
 const requirement = object(
   {
-    key: required(held(labelKey), "The node label to constrain, such as `kubernetes.io/arch`.", "Changing it replaces the nodes that lack the new label."),
+    key: required(
+      held(labelKey),
+      "The node label to constrain, such as `kubernetes.io/arch`.",
+      "Changing it replaces the nodes that lack the new label.",
+    ),
     operator: defaulted(
       held(choice("RequirementOperator", ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt", "Gte", "Lte"])),
       "In",
       "How the label is compared with `values`.",
       NARROWING,
     ),
-    values: optional(held(list(held(labelValue))), "One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`.", NARROWING),
-    minValues: optional(held(integer(1, 50)), "How many different values of the key each launch must be able to choose from.", HARMLESS),
+    values: optional(
+      held(list(held(labelValue))),
+      "One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`.",
+      NARROWING,
+    ),
+    minValues: optional(
+      held(integer(1, 50)),
+      "How many different values of the key each launch must be able to choose from.",
+      HARMLESS,
+    ),
   },
   { title: "Requirement", description: "A constraint on the nodes that Karpenter may launch." },
 );
 
-const TAINT_VALUE = errorRule("taint-value", "A taint's value has the syntax of a label key, and is never empty. Correct it, or leave it out.");
+const TAINT_VALUE = errorRule(
+  "taint-value",
+  "A taint's value has the syntax of a label key, and is never empty. Correct it, or leave it out.",
+);
 
 const taint = object(
   {
     key: required(held(labelKey), "The taint's key.", REPLACES_NODES),
     value: optional(
-      held(text(must(TAINT_VALUE, (value) => (value === "" ? "The API server refuses an empty value. Leave the field out." : labelKeyProblem(value))))),
+      held(
+        text(
+          must(TAINT_VALUE, (value) =>
+            value === "" ? "The API server refuses an empty value. Leave the field out." : labelKeyProblem(value),
+          ),
+        ),
+      ),
       "The taint's value.",
       REPLACES_NODES,
     ),
-    effect: required(held(choice("TaintEffect", ["NoSchedule", "PreferNoSchedule", "NoExecute"])), "What happens to a pod that does not tolerate it.", REPLACES_NODES),
+    effect: required(
+      held(choice("TaintEffect", ["NoSchedule", "PreferNoSchedule", "NoExecute"])),
+      "What happens to a pod that does not tolerate it.",
+      REPLACES_NODES,
+    ),
   },
-  { title: "Taint", description: "A taint on every node.", hints: { operator: "Only tolerations have one. Remove it.", timeAdded: "Kubernetes sets it. Remove it." } },
+  {
+    title: "Taint",
+    description: "A taint on every node.",
+    hints: { operator: "Only tolerations have one. Remove it.", timeAdded: "Kubernetes sets it. Remove it." },
+  },
 );
 
-export const NODE_CLASS_GROUP = errorRule("node-class-group", "A node class needs its API group, without a version, unless its kind is a known one. Set `nodeClass.group`, and `version` too if the pool creates the class.");
+export const NODE_CLASS_GROUP = errorRule(
+  "node-class-group",
+  "A node class needs its API group, without a version, unless its kind is a known one. Set `nodeClass.group`, and `version` too if the pool creates the class.",
+);
 
 function groupProblem(group: string): string | undefined {
   if (group === "") return "The group is empty. Give it, or leave it out for a known kind.";
@@ -51,10 +100,22 @@ function groupProblem(group: string): string | undefined {
 
 const nodeClass = object(
   {
-    name: optional(held(nonEmptyText), "The class's name. Default: `default`; with `spec`, the name of the pool, or of the flavor's NodePool.", REPLACES_NODES),
+    name: optional(
+      held(nonEmptyText),
+      "The class's name. Default: `default`; with `spec`, the name of the pool, or of the flavor's NodePool.",
+      REPLACES_NODES,
+    ),
     kind: optional(nonEmptyText, "The class's kind. Default: `EC2NodeClass`.", IMMUTABLE),
-    group: optional(text(must(NODE_CLASS_GROUP, groupProblem)), "The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`.", IMMUTABLE),
-    version: optional(dnsLabel, "The API version of a class that the pool creates. Default: that of a known kind.", HARMLESS),
+    group: optional(
+      text(must(NODE_CLASS_GROUP, groupProblem)),
+      "The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`.",
+      IMMUTABLE,
+    ),
+    version: optional(
+      dnsLabel,
+      "The API version of a class that the pool creates. Default: that of a known kind.",
+      HARMLESS,
+    ),
     spec: optional(
       held(freeForm),
       "Creates the class too, with this spec. An EC2NodeClass is checked; other kinds are passed on as they are.",
@@ -67,15 +128,39 @@ const nodeClass = object(
 const CAPACITY = "Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.";
 
 const nodeFields = {
-  nodeClass: optional(nodeClass, "The node class to use, or to create. Default: the EC2NodeClass `default`.", SEE_FIELDS),
+  nodeClass: optional(
+    nodeClass,
+    "The node class to use, or to create. Default: the EC2NodeClass `default`.",
+    SEE_FIELDS,
+  ),
   requirements: optional(held(list(requirement, 0, 100)), "Which nodes Karpenter may launch.", NARROWING),
-  limits: optional(held(map(held(quantity))), "The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit.", CAPACITY),
-  quota: optional(held(map(held(nonNegativeQuantity), labelKey)), "Kueue's quota, by resource. Default: `limits`, less the headroom.", CAPACITY),
+  limits: optional(
+    held(map(held(quantity))),
+    "The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit.",
+    CAPACITY,
+  ),
+  quota: optional(
+    held(map(held(nonNegativeQuantity), labelKey)),
+    "Kueue's quota, by resource. Default: `limits`, less the headroom.",
+    CAPACITY,
+  ),
   nodeLabels: optional(labels, "Labels of every node.", REPLACES_NODES),
   nodeAnnotations: optional(held(map(held(text()))), "Annotations of every node.", REPLACES_NODES),
-  taints: optional(held(list(taint)), "Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking.", REPLACES_NODES),
-  optInTaints: optional(held(list(taint)), "Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`.", REPLACES_NODES),
-  startupTaints: optional(held(list(taint)), "Taints that a new node has until some DaemonSet removes them.", REPLACES_NODES),
+  taints: optional(
+    held(list(taint)),
+    "Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking.",
+    REPLACES_NODES,
+  ),
+  optInTaints: optional(
+    held(list(taint)),
+    "Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`.",
+    REPLACES_NODES,
+  ),
+  startupTaints: optional(
+    held(list(taint)),
+    "Taints that a new node has until some DaemonSet removes them.",
+    REPLACES_NODES,
+  ),
   terminationGracePeriod: optional(
     held(duration),
     "The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: a drain waits for ever.",
@@ -90,7 +175,8 @@ const nodeFields = {
 };
 
 const deletionPolicy = choice("DeletionPolicy", ["protect", "retain", "delete"]);
-const DELETION = "What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once.";
+const DELETION =
+  "What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once.";
 const RENAMING = "Changing it deletes the NodePool, which drains every node at once.";
 
 export const NODE_HINTS: Record<string, string> = {
@@ -98,22 +184,45 @@ export const NODE_HINTS: Record<string, string> = {
   labels: "Use nodeLabels for nodes, or metadata.labels for the objects.",
   annotations: "Use nodeAnnotations for nodes, or metadata.annotations for the objects.",
   nodeClassRef: "Use nodeClass.",
-  ...Object.fromEntries(["expireAfter", "budgets", "consolidateAfter", "consolidationPolicy", "freezes", "windows"].map((name) => [name, "Move it under disruption."])),
+  ...Object.fromEntries(
+    ["expireAfter", "budgets", "consolidateAfter", "consolidationPolicy", "freezes", "windows"].map((name) => [
+      name,
+      "Move it under disruption.",
+    ]),
+  ),
 };
 
 const flavor = object(
   {
-    name: required(dnsLabel, "The flavor's name. Its objects are called `<pool>-<name>`, or `<pool>` for the flavor `default`.", RENAMING),
+    name: required(
+      dnsLabel,
+      "The flavor's name. Its objects are called `<pool>-<name>`, or `<pool>` for the flavor `default`.",
+      RENAMING,
+    ),
     ...nodeFields,
-    disruption: optional(flavorDisruption, "Laid over the pool's `disruption`, field by field. Default: the pool's.", SEE_FIELDS),
+    disruption: optional(
+      flavorDisruption,
+      "Laid over the pool's `disruption`, field by field. Default: the pool's.",
+      SEE_FIELDS,
+    ),
     deletionPolicy: optional(deletionPolicy, `${DELETION} Default: the pool's.`, HARMLESS),
     nodePoolName: optional(shortName, "The NodePool's name. Default: see `name`.", RENAMING),
-    resourceFlavorName: optional(shortName, "The ResourceFlavor's name. Default: see `name`.", "Changing it lets running jobs finish, but their use is no longer counted."),
-    retired: defaulted(flag, false, "Sets the flavor's quota to 0 everywhere and keeps its NodePool: the step before removing it.", "Changing it to true lets running jobs finish and admits no more."),
+    resourceFlavorName: optional(
+      shortName,
+      "The ResourceFlavor's name. Default: see `name`.",
+      "Changing it lets running jobs finish, but their use is no longer counted.",
+    ),
+    retired: defaulted(
+      flag,
+      false,
+      "Sets the flavor's quota to 0 everywhere and keeps its NodePool: the step before removing it.",
+      "Changing it to true lets running jobs finish and admits no more.",
+    ),
   },
   {
     title: "Flavor",
-    description: "One kind of node: a NodePool and a ResourceFlavor. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.",
+    description:
+      "One kind of node: a NodePool and a ResourceFlavor. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.",
     hints: NODE_HINTS,
   },
 );

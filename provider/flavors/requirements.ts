@@ -29,7 +29,10 @@ export function allows({ only, except, min, max }: Allowed, value: string): bool
 }
 
 export function intersect(constraints: readonly Constraint[]): Allowed {
-  const allowed: Allowed = { except: new Set(), absent: constraints.every(({ operator }) => operator === "NotIn" || operator === "DoesNotExist") };
+  const allowed: Allowed = {
+    except: new Set(),
+    absent: constraints.every(({ operator }) => operator === "NotIn" || operator === "DoesNotExist"),
+  };
   for (const { operator, values = [] } of constraints) {
     const bound = wholeNumber(values[0]) ?? 0n;
     const listed = new Set(values);
@@ -46,7 +49,10 @@ export function intersect(constraints: readonly Constraint[]): Allowed {
     }
   }
   const emptyRange = allowed.max !== undefined && allowed.max < (allowed.min ?? 0n);
-  return { ...allowed, only: emptyRange ? [] : allowed.only?.filter((value) => allows({ ...allowed, only: undefined }, value)) };
+  return {
+    ...allowed,
+    only: emptyRange ? [] : allowed.only?.filter((value) => allows({ ...allowed, only: undefined }, value)),
+  };
 }
 
 /** Whether every value that `inner` allows is allowed by `outer` too. A missing label is not looked at. */

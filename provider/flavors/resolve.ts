@@ -41,7 +41,10 @@ const SHARED_CAPACITY = errorRule(
 
 const MERGED_BY_KEY: string[] = ["nodeLabels", "nodeAnnotations", "disruption"];
 
-function replaceByKey<T extends { key: Val<string> }>(shared: Val<T[]> | undefined, own: Val<T[]> | undefined): Val<T[]> | undefined {
+function replaceByKey<T extends { key: Val<string> }>(
+  shared: Val<T[]> | undefined,
+  own: Val<T[]> | undefined,
+): Val<T[]> | undefined {
   if (!shared || !own) return own ?? shared;
   const keys = [...itemsOf(shared), ...itemsOf(own)].map((item) => item.key);
   if (keys.some(isUnknown)) return derive(keys, () => []) as Held<T[]>;
@@ -55,7 +58,15 @@ export function resolveClass(inputs: NodeClassInputs | undefined, owner: string,
   const group = inputs?.group ?? known?.group;
   const cloud = known?.group === group ? known : undefined;
   const name = inputs?.name ?? (inputs?.spec ? owner : "default");
-  return { name, kind, group, cloud, version: inputs?.version ?? cloud?.version, spec: inputs?.spec, path: [...path, "nodeClass"] };
+  return {
+    name,
+    kind,
+    group,
+    cloud,
+    version: inputs?.version ?? cloud?.version,
+    spec: inputs?.spec,
+    path: [...path, "nodeClass"],
+  };
 }
 
 function resolve(poolName: string, shared: SharedInputs, sharedClass: NodeClass, own: FlavorInputs): Flavor {
@@ -84,17 +95,27 @@ function resolve(poolName: string, shared: SharedInputs, sharedClass: NodeClass,
     path,
     at(field: keyof FlavorInputs, ...steps: Path): Path {
       const written = MERGED_BY_KEY.includes(field) ? [field, ...steps.slice(0, 1)] : [field];
-      const inherited = dig(own, ...written) === undefined && (dig(shared, ...written) !== undefined || field === "disruption");
+      const inherited =
+        dig(own, ...written) === undefined && (dig(shared, ...written) !== undefined || field === "disruption");
       return [...(inherited ? [] : path), field, ...steps];
     },
   };
 }
 
-export function resolveFlavors(poolName: string, shared: SharedInputs, sharedClass: NodeClass, report: Report): Flavor[] {
+export function resolveFlavors(
+  poolName: string,
+  shared: SharedInputs,
+  sharedClass: NodeClass,
+  report: Report,
+): Flavor[] {
   const written = distinct(shared.flavors, report);
   for (const field of ["limits", "quota", "replicas"] as const) {
     if (written.length < 2 || shared[field] === undefined) continue;
-    report.add(SHARED_CAPACITY, [field], `Each of the ${written.length} flavors would get all of it. Move ${field} to the flavors, and divide it among them.`);
+    report.add(
+      SHARED_CAPACITY,
+      [field],
+      `Each of the ${written.length} flavors would get all of it. Move ${field} to the flavors, and divide it among them.`,
+    );
   }
   const flavors = written.length > 0 ? written : [{ name: "default", retired: false }];
   return flavors.map((own) => resolve(poolName, shared, sharedClass, own));
@@ -112,6 +133,11 @@ export interface Toleration extends Taint {
 export function tolerations(taints: Val<Taint[]> | undefined): Val<Toleration[]> | undefined {
   if (!taints || peek(taints)?.length === 0) return undefined;
   return assemble([taints], ([list]) =>
-    list.map(({ key, value, effect }): Toleration => ({ key, operator: value === undefined ? "Exists" : "Equal", value, effect })),
+    list.map(({ key, value, effect }): Toleration => ({
+      key,
+      operator: value === undefined ? "Exists" : "Equal",
+      value,
+      effect,
+    })),
   );
 }

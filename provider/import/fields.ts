@@ -5,14 +5,21 @@ import { formatPath, type Path } from "../core/path";
 export type Note = (message: string) => void;
 
 /** The listed fields of a map. Every other field is reported as left out, unless it is `ignored`. */
-export function take<const K extends string>(value: unknown, path: Path, names: K[], note: Note, ignored: string[] = []): Partial<Record<K, unknown>> {
+export function take<const K extends string>(
+  value: unknown,
+  path: Path,
+  names: K[],
+  note: Note,
+  ignored: string[] = [],
+): Partial<Record<K, unknown>> {
   if (value === undefined || value === null) return {};
   if (!isFields(value)) {
     note(`${formatPath(path)} is not a map, and is left out.`);
     return {};
   }
   const present = Object.entries(value).filter(([name, field]) => field !== null && !ignored.includes(name));
-  for (const [name] of present.filter(([name]) => !names.includes(name as K))) note(`${formatPath([...path, name])} has no input, and is left out.`);
+  for (const [name] of present.filter(([name]) => !names.includes(name as K)))
+    note(`${formatPath([...path, name])} has no input, and is left out.`);
   return Object.fromEntries(present.filter(([name]) => names.includes(name as K))) as Partial<Record<K, unknown>>;
 }
 
@@ -21,9 +28,21 @@ export function takeEach(list: unknown, path: Path, names: string[], note: Note)
   return Array.isArray(list) ? list.map((item, i) => take(item, [...path, i], names, note)) : list;
 }
 
-const SERVER_FIELDS = ["name", "namespace", "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink", "finalizers"];
-const SERVER_ANNOTATIONS = /^kubectl\.kubernetes\.io\/last-applied-configuration$|^karpenter\.[^/]+\/\w+-hash(-version)?$/;
-const OTHER_OWNERS = /^(meta\.helm\.sh|argocd\.argoproj\.io|kustomize\.toolkit\.fluxcd\.io|helm\.toolkit\.fluxcd\.io)\//;
+const SERVER_FIELDS = [
+  "name",
+  "namespace",
+  "uid",
+  "resourceVersion",
+  "generation",
+  "creationTimestamp",
+  "managedFields",
+  "selfLink",
+  "finalizers",
+];
+const SERVER_ANNOTATIONS =
+  /^kubectl\.kubernetes\.io\/last-applied-configuration$|^karpenter\.[^/]+\/\w+-hash(-version)?$/;
+const OTHER_OWNERS =
+  /^(meta\.helm\.sh|argocd\.argoproj\.io|kustomize\.toolkit\.fluxcd\.io|helm\.toolkit\.fluxcd\.io)\//;
 
 /** The labels and annotations that someone wrote. */
 export function writtenMetadata(object: Fields, note: Note): { labels?: Fields; annotations?: Fields } {
@@ -33,6 +52,9 @@ export function writtenMetadata(object: Fields, note: Note): { labels?: Fields; 
     return written.length > 0 ? Object.fromEntries(written) : undefined;
   });
   const owner = Object.keys({ ...labels, ...annotations }).find((key) => OTHER_OWNERS.test(key));
-  if (owner) note(`${owner} shows that another tool manages it. Make that tool let go without deleting it, since deleting a NodePool drains every node.`);
+  if (owner)
+    note(
+      `${owner} shows that another tool manages it. Make that tool let go without deleting it, since deleting a NodePool drains every node.`,
+    );
   return { labels, annotations };
 }

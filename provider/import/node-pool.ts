@@ -22,16 +22,27 @@ export interface OwnedClass {
 const TEMPLATE_SPEC = ["spec", "template", "spec"];
 
 export function classReference(written: unknown, note: Note): Reference {
-  const { group, apiVersion, kind = "EC2NodeClass", name } = take(written, [...TEMPLATE_SPEC, "nodeClassRef"], ["group", "apiVersion", "kind", "name"], note);
+  const {
+    group,
+    apiVersion,
+    kind = "EC2NodeClass",
+    name,
+  } = take(written, [...TEMPLATE_SPEC, "nodeClassRef"], ["group", "apiVersion", "kind", "name"], note);
   const spelt = group ?? apiVersion;
-  if (typeof group === "string" && group.includes("/")) note("nodeClassRef.group holds a version, which the API server refuses. The version is left out.");
-  return { name, kind, group: typeof spelt === "string" ? groupOf(spelt) || spelt : (spelt ?? cloudOf(String(kind))?.group) };
+  if (typeof group === "string" && group.includes("/"))
+    note("nodeClassRef.group holds a version, which the API server refuses. The version is left out.");
+  return {
+    name,
+    kind,
+    group: typeof spelt === "string" ? groupOf(spelt) || spelt : (spelt ?? cloudOf(String(kind))?.group),
+  };
 }
 
 function disruptionOf(written: unknown, expireAfter: unknown, note: Note): Fields {
   const path = ["spec", "disruption"];
   const disruption = take(written, path, ["consolidationPolicy", "consolidateAfter", "budgets", "expireAfter"], note);
-  if (disruption.expireAfter !== undefined) note("disruption.expireAfter heeded budgets in v1beta1. In v1 it does not, and editing it replaces every node.");
+  if (disruption.expireAfter !== undefined)
+    note("disruption.expireAfter heeded budgets in v1beta1. In v1 it does not, and editing it replaces every node.");
   const policy = disruption.consolidationPolicy === "WhenUnderutilized" ? undefined : disruption.consolidationPolicy;
   // Ours differ from Karpenter's, so Karpenter's are written out.
   return {
@@ -46,30 +57,60 @@ function disruptionOf(written: unknown, expireAfter: unknown, note: Note): Field
 function splitOldAnnotations(annotations: unknown): [current: unknown, old: Fields | undefined] {
   const entries = Object.entries(isFields(annotations) ? annotations : {});
   const old = nonEmpty(Object.fromEntries(entries.filter(([key]) => OLD_ANNOTATIONS.includes(key))));
-  return old ? [nonEmpty(Object.fromEntries(entries.filter(([key]) => !OLD_ANNOTATIONS.includes(key)))), old] : [annotations, undefined];
+  return old
+    ? [nonEmpty(Object.fromEntries(entries.filter(([key]) => !OLD_ANNOTATIONS.includes(key)))), old]
+    : [annotations, undefined];
 }
 
-export function poolInputsOf(nodePool: Fields, name: string, reference: Reference, owned: OwnedClass | undefined, note: Note): Fields {
+export function poolInputsOf(
+  nodePool: Fields,
+  name: string,
+  reference: Reference,
+  owned: OwnedClass | undefined,
+  note: Note,
+): Fields {
   take(nodePool, [], [], note, ["apiVersion", "kind", "metadata", "spec", "status"]);
   const spec = take(nodePool.spec, ["spec"], ["template", "disruption", "limits", "weight", "replicas"], note);
   const template = take(spec.template, ["spec", "template"], ["metadata", "spec"], note);
   const nodes = take(template.metadata, ["spec", "template", "metadata"], ["labels", "annotations"], note);
-  const { kubelet, ...claim } = take(template.spec, TEMPLATE_SPEC, ["requirements", "taints", "startupTaints", "expireAfter", "terminationGracePeriod", "kubelet"], note, ["nodeClassRef"]);
-  const taints = (field: "taints" | "startupTaints"): unknown => takeEach(claim[field], [...TEMPLATE_SPEC, field], ["key", "value", "effect"], note);
+  const { kubelet, ...claim } = take(
+    template.spec,
+    TEMPLATE_SPEC,
+    ["requirements", "taints", "startupTaints", "expireAfter", "terminationGracePeriod", "kubelet"],
+    note,
+    ["nodeClassRef"],
+  );
+  const taints = (field: "taints" | "startupTaints"): unknown =>
+    takeEach(claim[field], [...TEMPLATE_SPEC, field], ["key", "value", "effect"], note);
 
-  const movesKubelet = kubelet !== undefined && String(nodePool.apiVersion).endsWith("/v1beta1") && isFields(owned?.spec) && owned.spec.kubelet === undefined;
-  if (kubelet !== undefined) note(`spec.template.spec.kubelet belongs to the node class since v1, and is ${movesKubelet ? "moved there" : "left out"}.`);
+  const movesKubelet =
+    kubelet !== undefined &&
+    String(nodePool.apiVersion).endsWith("/v1beta1") &&
+    isFields(owned?.spec) &&
+    owned.spec.kubelet === undefined;
+  if (kubelet !== undefined)
+    note(
+      `spec.template.spec.kubelet belongs to the node class since v1, and is ${movesKubelet ? "moved there" : "left out"}.`,
+    );
 
   const metadata = writtenMetadata(nodePool, note);
   if (isFields(spec.limits) && Object.values(spec.limits).some((limit) => typeof limit === "number")) {
-    note('Its limits hold numbers, which become text, so pulumi.com/patchForce is set to take them over. Remove it after the first "pulumi up".');
+    note(
+      'Its limits hold numbers, which become text, so pulumi.com/patchForce is set to take them over. Remove it after the first "pulumi up".',
+    );
     metadata.annotations = { ...metadata.annotations, "pulumi.com/patchForce": "true" };
   }
   const [nodeAnnotations, oldAnnotations] = splitOldAnnotations(nodes.annotations);
   // `metadata` goes on both objects, so it serves only where they agree.
   const apart = owned && canonical(owned.metadata) !== canonical(metadata);
   const patches = [
-    { kind: "NodePool", merge: nonEmpty({ metadata: apart ? nonEmpty(metadata) : undefined, spec: oldAnnotations && { template: { metadata: { annotations: oldAnnotations } } } }) },
+    {
+      kind: "NodePool",
+      merge: nonEmpty({
+        metadata: apart ? nonEmpty(metadata) : undefined,
+        spec: oldAnnotations && { template: { metadata: { annotations: oldAnnotations } } },
+      }),
+    },
     { kind: reference.kind, merge: apart ? nonEmpty({ metadata: nonEmpty(owned.metadata) }) : undefined },
   ].filter(({ merge }) => merge);
 
@@ -83,14 +124,23 @@ export function poolInputsOf(nodePool: Fields, name: string, reference: Referenc
       version: owned && owned.version !== cloudOf(String(reference.kind))?.version ? owned.version : undefined,
       spec: movesKubelet ? { ...(owned.spec as Fields), kubelet } : owned?.spec,
     },
-    requirements: takeEach(claim.requirements, [...TEMPLATE_SPEC, "requirements"], ["key", "operator", "values", "minValues"], note),
+    requirements: takeEach(
+      claim.requirements,
+      [...TEMPLATE_SPEC, "requirements"],
+      ["key", "operator", "values", "minValues"],
+      note,
+    ),
     nodeLabels: nodes.labels,
     nodeAnnotations,
     taints: taints("taints"),
     startupTaints: taints("startupTaints"),
     terminationGracePeriod: claim.terminationGracePeriod,
     disruption: disruptionOf(spec.disruption, claim.expireAfter, note),
-    limits: isFields(spec.limits) ? mapValues(spec.limits, (limit) => (typeof limit === "number" && limit <= Number.MAX_SAFE_INTEGER ? `${limit}` : limit)) : spec.limits,
+    limits: isFields(spec.limits)
+      ? mapValues(spec.limits, (limit) =>
+          typeof limit === "number" && limit <= Number.MAX_SAFE_INTEGER ? `${limit}` : limit,
+        )
+      : spec.limits,
     weight: spec.weight,
     replicas: spec.replicas,
     patches: nonEmpty(patches),

@@ -6,12 +6,20 @@ import { NODE_SDK, TYPE } from "../names";
 function literal(value: unknown): unknown {
   if (typeof value === "string") return value.split("$").join("$$");
   if (Array.isArray(value)) return value.map(literal);
-  return isFields(value) ? Object.fromEntries(Object.entries(value).map(([key, field]) => [literal(key), literal(field)])) : value;
+  return isFields(value)
+    ? Object.fromEntries(Object.entries(value).map(([key, field]) => [literal(key), literal(field)]))
+    : value;
 }
 
 export function yamlProgram(pools: Fields[]): Fields {
   // Pulumi YAML keeps the key `pulumi` for itself, and a dot in a key would read as a property.
-  const resources = pools.map((pool) => [`pool-${String(pool.name).replaceAll(".", "_")}`, { type: TYPE, name: pool.name, properties: literal(pool) }] as const);
+  const resources = pools.map(
+    (pool) =>
+      [
+        `pool-${String(pool.name).replaceAll(".", "_")}`,
+        { type: TYPE, name: pool.name, properties: literal(pool) },
+      ] as const,
+  );
   return { name: "pools", runtime: "yaml", resources: Object.fromEntries(resources) };
 }
 

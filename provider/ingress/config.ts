@@ -8,8 +8,14 @@ import { parseDuration } from "../units/duration";
 import type { IngressInputs } from "./inputs";
 import { COMMON, NGINX, type Unit } from "./settings";
 
-const KEY = errorRule("ingress-config-key", "The controller has no such setting, or another input sets it. Use a key that docs/ingress.md lists.");
-const VALUE = errorRule("ingress-config-value", "The controller cannot read the value, or another setting cancels it. Give it in a unit that docs/ingress.md lists.");
+const KEY = errorRule(
+  "ingress-config-key",
+  "The controller has no such setting, or another input sets it. Use a key that docs/ingress.md lists.",
+);
+const VALUE = errorRule(
+  "ingress-config-value",
+  "The controller cannot read the value, or another setting cancels it. Give it in a unit that docs/ingress.md lists.",
+);
 
 const BOOLEANS: Record<string, boolean> = { true: true, on: true, false: false, off: false };
 const EXPECTED: Record<Unit, string> = {
@@ -25,12 +31,16 @@ const EXPECTED: Record<Unit, string> = {
 
 /** The value as the controller reads it, or undefined if it is not of the unit. */
 function convert(value: string, unit: Unit, controller: IngressInputs["controller"]): string | undefined {
-  const bounded = (number: number | undefined, max: number): string | undefined => (number !== undefined && number <= max ? `${number}` : undefined);
+  const bounded = (number: number | undefined, max: number): string | undefined =>
+    number !== undefined && number <= max ? `${number}` : undefined;
   const whole = /^\d+$/.test(value) ? Number(value) : undefined;
   switch (unit) {
     case "bytes": {
       const [, count, suffix] = /^(\d+)(?:([kmg])i?)?$/.exec(value.toLowerCase()) ?? [];
-      const bytes = bounded(count ? Number(count) * 1024 ** (" kmg".indexOf(suffix ?? " ")) : undefined, Number.MAX_SAFE_INTEGER);
+      const bytes = bounded(
+        count ? Number(count) * 1024 ** " kmg".indexOf(suffix ?? " ") : undefined,
+        Number.MAX_SAFE_INTEGER,
+      );
       return bytes && controller === "nginx" && suffix !== "g" ? `${count}${suffix ?? ""}` : bytes;
     }
     case "seconds":
@@ -67,18 +77,32 @@ export function checkConfig(config: IngressInputs, report: Report): void {
   const at = (key: string): string[] => ["ingressConfig", "additionalConfig", key];
   for (const [key, written] of settings) {
     const unit = units.get(key);
-    if (!unit) report.add(KEY, at(key), `${config.controller} takes no setting ${quote(key)}. ${keyAdvice(key, units)}`);
+    if (!unit)
+      report.add(KEY, at(key), `${config.controller} takes no setting ${quote(key)}. ${keyAdvice(key, units)}`);
     report.check(written, (value) => {
-      if (unit && convert(value, unit, config.controller) === undefined) report.add(VALUE, at(key), `Expected ${EXPECTED[unit]}, but got ${quote(value)}.`);
+      if (unit && convert(value, unit, config.controller) === undefined)
+        report.add(VALUE, at(key), `Expected ${EXPECTED[unit]}, but got ${quote(value)}.`);
     });
   }
-  report.check([settings.get("annotations-risk-level"), config.allowSnippetAnnotations], ([level = "Critical", snippets]) => {
-    if (snippets && level !== "Critical") report.add(VALUE, at("annotations-risk-level"), 'Snippets need the level "Critical". Remove this setting.');
-  });
-  report.check([settings.get("proxy-body-size"), settings.get("proxy-request-buffering")], ([size = "0", buffering = "on"]) => {
-    if (config.controller !== "traefik" || size === "0" || convert(buffering, "boolean", "traefik") !== "false") return;
-    report.add(VALUE, at("proxy-body-size"), "Traefik limits a body only while it buffers requests. Remove this setting, or turn proxy-request-buffering on.");
-  });
+  report.check(
+    [settings.get("annotations-risk-level"), config.allowSnippetAnnotations],
+    ([level = "Critical", snippets]) => {
+      if (snippets && level !== "Critical")
+        report.add(VALUE, at("annotations-risk-level"), 'Snippets need the level "Critical". Remove this setting.');
+    },
+  );
+  report.check(
+    [settings.get("proxy-body-size"), settings.get("proxy-request-buffering")],
+    ([size = "0", buffering = "on"]) => {
+      if (config.controller !== "traefik" || size === "0" || convert(buffering, "boolean", "traefik") !== "false")
+        return;
+      report.add(
+        VALUE,
+        at("proxy-body-size"),
+        "Traefik limits a body only while it buffers requests. Remove this setting, or turn proxy-request-buffering on.",
+      );
+    },
+  );
 }
 
 /** The settings in the controller's own units, sorted by key. */
@@ -86,7 +110,12 @@ export function convertedConfig(config: IngressInputs): Val<Record<string, Val<s
   const units = unitsOf(config);
   return assemble([config.additionalConfig], ([settings = {}]) =>
     Object.fromEntries(
-      Object.keys(settings).sort().map((key) => [key, derive(settings[key], (value) => convert(value, units.get(key) ?? "text", config.controller) ?? "")]),
+      Object.keys(settings)
+        .sort()
+        .map((key) => [
+          key,
+          derive(settings[key], (value) => convert(value, units.get(key) ?? "text", config.controller) ?? ""),
+        ]),
     ),
   );
 }

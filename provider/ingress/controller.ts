@@ -31,11 +31,16 @@ export function controllerClass({ className }: Ingress): string {
 }
 
 export function ports(numbers: Record<string, number | false>): Fields[] {
-  return Object.entries(numbers).filter(([, port]) => port).map(([name, containerPort]) => ({ name, containerPort }));
+  return Object.entries(numbers)
+    .filter(([, port]) => port)
+    .map(([name, containerPort]) => ({ name, containerPort }));
 }
 
 export function probes(path: string, port: number): Fields {
-  return { readinessProbe: { httpGet: { path, port } }, livenessProbe: { httpGet: { path, port }, initialDelaySeconds: 10, failureThreshold: 5 } };
+  return {
+    readinessProbe: { httpGet: { path, port } },
+    livenessProbe: { httpGet: { path, port }, initialDelaySeconds: 10, failureThreshold: 5 },
+  };
 }
 
 export function unprivileged(runAsUser: number, runAsGroup: number, add?: string[]): Fields {

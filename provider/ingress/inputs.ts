@@ -1,4 +1,17 @@
-import { SEE_FIELDS, choice, defaulted, flag, held, integer, map, noted, object, optional, text, type Parsed } from "../core/schema";
+import {
+  SEE_FIELDS,
+  choice,
+  defaulted,
+  flag,
+  held,
+  integer,
+  map,
+  noted,
+  object,
+  optional,
+  text,
+  type Parsed,
+} from "../core/schema";
 import { annotations, namespaceName, nonEmptyText, shortName } from "../units/names";
 
 const ROLLS = "Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.";
@@ -18,27 +31,63 @@ const ingressConfig = object(
       "Settings, under the keys of ingress-nginx's ConfigMap. Traefik takes those that it has a flag for, and the others are refused.",
       ROLLS,
     ),
-    allowSnippetAnnotations: defaulted(held(flag), false, "Lets anyone who can write an Ingress put raw configuration into the controller.", ROLLS),
-    controllerReplicas: defaulted(held(integer(0)), 1, "How many pods to run. Two or more get a disruption budget.", "Changing it adds or removes ingress pods only."),
+    allowSnippetAnnotations: defaulted(
+      held(flag),
+      false,
+      "Lets anyone who can write an Ingress put raw configuration into the controller.",
+      ROLLS,
+    ),
+    controllerReplicas: defaulted(
+      held(integer(0)),
+      1,
+      "How many pods to run. Two or more get a disruption budget.",
+      "Changing it adds or removes ingress pods only.",
+    ),
     enableMetrics: defaulted(flag, false, "Serves Prometheus metrics, behind a Service of their own.", ROLLS),
-    enableServiceMonitor: defaulted(flag, false, "Creates a ServiceMonitor for the metrics. It needs `enableMetrics`.", SIDE),
-    serviceMonitorNamespace: optional(namespaceName, "Where the ServiceMonitor goes. Default: the controller's namespace.", SIDE),
+    enableServiceMonitor: defaulted(
+      flag,
+      false,
+      "Creates a ServiceMonitor for the metrics. It needs `enableMetrics`.",
+      SIDE,
+    ),
+    serviceMonitorNamespace: optional(
+      namespaceName,
+      "Where the ServiceMonitor goes. Default: the controller's namespace.",
+      SIDE,
+    ),
     nlbTargetType: defaulted(
       held(choice("NlbTargetType", ["ip", "instance"])),
       "ip",
       "Whether the AWS network load balancer sends traffic to pods or to nodes.",
       "Changing it replaces the target groups and keeps the address.",
     ),
-    scheme: defaulted(held(choice("LoadBalancerScheme", ["internal", "internet-facing"])), "internal", "Who can reach the load balancer.", NEW_ADDRESS),
+    scheme: defaulted(
+      held(choice("LoadBalancerScheme", ["internal", "internet-facing"])),
+      "internal",
+      "Who can reach the load balancer.",
+      NEW_ADDRESS,
+    ),
     loadBalancerClass: optional(
       held(nonEmptyText),
       "Which controller makes the load balancer. Default: `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own.",
       NEW_ADDRESS,
     ),
     namespace: optional(namespaceName, "Where the controller runs. Default: the pool's namespace.", NEW_ADDRESS),
-    className: optional(shortName, "The IngressClass's name. Default: the pool's name.", "Changing it stops serving the Ingresses of the old class."),
-    image: optional(held(nonEmptyText), "The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1.", ROLLS),
-    serviceAnnotations: optional(annotations, "More annotations for the load balancer's Service.", "Changing it leaves pods alone; some annotations make a new load balancer."),
+    className: optional(
+      shortName,
+      "The IngressClass's name. Default: the pool's name.",
+      "Changing it stops serving the Ingresses of the old class.",
+    ),
+    image: optional(
+      held(nonEmptyText),
+      "The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1.",
+      ROLLS,
+    ),
+    serviceAnnotations: optional(
+      annotations,
+      "More annotations for the load balancer's Service.",
+      "Changing it leaves pods alone; some annotations make a new load balancer.",
+    ),
   },
   { title: "IngressConfig", description: "An ingress controller for this pool, on nodes outside it." },
 );

@@ -7,12 +7,14 @@ import { allow } from "../core/rbac";
 import { convertedConfig } from "./config";
 import { controllerClass, ports, probes, unprivileged, type Controller, type Ingress } from "./controller";
 
-const IMAGE = "registry.k8s.io/ingress-nginx/controller:v1.15.1@sha256:594ceea76b01c592858f803f9ff4d2cb40542cae2060410b2c95f75907d659e1";
+const IMAGE =
+  "registry.k8s.io/ingress-nginx/controller:v1.15.1@sha256:594ceea76b01c592858f803f9ff4d2cb40542cae2060410b2c95f75907d659e1";
 const STATUS_PORT = 10254;
 const READ = ["get", "list", "watch"];
 
 function configData(ingress: Ingress): Val<Record<string, Val<string | undefined>>> {
-  const ifSnippets = (value: string): Val<string | undefined> => derive(ingress.allowSnippetAnnotations, (allowed) => (allowed ? value : undefined));
+  const ifSnippets = (value: string): Val<string | undefined> =>
+    derive(ingress.allowSnippetAnnotations, (allowed) => (allowed ? value : undefined));
   // Snippets rank as Critical, so allowing them does nothing without that level.
   return assemble([convertedConfig(ingress)], ([settings]) => ({
     "allow-snippet-annotations": derive(ingress.allowSnippetAnnotations, String),
@@ -25,7 +27,10 @@ export function nginx(ingress: Ingress): Controller {
   const { name, namespace } = ingress;
   const election = `${name}-leader`;
   const data = configData(ingress);
-  const fromPod = (variable: string, fieldPath: string): object => ({ name: variable, valueFrom: { fieldRef: { fieldPath } } });
+  const fromPod = (variable: string, fieldPath: string): object => ({
+    name: variable,
+    valueFrom: { fieldRef: { fieldPath } },
+  });
   return {
     container: {
       name: "controller",
@@ -39,7 +44,11 @@ export function nginx(ingress: Ingress): Controller {
         `--ingress-class=${ingress.className}`,
         `--enable-metrics=${ingress.enableMetrics}`,
       ],
-      env: [fromPod("POD_NAME", "metadata.name"), fromPod("POD_NAMESPACE", "metadata.namespace"), { name: "LD_PRELOAD", value: "/usr/local/lib/libmimalloc.so" }],
+      env: [
+        fromPod("POD_NAME", "metadata.name"),
+        fromPod("POD_NAMESPACE", "metadata.namespace"),
+        { name: "LD_PRELOAD", value: "/usr/local/lib/libmimalloc.so" },
+      ],
       ports: ports({ http: 80, https: 443, metrics: ingress.enableMetrics && STATUS_PORT }),
       ...probes("/healthz", STATUS_PORT),
       lifecycle: { preStop: { exec: { command: ["/wait-shutdown"] } } },
@@ -48,7 +57,9 @@ export function nginx(ingress: Ingress): Controller {
     },
     metricsPort: STATUS_PORT,
     pod: { terminationGracePeriodSeconds: 300 },
-    podAnnotations: { "checksum/config": derive(data, (plain) => createHash("sha256").update(canonical(plain)).digest("hex")) },
+    podAnnotations: {
+      "checksum/config": derive(data, (plain) => createHash("sha256").update(canonical(plain)).digest("hex")),
+    },
     clusterRules: [
       allow("", ["configmaps", "endpoints", "namespaces", "pods", "secrets"], ["list", "watch"]),
       allow("", ["nodes", "services"], READ),
@@ -58,7 +69,13 @@ export function nginx(ingress: Ingress): Controller {
       allow("networking.k8s.io", ["ingresses", "ingressclasses"], READ),
       allow("networking.k8s.io", ["ingresses/status"], ["update"]),
     ],
-    namespaceRules: [allow("", ["configmaps", "endpoints", "namespaces", "pods", "secrets"], ["get"]), electorRule(election)],
-    extras: [{ apiVersion: "v1", kind: "ConfigMap", metadata: { name, namespace }, data }, leaseManifest(election, namespace)],
+    namespaceRules: [
+      allow("", ["configmaps", "endpoints", "namespaces", "pods", "secrets"], ["get"]),
+      electorRule(election),
+    ],
+    extras: [
+      { apiVersion: "v1", kind: "ConfigMap", metadata: { name, namespace }, data },
+      leaseManifest(election, namespace),
+    ],
   };
 }

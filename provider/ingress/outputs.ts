@@ -12,4 +12,3 @@ export const ingressOutputs = {
     "The ingress controller, if there is one.",
   ),
 };
-

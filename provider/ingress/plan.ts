@@ -16,36 +16,65 @@ import type { IngressInputs } from "./inputs";
 import { nginx } from "./nginx";
 import { traefik } from "./traefik";
 
-const RETIRED = warningRule("nginx-retired", "Upstream has retired ingress-nginx, and it gets no more security fixes. Use `traefik`, which reads most of its annotations.");
-const NO_EFFECT = errorRule("ingress-no-effect", "The field has no effect without another one. Set that one too, or remove this one.");
-const ANNOTATION = errorRule("ingress-annotation", "Another input sets this annotation, or it would hand the load balancer to another controller. Use that input.");
+const RETIRED = warningRule(
+  "nginx-retired",
+  "Upstream has retired ingress-nginx, and it gets no more security fixes. Use `traefik`, which reads most of its annotations.",
+);
+const NO_EFFECT = errorRule(
+  "ingress-no-effect",
+  "The field has no effect without another one. Set that one too, or remove this one.",
+);
+const ANNOTATION = errorRule(
+  "ingress-annotation",
+  "Another input sets this annotation, or it would hand the load balancer to another controller. Use that input.",
+);
 const WHICH_BALANCER = errorRule(
   "ingress-balancer-class",
   "The pool mixes EC2NodeClass and Auto Mode, which make load balancers differently. Set `loadBalancerClass`, to the class in use if there is one.",
 );
 
 const NLB = "service.beta.kubernetes.io/aws-load-balancer-";
-const SET_BY: Record<string, string> = { scheme: "scheme", internal: "scheme", "nlb-target-type": "nlbTargetType", type: "loadBalancerClass" };
+const SET_BY: Record<string, string> = {
+  scheme: "scheme",
+  internal: "scheme",
+  "nlb-target-type": "nlbTargetType",
+  type: "loadBalancerClass",
+};
 const PATH = ["ingressConfig"];
 
 function check({ flavors, report }: Pool, ingress: Ingress): void {
   checkConfig(ingress, report);
   if (ingress.controller === "nginx") report.add(RETIRED, [...PATH, "controller"]);
-  if (ingress.loadBalancerClass === undefined && [AWS, AUTO_MODE].every((cloud) => flavors.some(({ nodeClass }) => nodeClass.cloud === cloud))) {
+  if (
+    ingress.loadBalancerClass === undefined &&
+    [AWS, AUTO_MODE].every((cloud) => flavors.some(({ nodeClass }) => nodeClass.cloud === cloud))
+  ) {
     report.add(WHICH_BALANCER, [...PATH, "loadBalancerClass"]);
   }
   if (ingress.enableServiceMonitor && !ingress.enableMetrics) {
-    report.add(NO_EFFECT, [...PATH, "enableServiceMonitor"], "A ServiceMonitor needs metrics. Set enableMetrics too, or remove this.");
+    report.add(
+      NO_EFFECT,
+      [...PATH, "enableServiceMonitor"],
+      "A ServiceMonitor needs metrics. Set enableMetrics too, or remove this.",
+    );
   }
   if (ingress.serviceMonitorNamespace !== undefined && !ingress.enableServiceMonitor) {
-    report.add(NO_EFFECT, [...PATH, "serviceMonitorNamespace"], "There is no ServiceMonitor. Set enableServiceMonitor too, or remove this.");
+    report.add(
+      NO_EFFECT,
+      [...PATH, "serviceMonitorNamespace"],
+      "There is no ServiceMonitor. Set enableServiceMonitor too, or remove this.",
+    );
   }
   for (const [key] of entriesOf(ingress.serviceAnnotations)) {
     const input = Object.entries(SET_BY).find(([suffix]) => key === NLB + suffix)?.[1];
     if (input) report.add(ANNOTATION, [...PATH, "serviceAnnotations", key], `Use ingressConfig.${input} instead.`);
   }
   if (!/^[a-z][^.]*$/.test(ingress.name)) {
-    report.add(NAME, ["name"], `The ingress Service would be called ${quote(ingress.name)}, and a Service's name starts with a letter and has no dot. Rename the pool.`);
+    report.add(
+      NAME,
+      ["name"],
+      `The ingress Service would be called ${quote(ingress.name)}, and a Service's name starts with a letter and has no dot. Rename the pool.`,
+    );
   }
 }
 
@@ -60,9 +89,18 @@ async function deployment({ flavors }: Pool, ingress: Ingress, controller: Contr
     serviceAccountName: name,
     containers: [controller.container],
     nodeSelector: { [OS]: "linux" },
-    affinity: { nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchExpressions: [offThePool] }] } } },
+    affinity: {
+      nodeAffinity: {
+        requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchExpressions: [offThePool] }] },
+      },
+    },
     topologySpreadConstraints: [
-      { maxSkew: 1, topologyKey: "kubernetes.io/hostname", whenUnsatisfiable: "ScheduleAnyway", labelSelector: { matchLabels: selector(ingress) } },
+      {
+        maxSkew: 1,
+        topologyKey: "kubernetes.io/hostname",
+        whenUnsatisfiable: "ScheduleAnyway",
+        labelSelector: { matchLabels: selector(ingress) },
+      },
     ],
     ...controller.pod,
   });
@@ -80,16 +118,29 @@ async function deployment({ flavors }: Pool, ingress: Ingress, controller: Contr
 
 function loadBalancer({ flavors }: Pool, ingress: Ingress): Manifest {
   const clouds = flavors.map((flavor) => flavor.nodeClass.cloud);
-  const awsClass = clouds.includes(AWS) ? "service.k8s.aws/nlb" : clouds.includes(AUTO_MODE) ? "eks.amazonaws.com/nlb" : undefined;
+  const awsClass = clouds.includes(AWS)
+    ? "service.k8s.aws/nlb"
+    : clouds.includes(AUTO_MODE)
+      ? "eks.amazonaws.com/nlb"
+      : undefined;
   const annotations = {
     [`${NLB}scheme`]: ingress.scheme,
     [`${NLB}nlb-target-type`]: ingress.nlbTargetType,
-    ...(clouds.includes(AZURE) && { "service.beta.kubernetes.io/azure-load-balancer-internal": derive(ingress.scheme, (scheme) => `${scheme === "internal"}`) }),
+    ...(clouds.includes(AZURE) && {
+      "service.beta.kubernetes.io/azure-load-balancer-internal": derive(
+        ingress.scheme,
+        (scheme) => `${scheme === "internal"}`,
+      ),
+    }),
   };
   return {
     apiVersion: "v1",
     kind: "Service",
-    metadata: { name: ingress.name, namespace: ingress.namespace, annotations: overlay<Val<string>>(annotations, ingress.serviceAnnotations) },
+    metadata: {
+      name: ingress.name,
+      namespace: ingress.namespace,
+      annotations: overlay<Val<string>>(annotations, ingress.serviceAnnotations),
+    },
     spec: {
       type: "LoadBalancer",
       loadBalancerClass: ingress.loadBalancerClass ?? awsClass,
@@ -115,7 +166,11 @@ function monitoring(ingress: Ingress, { metricsPort }: Controller): Manifest[] {
     apiVersion: "monitoring.coreos.com/v1",
     kind: "ServiceMonitor",
     metadata: { name, namespace: ingress.serviceMonitorNamespace ?? namespace },
-    spec: { namespaceSelector: { matchNames: [namespace] }, selector: { matchLabels: labels }, endpoints: [{ port: "metrics", interval: "30s" }] },
+    spec: {
+      namespaceSelector: { matchNames: [namespace] },
+      selector: { matchLabels: labels },
+      endpoints: [{ port: "metrics", interval: "30s" }],
+    },
   };
   return [...(ingress.enableMetrics ? [service] : []), ...(ingress.enableServiceMonitor ? [monitor] : [])];
 }
@@ -124,7 +179,14 @@ function monitoring(ingress: Ingress, { metricsPort }: Controller): Manifest[] {
 function disruptionBudget(ingress: Ingress): Manifest[] {
   const { name, namespace, controllerReplicas: replicas } = ingress;
   if (((replicas instanceof Held && replicas.secret ? undefined : peek(replicas)) ?? 2) < 2) return [];
-  return [{ apiVersion: "policy/v1", kind: "PodDisruptionBudget", metadata: { name, namespace }, spec: { maxUnavailable: 1, selector: { matchLabels: selector(ingress) } } }];
+  return [
+    {
+      apiVersion: "policy/v1",
+      kind: "PodDisruptionBudget",
+      metadata: { name, namespace },
+      spec: { maxUnavailable: 1, selector: { matchLabels: selector(ingress) } },
+    },
+  ];
 }
 
 function address(status: Fields | undefined): unknown {
@@ -134,7 +196,12 @@ function address(status: Fields | undefined): unknown {
 
 export async function planIngress(pool: Pool, inputs: IngressInputs | undefined): Promise<Part> {
   if (!inputs) return { objects: [], outputs: {} };
-  const ingress: Ingress = { ...inputs, name: `${pool.name}-ingress`, namespace: inputs.namespace ?? pool.namespace, className: inputs.className ?? pool.name };
+  const ingress: Ingress = {
+    ...inputs,
+    name: `${pool.name}-ingress`,
+    namespace: inputs.namespace ?? pool.namespace,
+    className: inputs.className ?? pool.name,
+  };
   check(pool, ingress);
   const { name, namespace, className } = ingress;
   const controller = ingress.controller === "nginx" ? nginx(ingress) : traefik(ingress);
@@ -143,13 +210,22 @@ export async function planIngress(pool: Pool, inputs: IngressInputs | undefined)
   const groundwork = [
     planned({ apiVersion: "v1", kind: "ServiceAccount", metadata: { name, namespace } }),
     ...grant({ path: PATH }, { name }, controller.clusterRules, account),
-    ...(controller.namespaceRules.length > 0 ? grant({ path: PATH }, { name, namespace }, controller.namespaceRules, account) : []),
-    planned({ apiVersion: "networking.k8s.io/v1", kind: "IngressClass", metadata: { name: className }, spec: { controller: controllerClass(ingress) } }),
+    ...(controller.namespaceRules.length > 0
+      ? grant({ path: PATH }, { name, namespace }, controller.namespaceRules, account)
+      : []),
+    planned({
+      apiVersion: "networking.k8s.io/v1",
+      kind: "IngressClass",
+      metadata: { name: className },
+      spec: { controller: controllerClass(ingress) },
+    }),
     ...controller.extras.map((manifest) => planned(manifest)),
   ];
   // Pulumi waits for a Service's pods, and nginx waits for its Service, so neither may come after the other.
   const service = planned(loadBalancer(pool, ingress));
-  const others = [...disruptionBudget(ingress), ...monitoring(ingress, controller)].map((manifest) => planned(manifest));
+  const others = [...disruptionBudget(ingress), ...monitoring(ingress, controller)].map((manifest) =>
+    planned(manifest),
+  );
   return {
     objects: [...groundwork, planned(await deployment(pool, ingress, controller), groundwork), service, ...others],
     outputs: { ingress: { className, hostname: new Live(service, address) } },

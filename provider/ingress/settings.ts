@@ -3,14 +3,20 @@
 export type Unit = "bytes" | "seconds" | "count" | "boolean" | "switch" | "statuses" | "list" | "text";
 
 function keys(unit: Unit, names: string): [string, Unit][] {
-  return names.trim().split(/\s+/).map((name) => [name, unit]);
+  return names
+    .trim()
+    .split(/\s+/)
+    .map((name) => [name, unit]);
 }
 
 /** Traefik has a flag for each of these: the same name, without hyphens. */
 export const COMMON: ReadonlyMap<string, Unit> = new Map([
   ...keys("bytes", "proxy-body-size client-body-buffer-size proxy-buffer-size"),
   ...keys("count", "proxy-buffers-number proxy-next-upstream-tries"),
-  ...keys("seconds", "proxy-connect-timeout proxy-read-timeout proxy-send-timeout proxy-next-upstream-timeout upstream-keepalive-timeout"),
+  ...keys(
+    "seconds",
+    "proxy-connect-timeout proxy-read-timeout proxy-send-timeout proxy-next-upstream-timeout upstream-keepalive-timeout",
+  ),
   ...keys("switch", "proxy-buffering proxy-request-buffering"),
   ...keys("boolean", "allow-cross-namespace-resources strict-validate-path-type"),
   ...keys("statuses", "custom-http-errors"),
@@ -21,7 +27,10 @@ export const COMMON: ReadonlyMap<string, Unit> = new Map([
 /** What ingress-nginx v1.15.1 reads. It passes over any other key in silence. */
 export const NGINX: ReadonlyMap<string, Unit> = new Map([
   ...COMMON,
-  ...keys("bytes", "client-header-buffer-size proxy-busy-buffers-size proxy-max-temp-file-size ssl-buffer-size ssl-session-cache-size"),
+  ...keys(
+    "bytes",
+    "client-header-buffer-size proxy-busy-buffers-size proxy-max-temp-file-size ssl-buffer-size ssl-session-cache-size",
+  ),
   ...keys("seconds", "client-body-timeout client-header-timeout hsts-max-age keep-alive"),
   ...keys(
     "count",

@@ -13,7 +13,10 @@ function literal(text: string): string {
 }
 
 function providerFlag(name: string, value: Val<string> | Val<boolean>): Val<string> {
-  return derive(value, (plain) => `--providers.kubernetesingressnginx.${name.replaceAll("-", "")}=${literal(`${plain}`)}`);
+  return derive(
+    value,
+    (plain) => `--providers.kubernetesingressnginx.${name.replaceAll("-", "")}=${literal(`${plain}`)}`,
+  );
 }
 
 function args(ingress: Ingress): Val<Val<string>[]> {
@@ -25,15 +28,26 @@ function args(ingress: Ingress): Val<Val<string>[]> {
     "--entrypoints.websecure.http.tls=true",
     `--entrypoints.traefik.address=:${PING}`,
     "--ping=true",
-    ...(ingress.enableMetrics ? [`--entrypoints.metrics.address=:${METRICS}`, "--metrics.prometheus=true", "--metrics.prometheus.entrypoint=metrics"] : []),
+    ...(ingress.enableMetrics
+      ? [
+          `--entrypoints.metrics.address=:${METRICS}`,
+          "--metrics.prometheus=true",
+          "--metrics.prometheus.entrypoint=metrics",
+        ]
+      : []),
     providerFlag("ingressclass", ingress.className),
     providerFlag("controllerclass", controllerClass(ingress)),
-    providerFlag("publishservice", derive(ingress.namespace, (namespace) => `${namespace}/${ingress.name}`)),
+    providerFlag(
+      "publishservice",
+      derive(ingress.namespace, (namespace) => `${namespace}/${ingress.name}`),
+    ),
     providerFlag("httpentrypoint", "web"),
     providerFlag("httpsentrypoint", "websecure"),
     providerFlag("allowsnippetannotations", ingress.allowSnippetAnnotations),
     // Traefik limits a body only while it buffers requests, which nginx does by default.
-    ...Object.entries({ ...("proxy-body-size" in settings && { "proxy-request-buffering": "true" }), ...settings }).map(([key, value]) => providerFlag(key, value)),
+    ...Object.entries({ ...("proxy-body-size" in settings && { "proxy-request-buffering": "true" }), ...settings }).map(
+      ([key, value]) => providerFlag(key, value),
+    ),
   ]);
 }
 

@@ -1,7 +1,11 @@
 import { list, object, optional, required, text } from "../core/schema";
 
 const lease = object(
-  { name: required(text(), "Its name."), namespace: required(text(), "Its namespace."), role: required(text(), "The Role that an elector needs.") },
+  {
+    name: required(text(), "Its name."),
+    namespace: required(text(), "Its namespace."),
+    role: required(text(), "The Role that an elector needs."),
+  },
   { title: "Lease", description: "A Lease of the pool." },
 );
 

@@ -11,7 +11,10 @@ import { allow, grant, type Subject } from "../core/rbac";
 import type { Pool } from "../flavors/resolve";
 import { OLDEST, type CandidateInputs, type LeaseInputs } from "./inputs";
 
-const EMULATION = errorRule("candidate-emulation", "`emulationVersion` may not be above `binaryVersion`, and `OldestEmulationVersion` needs one above 0.0.0. Correct it.");
+const EMULATION = errorRule(
+  "candidate-emulation",
+  "`emulationVersion` may not be above `binaryVersion`, and `OldestEmulationVersion` needs one above 0.0.0. Correct it.",
+);
 const SWEPT = warningRule(
   "candidates-are-swept",
   "LeaseCandidates need a feature gate that is off by default, and the API server deletes those that no process renews within 30 minutes. Leave `candidateApiVersion` out, or ignore this rule.",
@@ -26,10 +29,15 @@ function checkCandidate(candidate: CandidateInputs, report: Report): void {
   const path = pathOf(candidate, "emulationVersion");
   report.check([candidate.emulationVersion, candidate.strategy], ([emulation, strategy]) => {
     if (strategy !== OLDEST || (emulation !== undefined && compareVersions(emulation, "0.0.0") !== 0)) return;
-    report.add(EMULATION, path, `${OLDEST} needs an emulationVersion above 0.0.0. Give one; usually it is binaryVersion.`);
+    report.add(
+      EMULATION,
+      path,
+      `${OLDEST} needs an emulationVersion above 0.0.0. Give one; usually it is binaryVersion.`,
+    );
   });
   report.check([candidate.emulationVersion, candidate.binaryVersion], ([emulation, binary]) => {
-    if (emulation !== undefined && compareVersions(emulation, binary) > 0) report.add(EMULATION, path, `${emulation} is above the binaryVersion, ${binary}. Lower it.`);
+    if (emulation !== undefined && compareVersions(emulation, binary) > 0)
+      report.add(EMULATION, path, `${emulation} is above the binaryVersion, ${binary}. Lower it.`);
   });
 }
 
@@ -94,14 +102,25 @@ export function planLeases(pool: Pool, written: LeaseInputs[] | undefined): Part
       if (!lease.candidateApiVersion) continue;
       report.add(SWEPT, pathOf(lease.written, "candidateApiVersion"));
       const manifest = candidateManifest(lease, candidate, lease.candidateApiVersion);
-      objects.push({ ...namespacedKeys(lease.namespace, candidate.name, false), manifest, userNamed: true, after: [own[0]], path: pathOf(candidate, "name") });
+      objects.push({
+        ...namespacedKeys(lease.namespace, candidate.name, false),
+        manifest,
+        userNamed: true,
+        after: [own[0]],
+        path: pathOf(candidate, "name"),
+      });
     }
   }
   return {
     objects: [...objects, ...candidateWatchers(pool, leases)],
     outputs: {
       leases: leases.map((lease) => ({ name: lease.name, namespace: lease.namespace, role: roleName(lease) })),
-      leaseCandidates: { apiVersion: `${COORDINATION}/${listVersion}`, kind: "LeaseCandidateList", metadata: {}, items },
+      leaseCandidates: {
+        apiVersion: `${COORDINATION}/${listVersion}`,
+        kind: "LeaseCandidateList",
+        metadata: {},
+        items,
+      },
     },
   };
 }

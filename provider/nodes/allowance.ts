@@ -9,7 +9,11 @@ import { KARPENTER_DEFAULTS, budget, type Budget } from "../flavors/disruption";
 /** The budgets of any NodePool's spec with the server's defaults, or a sentence on what is wrong with them. */
 export function readBudgets(spec: unknown): Plain<Budget>[] | string {
   const report = new Report();
-  const budgets = parse(list(budget), dig(spec, "disruption", "budgets") ?? [{ nodes: KARPENTER_DEFAULTS.nodes }], report);
+  const budgets = parse(
+    list(budget),
+    dig(spec, "disruption", "budgets") ?? [{ nodes: KARPENTER_DEFAULTS.nodes }],
+    report,
+  );
   return report.findings[0]?.message ?? (budgets as Plain<Budget>[]);
 }
 
@@ -20,7 +24,8 @@ export interface Allowance {
 
 /** Percentages and counts cannot be compared without the number of nodes, so the least of each is kept. */
 export function allowance(budgets: { nodes: string }[]): Allowance {
-  const least = (percent: boolean): number => Math.min(...budgets.filter(({ nodes }) => nodes.endsWith("%") === percent).map(({ nodes }) => parseInt(nodes, 10)));
+  const least = (percent: boolean): number =>
+    Math.min(...budgets.filter(({ nodes }) => nodes.endsWith("%") === percent).map(({ nodes }) => parseInt(nodes, 10)));
   const [count, percent] = [least(false), least(true)];
   return count === 0 || percent === 0 ? { count: 0, percent: Infinity } : { count, percent };
 }

@@ -13,14 +13,38 @@ import type { Scope } from "./scope";
 import { blockedWeek, erasedWindows, spanBudgets, type Spans } from "./spans";
 import { activeWeek, caps, union } from "./week";
 
-const PAIR = errorRule("budget-schedule-duration", "A budget has both `schedule` and `duration`, or neither. Add the missing one, or remove the other.");
-const REPEATED = errorRule("repeated-reason", "From Karpenter 1.13 on, a budget lists each reason once. Remove the repeat.");
-const IDLE = warningRule("budget-never-applies", "The budget has no reason, a duration of 0 or a count that overflows, so it does not do what it says. Correct or remove it.");
-const ALWAYS = warningRule("budget-always-applies", "The schedule's date never comes, and Karpenter then applies the budget all the time. Correct the date.");
-const UNCAPPED = warningRule("budget-uncapped", "At some times no budget applies, and then every node may go at once. Add a budget with no schedule; to allow disruption only at certain times, use `windows`.");
-const ERASED = errorRule("window-erased", "The zone's clock shift leaves nothing of the window that is open all year. Make it longer than the shift, or give it in UTC.");
-const NEVER_OPEN = errorRule("never-open", 'Freezes and windows leave no minute in which a kind of disruption may start. Shorten them; to stop it for good, write a budget of "0".');
-const TOO_MANY = errorRule("too-many-budgets", "Written and generated budgets come to more than the 50 that a NodePool takes. Use the same times on more days, or fewer spans.");
+const PAIR = errorRule(
+  "budget-schedule-duration",
+  "A budget has both `schedule` and `duration`, or neither. Add the missing one, or remove the other.",
+);
+const REPEATED = errorRule(
+  "repeated-reason",
+  "From Karpenter 1.13 on, a budget lists each reason once. Remove the repeat.",
+);
+const IDLE = warningRule(
+  "budget-never-applies",
+  "The budget has no reason, a duration of 0 or a count that overflows, so it does not do what it says. Correct or remove it.",
+);
+const ALWAYS = warningRule(
+  "budget-always-applies",
+  "The schedule's date never comes, and Karpenter then applies the budget all the time. Correct the date.",
+);
+const UNCAPPED = warningRule(
+  "budget-uncapped",
+  "At some times no budget applies, and then every node may go at once. Add a budget with no schedule; to allow disruption only at certain times, use `windows`.",
+);
+const ERASED = errorRule(
+  "window-erased",
+  "The zone's clock shift leaves nothing of the window that is open all year. Make it longer than the shift, or give it in UTC.",
+);
+const NEVER_OPEN = errorRule(
+  "never-open",
+  'Freezes and windows leave no minute in which a kind of disruption may start. Shorten them; to stop it for good, write a budget of "0".',
+);
+const TOO_MANY = errorRule(
+  "too-many-budgets",
+  "Written and generated budgets come to more than the 50 that a NodePool takes. Use the same times on more days, or fewer spans.",
+);
 
 function hasSpans({ freezes, windows }: Disruption): boolean {
   return [freezes, windows].some((spans) => isUnknown(spans) || itemsOf(spans).length > 0);
@@ -39,40 +63,58 @@ export function budgetsOf(disruption: Disruption): Val<Budget[]> | undefined {
 }
 
 function checkBudget({ release, report }: Scope, budget: Budget): void {
-  const [has, lacks] = budget.schedule === undefined ? (["duration", "schedule"] as const) : (["schedule", "duration"] as const);
+  const [has, lacks] =
+    budget.schedule === undefined ? (["duration", "schedule"] as const) : (["schedule", "duration"] as const);
   if (budget[has] !== undefined && !isUnknown(budget[has]) && budget[lacks] === undefined) {
     report.add(PAIR, pathOf(budget, has), `A budget with a ${has} needs a ${lacks}. Add one, or remove the ${has}.`);
   }
   report.check(budget.reasons, (reasons) => {
-    if (reasons?.length === 0) report.add(IDLE, pathOf(budget, "reasons"), "An empty list matches no reason. Leave it out to match all.");
-    if (reasons && unique(reasons).length < reasons.length && release.has(13)) report.add(REPEATED, pathOf(budget, "reasons"));
+    if (reasons?.length === 0)
+      report.add(IDLE, pathOf(budget, "reasons"), "An empty list matches no reason. Leave it out to match all.");
+    if (reasons && unique(reasons).length < reasons.length && release.has(13))
+      report.add(REPEATED, pathOf(budget, "reasons"));
   });
   report.check(budget.nodes, (nodes) => {
-    if (Number(nodes) > INT32) report.add(IDLE, pathOf(budget, "nodes"), `${quote(nodes)} overflows Karpenter's 32 bits. Write "100%".`);
+    if (Number(nodes) > INT32)
+      report.add(IDLE, pathOf(budget, "nodes"), `${quote(nodes)} overflows Karpenter's 32 bits. Write "100%".`);
   });
   report.check(budget.duration, (duration) => {
-    if (duration !== undefined && seconds(duration) === 0) report.add(IDLE, pathOf(budget, "duration"), "A budget that lasts no time never applies. Lengthen or remove it.");
+    if (duration !== undefined && seconds(duration) === 0)
+      report.add(IDLE, pathOf(budget, "duration"), "A budget that lasts no time never applies. Lengthen or remove it.");
   });
   report.check(budget.schedule, (schedule) => {
     const cron = schedule === undefined ? "none" : parseCron(schedule);
     if (typeof cron === "string" || !neverHits(cron)) return;
-    report.add(ALWAYS, pathOf(budget, "schedule"), `${quote(schedule)} never comes, and Karpenter then applies the budget all the time. Correct the date.`);
+    report.add(
+      ALWAYS,
+      pathOf(budget, "schedule"),
+      `${quote(schedule)} never comes, and Karpenter then applies the budget all the time. Correct the date.`,
+    );
   });
 }
 
 function checkCapped({ flavor, report }: Scope, budgets: Plain<Budget>[]): void {
-  const open = REASONS.filter((reason) => !budgets.some((budget) => budget.schedule === undefined && caps(budget, reason)));
+  const open = REASONS.filter(
+    (reason) => !budgets.some((budget) => budget.schedule === undefined && caps(budget, reason)),
+  );
   const weeks = open.length > 0 ? budgets.map(activeWeek) : [];
-  const gaps = open.map((reason) => {
-    const capped = union(weeks.filter((week, i): week is Uint8Array => week !== undefined && caps(budgets[i], reason)));
-    return { reason, minutes: capped.filter((minute) => !minute).length };
-  }).filter(({ minutes }) => minutes > 0);
+  const gaps = open
+    .map((reason) => {
+      const capped = union(
+        weeks.filter((week, i): week is Uint8Array => week !== undefined && caps(budgets[i], reason)),
+      );
+      return { reason, minutes: capped.filter((minute) => !minute).length };
+    })
+    .filter(({ minutes }) => minutes > 0);
   if (gaps.length === 0) return;
   const time = formatDuration(Math.max(...gaps.map(({ minutes }) => minutes)) * 60);
   report.add(
     UNCAPPED,
     flavor.at("disruption", "budgets"),
-    `For up to ${time} a week no budget applies to ${series(gaps.map(({ reason }) => reason), "and")}, so every node may go at once. Add a budget with no schedule, such as {nodes: "10%"}; to allow disruption only at certain times, use disruption.windows.`,
+    `For up to ${time} a week no budget applies to ${series(
+      gaps.map(({ reason }) => reason),
+      "and",
+    )}, so every node may go at once. Add a budget with no schedule, such as {nodes: "10%"}; to allow disruption only at certain times, use disruption.windows.`,
   );
 }
 
@@ -88,11 +130,19 @@ function checkSpans({ flavor, report }: Scope, spans: Spans): void {
   const path = flavor.at("disruption", spans.freezes?.length ? "freezes" : "windows");
   const closed = REASONS.filter((reason) => !blockedWeek(spans, reason).includes(0));
   if (closed.length > 0 && erased.size === 0) {
-    report.add(NEVER_OPEN, path, `No minute is left for ${series(closed, "and")} all year. Shorten the freezes or widen the windows; to stop disruption for good, write a budget of "0".`);
+    report.add(
+      NEVER_OPEN,
+      path,
+      `No minute is left for ${series(closed, "and")} all year. Shorten the freezes or widen the windows; to stop disruption for good, write a budget of "0".`,
+    );
   }
   const count = peek(budgetsOf(flavor.disruption))?.length ?? 0;
   if (count > MAX_BUDGETS) {
-    report.add(TOO_MANY, path, `These come to ${count} budgets, and a NodePool takes ${MAX_BUDGETS}. Use the same times on more days, or fewer spans.`);
+    report.add(
+      TOO_MANY,
+      path,
+      `These come to ${count} budgets, and a NodePool takes ${MAX_BUDGETS}. Use the same times on more days, or fewer spans.`,
+    );
   }
 }
 

@@ -6,28 +6,59 @@ import { DEVICES, STANDARD_RESOURCES } from "../flavors/resources";
 import { MEBI, ONE, amount, isBytes } from "../units/quantity";
 import type { Scope } from "./scope";
 
-const RESOURCE = warningRule("unknown-resource", "No node has this resource, so the limit limits nothing. Use the resource's real name, such as `nvidia.com/gpu`.");
-const TINY = warningRule("limit-too-small", "The limit is below what any node has, so no node starts. Check its sign and its unit.");
-const NODE_LIMIT = warningRule("node-limit-ignored", "Before Karpenter 1.11, `limits.nodes` is not heeded when nodes are planned. Limit cpu or devices too, or upgrade.");
-const STATIC_FIELD = errorRule("static-pool", "A pool with `replicas` takes no `weight`, and no limit but `nodes`. Remove them, or remove `replicas`.");
-const STATIC_GATE = warningRule("static-pool-gate", "`replicas` makes no nodes unless Karpenter runs with the StaticCapacity feature gate, which is off by default. Turn it on, then ignore this rule.");
-const STATIC_ROOM = warningRule("static-pool-no-room", "A static pool starts a new node before it removes a drifted one. Raise `limits.nodes` above `replicas`.");
+const RESOURCE = warningRule(
+  "unknown-resource",
+  "No node has this resource, so the limit limits nothing. Use the resource's real name, such as `nvidia.com/gpu`.",
+);
+const TINY = warningRule(
+  "limit-too-small",
+  "The limit is below what any node has, so no node starts. Check its sign and its unit.",
+);
+const NODE_LIMIT = warningRule(
+  "node-limit-ignored",
+  "Before Karpenter 1.11, `limits.nodes` is not heeded when nodes are planned. Limit cpu or devices too, or upgrade.",
+);
+const STATIC_FIELD = errorRule(
+  "static-pool",
+  "A pool with `replicas` takes no `weight`, and no limit but `nodes`. Remove them, or remove `replicas`.",
+);
+const STATIC_GATE = warningRule(
+  "static-pool-gate",
+  "`replicas` makes no nodes unless Karpenter runs with the StaticCapacity feature gate, which is off by default. Turn it on, then ignore this rule.",
+);
+const STATIC_ROOM = warningRule(
+  "static-pool-no-room",
+  "A static pool starts a new node before it removes a drifted one. Raise `limits.nodes` above `replicas`.",
+);
 
 function checkLimit({ flavor, release, report }: Scope, resource: string, limit: Val<string>): void {
   const path = flavor.at("limits", resource);
   const known = [...STANDARD_RESOURCES, "nodes", ...DEVICES];
-  if (!known.includes(resource) && !resource.startsWith("hugepages-") && (!resource.includes("/") || nearest(resource, DEVICES, 2))) {
+  if (
+    !known.includes(resource) &&
+    !resource.startsWith("hugepages-") &&
+    (!resource.includes("/") || nearest(resource, DEVICES, 2))
+  ) {
     const guess = didYouMean(/gpu/i.test(resource) && !resource.includes("/") ? DEVICES[0] : resource, known);
     report.add(RESOURCE, path, `No node has the resource ${quote(resource)}, so this limits nothing.${guess}`);
   }
   if (resource === "nodes" && flavor.replicas === undefined && !release.has(11)) report.add(NODE_LIMIT, path);
   if (resource !== "nodes" && flavor.replicas !== undefined) {
-    report.add(STATIC_FIELD, path, `A pool with replicas takes no limit but nodes. Move ${resource} to quota, or remove replicas.`);
+    report.add(
+      STATIC_FIELD,
+      path,
+      `A pool with replicas takes no limit but nodes. Move ${resource} to quota, or remove replicas.`,
+    );
   }
   report.check(limit, (text) => {
     const [value, least] = [amount(text), isBytes(resource) ? (resource === "memory" ? 256n : 1n) * MEBI : ONE];
     if (value === 0n || value >= least) return;
-    const advice = value < 0n ? "Give 0 or more." : isBytes(resource) ? 'A bare number counts bytes, and "m" thousandths of one: add a unit such as "Gi".' : "Give 1 or more.";
+    const advice =
+      value < 0n
+        ? "Give 0 or more."
+        : isBytes(resource)
+          ? 'A bare number counts bytes, and "m" thousandths of one: add a unit such as "Gi".'
+          : "Give 1 or more.";
     report.add(TINY, path, `${quote(text)} is below what any node has, so no node starts. ${advice}`);
   });
 }
@@ -39,7 +70,8 @@ export function checkCapacity(scope: Scope): void {
   if (flavor.replicas === undefined) return;
   release.require(8, "replicas", flavor.at("replicas"), "Remove it");
   if (release.has(8)) report.add(STATIC_GATE, flavor.at("replicas"));
-  if (flavor.weight !== undefined) report.add(STATIC_FIELD, flavor.at("weight"), "A pool with replicas takes no weight. Remove one of the two.");
+  if (flavor.weight !== undefined)
+    report.add(STATIC_FIELD, flavor.at("weight"), "A pool with replicas takes no weight. Remove one of the two.");
   report.check([flavor.replicas, limits.get("nodes")], ([replicas, nodes]) => {
     if (nodes === undefined || replicas === 0 || amount(nodes) > BigInt(replicas) * ONE) return;
     const message = `With ${replicas} replicas and a limit of ${nodes} nodes, there is no room to replace a drifted node. Raise the limit to ${replicas + 1}.`;

@@ -10,13 +10,29 @@ import { quote, series } from "../core/words";
 import { nonEmptyText } from "../units/names";
 import { parseQuantity } from "../units/quantity";
 
-const CLASS = errorRule("ec2-node-class", "The API server refuses this part of an EC2NodeClass. Correct it as the EC2NodeClass reference of Karpenter says.");
-const LATEST = warningRule("ami-latest", "With `@latest`, each new AMI replaces every node, with no edit and no preview. Pin a version, such as `al2023@v20260101`.");
+const CLASS = errorRule(
+  "ec2-node-class",
+  "The API server refuses this part of an EC2NodeClass. Correct it as the EC2NodeClass reference of Karpenter says.",
+);
+const LATEST = warningRule(
+  "ami-latest",
+  "With `@latest`, each new AMI replaces every node, with no edit and no preview. Pin a version, such as `al2023@v20260101`.",
+);
 
 const AMI_FAMILIES = ["AL2", "AL2023", "Bottlerocket", "Custom", "Windows2019", "Windows2022", "Windows2025"];
-export const ALIAS_FAMILIES: string[] = AMI_FAMILIES.filter((family) => family !== "Custom").map((family) => family.toLowerCase());
-const SIGNALS = ["memory.available", "nodefs.available", "nodefs.inodesFree", "imagefs.available", "imagefs.inodesFree", "pid.available"];
-const OWN_TAGS = /^(|eks:eks-cluster-name|kubernetes\.io\/cluster.*|karpenter\.sh\/node(pool|claim)|karpenter\.k8s\.aws\/ec2nodeclass)$/;
+export const ALIAS_FAMILIES: string[] = AMI_FAMILIES.filter((family) => family !== "Custom").map((family) =>
+  family.toLowerCase(),
+);
+const SIGNALS = [
+  "memory.available",
+  "nodefs.available",
+  "nodefs.inodesFree",
+  "imagefs.available",
+  "imagefs.inodesFree",
+  "pid.available",
+];
+const OWN_TAGS =
+  /^(|eks:eks-cluster-name|kubernetes\.io\/cluster.*|karpenter\.sh\/node(pool|claim)|karpenter\.k8s\.aws\/ec2nodeclass)$/;
 const MAX_VOLUME: Record<string, number> = { Gi: 59_000, G: 64_000, Ti: 58, T: 64 };
 
 function such(test: (value: string) => boolean, expected: string): Schema<string> {
@@ -31,7 +47,9 @@ function oneOf(...values: string[]): Schema<string> {
   return choice(undefined, values);
 }
 
-type Loose<S extends Record<string, Schema>> = { [K in keyof S]: z.ZodMiniOptional<ReturnType<typeof held<Parsed<S[K]>>>> };
+type Loose<S extends Record<string, Schema>> = {
+  [K in keyof S]: z.ZodMiniOptional<ReturnType<typeof held<Parsed<S[K]>>>>;
+};
 
 /** An object whose fields may all be absent, unknown or secret. */
 function loose<S extends Record<string, Schema>>(shape: S): ReturnType<typeof object<Loose<S>>> {
@@ -40,7 +58,12 @@ function loose<S extends Record<string, Schema>>(shape: S): ReturnType<typeof ob
 
 function aliasFits(alias: string): boolean {
   const [family, version] = alias.split("@");
-  return alias.length <= 30 && ALIAS_FAMILIES.includes(family) && /@./.test(alias) && (!family.startsWith("windows") || version === "latest");
+  return (
+    alias.length <= 30 &&
+    ALIAS_FAMILIES.includes(family) &&
+    /@./.test(alias) &&
+    (!family.startsWith("windows") || version === "latest")
+  );
 }
 
 /** The CRD's pattern for terabytes leaves out 18, 19, 28, 29 and so on, but only for Ti. */
@@ -58,22 +81,52 @@ function specSchema() {
     held(such((value) => parseQuantity(value) !== undefined && !value.startsWith("-"), "a quantity of 0 or more")),
     oneOf("cpu", "memory", "ephemeral-storage", "pid"),
   );
-  const threshold = such((value) => value === "" || /^(\d{1,2}(\.\d{1,2})?|100(\.0{1,2})?)%$/.test(value) || parseQuantity(value) !== undefined, "a percentage or a quantity");
+  const threshold = such(
+    (value) =>
+      value === "" || /^(\d{1,2}(\.\d{1,2})?|100(\.0{1,2})?)%$/.test(value) || parseQuantity(value) !== undefined,
+    "a percentage or a quantity",
+  );
   const eviction = map(held(threshold), oneOf(...SIGNALS));
-  const alias = such(aliasFits, `family@version, where family is ${series(ALIAS_FAMILIES)}; Windows takes only "latest"`);
+  const alias = such(
+    aliasFits,
+    `family@version, where family is ${series(ALIAS_FAMILIES)}; Windows takes only "latest"`,
+  );
   return loose({
     amiFamily: oneOf(...AMI_FAMILIES),
-    amiSelectorTerms: list(loose({ alias, id: like(/ami-[0-9a-z]+/, "an id like ami-0abc"), name: text(), owner: text(), ssmParameter: text(), tags }), 1, 30),
+    amiSelectorTerms: list(
+      loose({
+        alias,
+        id: like(/ami-[0-9a-z]+/, "an id like ami-0abc"),
+        name: text(),
+        owner: text(),
+        ssmParameter: text(),
+        tags,
+      }),
+      1,
+      30,
+    ),
     subnetSelectorTerms: list(loose({ id: like(/subnet-[0-9a-z]+/, "an id like subnet-0abc"), tags }), 1, 30),
-    securityGroupSelectorTerms: list(loose({ id: like(/sg-[0-9a-z]+/, "an id like sg-0abc"), name: text(), tags }), 1, 30),
+    securityGroupSelectorTerms: list(
+      loose({ id: like(/sg-[0-9a-z]+/, "an id like sg-0abc"), name: text(), tags }),
+      1,
+      30,
+    ),
     capacityReservationSelectorTerms: list(
-      loose({ id: like(/^cr-[0-9a-z]+$/, "an id like cr-0abc"), instanceMatchCriteria: oneOf("open", "targeted"), ownerID: like(/^\d{12}$/, "twelve digits"), tags }),
+      loose({
+        id: like(/^cr-[0-9a-z]+$/, "an id like cr-0abc"),
+        instanceMatchCriteria: oneOf("open", "targeted"),
+        ownerID: like(/^\d{12}$/, "twelve digits"),
+        tags,
+      }),
       0,
       30,
     ),
     role: nonEmptyText,
     instanceProfile: nonEmptyText,
-    tags: map(held(text()), such((key) => !OWN_TAGS.test(key), "a tag that Karpenter and EKS do not set themselves")),
+    tags: map(
+      held(text()),
+      such((key) => !OWN_TAGS.test(key), "a tag that Karpenter and EKS do not set themselves"),
+    ),
     userData: text(),
     context: text(),
     associatePublicIPAddress: flag,
@@ -99,10 +152,27 @@ function specSchema() {
       0,
       50,
     ),
-    connectionTracking: loose({ tcpEstablishedTimeout: integer(60, 432_000), udpStreamTimeout: integer(60, 180), udpTimeout: integer(30, 60) }),
+    connectionTracking: loose({
+      tcpEstablishedTimeout: integer(60, 432_000),
+      udpStreamTimeout: integer(60, 180),
+      udpTimeout: integer(30, 60),
+    }),
     cpuOptions: loose({ nestedVirtualization: switched }),
-    metadataOptions: loose({ httpEndpoint: switched, httpProtocolIPv6: switched, httpPutResponseHopLimit: integer(1, 64), httpTokens: oneOf("required", "optional") }),
-    networkInterfaces: list(object({ deviceIndex: held(integer(0)), networkCardIndex: held(integer(0)), interfaceType: held(oneOf("interface", "efa-only")) }), 0, 150),
+    metadataOptions: loose({
+      httpEndpoint: switched,
+      httpProtocolIPv6: switched,
+      httpPutResponseHopLimit: integer(1, 64),
+      httpTokens: oneOf("required", "optional"),
+    }),
+    networkInterfaces: list(
+      object({
+        deviceIndex: held(integer(0)),
+        networkCardIndex: held(integer(0)),
+        interfaceType: held(oneOf("interface", "efa-only")),
+      }),
+      0,
+      150,
+    ),
     placementGroupSelector: loose({ id: like(/^pg-[0-9a-z]+$/, "an id like pg-0abc"), name: nonEmptyText }),
     kubelet: loose({
       clusterDNS: list(held(text())),
@@ -126,15 +196,29 @@ type Refuse = (steps: Path, message: string) => void;
 type Term = Plain<NonNullable<Spec["amiSelectorTerms"]>>[number] & { instanceMatchCriteria?: string; ownerID?: string };
 
 /** `alone` lists fields that take no other beside them. Unless `strict`, the server minds only if every term breaks that. */
-function checkTerms(refuse: Refuse, field: string, terms: Term[], selectors: string[], alone: string[], strict: boolean): void {
+function checkTerms(
+  refuse: Refuse,
+  field: string,
+  terms: Term[],
+  selectors: string[],
+  alone: string[],
+  strict: boolean,
+): void {
   terms.forEach((term, i) => {
-    if (!selectors.some((name) => name in term)) refuse([field, i], `The term selects nothing. Give ${series(selectors)}.`);
-    if (Object.keys(term.tags ?? {}).length > 20) refuse([field, i, "tags"], "A term takes 20 tags at most. Remove some.");
+    if (!selectors.some((name) => name in term))
+      refuse([field, i], `The term selects nothing. Give ${series(selectors)}.`);
+    if (Object.keys(term.tags ?? {}).length > 20)
+      refuse([field, i, "tags"], "A term takes 20 tags at most. Remove some.");
   });
   for (const name of alone) {
-    const mixed = terms.map((term) => name in term && Object.keys(term).some((other) => other !== name && other !== "ssmParameter"));
+    const mixed = terms.map(
+      (term) => name in term && Object.keys(term).some((other) => other !== name && other !== "ssmParameter"),
+    );
     if (strict ? mixed.includes(true) : !mixed.includes(false)) {
-      refuse(terms.length > 0 ? [field, mixed.indexOf(true)] : [field], `${name} stands alone in its term, and the list needs a term. Give the other fields a term of their own.`);
+      refuse(
+        terms.length > 0 ? [field, mixed.indexOf(true)] : [field],
+        `${name} stands alone in its term, and the list needs a term. Give the other fields a term of their own.`,
+      );
     }
   }
 }
@@ -142,27 +226,39 @@ function checkTerms(refuse: Refuse, field: string, terms: Term[], selectors: str
 function checkImages(refuse: Refuse, report: Report, path: Path, terms: Term[], family: string | undefined): void {
   checkTerms(refuse, "amiSelectorTerms", terms, ["alias", "id", "name", "tags", "ssmParameter"], ["id", "alias"], true);
   const alias = terms.find((term) => term.alias !== undefined)?.alias;
-  if (alias === undefined) return family === undefined ? refuse(["amiFamily"], "Without an alias, amiFamily is required. Add it.") : undefined;
+  if (alias === undefined)
+    return family === undefined ? refuse(["amiFamily"], "Without an alias, amiFamily is required. Add it.") : undefined;
   if (terms.length > 1) refuse(["amiSelectorTerms"], "An alias must be the only term. Remove the others.");
   if (family !== undefined && family !== "Custom" && !alias.startsWith(`${family.toLowerCase()}@`)) {
-    refuse(["amiFamily"], `${quote(family)} does not agree with the alias ${quote(alias)}. Remove amiFamily, or make it "Custom".`);
+    refuse(
+      ["amiFamily"],
+      `${quote(family)} does not agree with the alias ${quote(alias)}. Remove amiFamily, or make it "Custom".`,
+    );
   }
-  if (alias.endsWith("@latest") && !alias.startsWith("windows")) report.add(LATEST, [...path, "amiSelectorTerms", 0, "alias"]);
+  if (alias.endsWith("@latest") && !alias.startsWith("windows"))
+    report.add(LATEST, [...path, "amiSelectorTerms", 0, "alias"]);
 }
 
 function checkKubelet(refuse: Refuse, kubelet: Plain<NonNullable<Spec["kubelet"]>>): void {
   const { imageGCHighThresholdPercent: high = Infinity, imageGCLowThresholdPercent: low = -Infinity } = kubelet;
-  if (high <= low) refuse(["kubelet", "imageGCHighThresholdPercent"], `${high} must be above the low threshold, ${low}. Raise it.`);
-  for (const [field, other] of [["evictionSoft", "evictionSoftGracePeriod"], ["evictionSoftGracePeriod", "evictionSoft"]] as const) {
+  if (high <= low)
+    refuse(["kubelet", "imageGCHighThresholdPercent"], `${high} must be above the low threshold, ${low}. Raise it.`);
+  for (const [field, other] of [
+    ["evictionSoft", "evictionSoftGracePeriod"],
+    ["evictionSoftGracePeriod", "evictionSoft"],
+  ] as const) {
     for (const signal of Object.keys(kubelet[field] ?? {})) {
-      if (entry(kubelet[other], signal) === undefined) refuse(["kubelet", field, signal], `It needs an entry in ${other} too. Add one.`);
+      if (entry(kubelet[other], signal) === undefined)
+        refuse(["kubelet", field, signal], `It needs an entry in ${other} too. Add one.`);
     }
   }
 }
 
 function checkInterfaces(refuse: Refuse, interfaces: Plain<NonNullable<Spec["networkInterfaces"]>>): void {
   const slots = interfaces.map(({ networkCardIndex, deviceIndex }) => `${networkCardIndex} ${deviceIndex}`);
-  const efaCards = interfaces.filter(({ interfaceType }) => interfaceType === "efa-only").map(({ networkCardIndex }) => networkCardIndex);
+  const efaCards = interfaces
+    .filter(({ interfaceType }) => interfaceType === "efa-only")
+    .map(({ networkCardIndex }) => networkCardIndex);
   if (slots.length > 0 && interfaces[slots.indexOf("0 0")]?.interfaceType !== "interface") {
     refuse(["networkInterfaces"], 'Device 0 of card 0 must be of the type "interface". Add it.');
   }
@@ -172,10 +268,13 @@ function checkInterfaces(refuse: Refuse, interfaces: Plain<NonNullable<Spec["net
 }
 
 function checkVolumes(refuse: Refuse, mappings: Plain<NonNullable<Spec["blockDeviceMappings"]>>): void {
-  if (mappings.filter(({ rootVolume }) => rootVolume).length > 1) refuse(["blockDeviceMappings"], "Only one may be the root volume. Unset the others.");
+  if (mappings.filter(({ rootVolume }) => rootVolume).length > 1)
+    refuse(["blockDeviceMappings"], "Only one may be the root volume. Unset the others.");
   mappings.forEach(({ ebs }, i) => {
-    if (ebs && ebs.volumeSize === undefined && ebs.snapshotID === undefined) refuse(["blockDeviceMappings", i, "ebs"], "It needs volumeSize or snapshotID. Add one.");
-    if (ebs?.volumeInitializationRate && !ebs.snapshotID) refuse(["blockDeviceMappings", i, "ebs"], "volumeInitializationRate needs snapshotID. Add it.");
+    if (ebs && ebs.volumeSize === undefined && ebs.snapshotID === undefined)
+      refuse(["blockDeviceMappings", i, "ebs"], "It needs volumeSize or snapshotID. Add one.");
+    if (ebs?.volumeInitializationRate && !ebs.snapshotID)
+      refuse(["blockDeviceMappings", i, "ebs"], "volumeInitializationRate needs snapshotID. Add it.");
   });
 }
 
@@ -188,10 +287,16 @@ export function checkEc2Class(written: unknown, path: Path, report: Report): voi
   for (const field of ["amiSelectorTerms", "subnetSelectorTerms", "securityGroupSelectorTerms"] as const) {
     if (spec[field] === undefined) refuse([field], `An EC2NodeClass needs ${field}. Add a term.`);
   }
-  if ((spec.role === undefined) === (spec.instanceProfile === undefined) && ![spec.role, spec.instanceProfile].some(isUnknown)) {
+  if (
+    (spec.role === undefined) === (spec.instanceProfile === undefined) &&
+    ![spec.role, spec.instanceProfile].some(isUnknown)
+  ) {
     refuse(["role"], "An EC2NodeClass takes exactly one of role and instanceProfile. Give one.");
   }
-  report.check([spec.amiSelectorTerms, spec.amiFamily], ([terms, family]) => terms && checkImages(refuse, report, path, terms, family));
+  report.check(
+    [spec.amiSelectorTerms, spec.amiFamily],
+    ([terms, family]) => terms && checkImages(refuse, report, path, terms, family),
+  );
   for (const [field, selectors, alone] of [
     ["subnetSelectorTerms", ["tags", "id"], ["id"]],
     ["securityGroupSelectorTerms", ["tags", "id", "name"], ["id", "name"]],
@@ -203,9 +308,11 @@ export function checkEc2Class(written: unknown, path: Path, report: Report): voi
   report.check(spec.networkInterfaces, (interfaces = []) => checkInterfaces(refuse, interfaces));
   report.check(spec.kubelet, (kubelet = {}) => checkKubelet(refuse, kubelet));
   report.check(spec.connectionTracking, (timeouts) => {
-    if (timeouts && Object.keys(timeouts).length === 0) refuse(["connectionTracking"], "It needs at least one timeout. Add one, or remove it.");
+    if (timeouts && Object.keys(timeouts).length === 0)
+      refuse(["connectionTracking"], "It needs at least one timeout. Add one, or remove it.");
   });
   report.check(spec.placementGroupSelector, (selector) => {
-    if (selector && Object.keys(selector).length !== 1) refuse(["placementGroupSelector"], "It takes exactly one of name and id. Give one.");
+    if (selector && Object.keys(selector).length !== 1)
+      refuse(["placementGroupSelector"], "It takes exactly one of name and id. Give one.");
   });
 }

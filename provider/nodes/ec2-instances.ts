@@ -20,7 +20,9 @@ export const SIZES: string[] = [
   ...[12, 16, 24, 32, 48, 96].map((size) => `metal-${size}xl`),
 ];
 
-export const GPUS: string[] = words("a10g a100 b200 b300 gaudi-hl-205 h100 h200 k80 l4 l40s m60 radeon-pro-v520 rtx-pro-4500 rtx-pro-server-6000 t4 t4g v100");
+export const GPUS: string[] = words(
+  "a10g a100 b200 b300 gaudi-hl-205 h100 h200 k80 l4 l40s m60 radeon-pro-v520 rtx-pro-4500 rtx-pro-server-6000 t4 t4g v100",
+);
 
 export interface FamilyTraits {
   category: string;

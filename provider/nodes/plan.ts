@@ -55,9 +55,12 @@ export function planNodes(
   const classes = unique([sharedClass, ...flavors.map((flavor) => flavor.nodeClass)]);
   for (const nodeClass of classes) checkClass(nodeClass, report);
   for (const flavor of flavors) {
-    for (const check of [checkRequirements, checkTaints, checkCapacity, checkLifetime, checkBudgets]) check({ flavor, release, report });
+    for (const check of [checkRequirements, checkTaints, checkCapacity, checkLifetime, checkBudgets])
+      check({ flavor, release, report });
   }
-  const created = classes.filter(({ spec }) => spec).map((nodeClass) => ({ nodeClass, object: classObject(nodeClass, flavors, inputs.deletionPolicy) }));
+  const created = classes
+    .filter(({ spec }) => spec)
+    .map((nodeClass) => ({ nodeClass, object: classObject(nodeClass, flavors, inputs.deletionPolicy) }));
   return {
     classes: created.map(({ object }) => object),
     nodePools: flavors.map((flavor) => ({

@@ -80,7 +80,10 @@ export function erasedWindows(windows: Span[]): Set<Span> {
 /** One budget for each time of day and length, shared by the weekdays and the reasons that have it. */
 export function spanBudgets(spans: Spans): Plain<Budget>[] {
   const perReason = REASONS.flatMap((reason) => {
-    const alike = groupBy(stretches(blockedWeek(spans, reason)), ({ start, length }) => `${start % DAY_MINUTES} ${length}`);
+    const alike = groupBy(
+      stretches(blockedWeek(spans, reason)),
+      ({ start, length }) => `${start % DAY_MINUTES} ${length}`,
+    );
     return [...alike.values()].map((group) => {
       const time = group[0].start % DAY_MINUTES;
       const days = group.map(({ start }) => Math.floor(start / DAY_MINUTES));

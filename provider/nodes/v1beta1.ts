@@ -5,7 +5,10 @@ import { derive, peek } from "../core/held";
 import type { Path } from "../core/path";
 import { ALIAS_FAMILIES } from "./ec2-class";
 
-const OLD = warningRule("old-spelling", "This is a spelling of Karpenter's v1beta1, and was converted. Write the v1 form that the message gives.");
+const OLD = warningRule(
+  "old-spelling",
+  "This is a spelling of Karpenter's v1beta1, and was converted. Write the v1 form that the message gives.",
+);
 
 export const OLD_ANNOTATIONS: string[] = ["karpenter.sh/do-not-evict", "karpenter.sh/do-not-consolidate"];
 const DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
@@ -26,7 +29,10 @@ function convertClass(nodeClass: Fields, kubelet: unknown, note: Note): Fields {
     spec.kubelet = kubelet;
   }
   if (spec.amiSelectorTerms === undefined && ALIAS_FAMILIES.includes(String(peek(spec.amiFamily)).toLowerCase())) {
-    note(["nodeClass", "spec", "amiFamily"], "amiFamily alone was converted to its newest AMI. Write amiSelectorTerms, with an alias.");
+    note(
+      ["nodeClass", "spec", "amiFamily"],
+      "amiFamily alone was converted to its newest AMI. Write amiSelectorTerms, with an alias.",
+    );
     spec.amiSelectorTerms = [{ alias: derive(spec.amiFamily, (family) => `${String(family).toLowerCase()}@latest`) }];
   }
   return converted;
@@ -39,9 +45,15 @@ function convertNodeFields(fields: Fields, path: Path, report: Report): Fields {
   if (isFields(disruption) && peek(disruption.consolidationPolicy) === "WhenUnderutilized") {
     const path = ["disruption", "consolidationPolicy"];
     report.check(disruption.consolidationPolicy, () =>
-      note(path, 'WhenUnderutilized was converted. Write WhenEmptyOrUnderutilized, with consolidateAfter "0s" to act as before.'),
+      note(
+        path,
+        'WhenUnderutilized was converted. Write WhenEmptyOrUnderutilized, with consolidateAfter "0s" to act as before.',
+      ),
     );
-    converted.disruption = { ...disruption, consolidationPolicy: derive(disruption.consolidationPolicy, () => "WhenEmptyOrUnderutilized") };
+    converted.disruption = {
+      ...disruption,
+      consolidationPolicy: derive(disruption.consolidationPolicy, () => "WhenEmptyOrUnderutilized"),
+    };
   }
   if (isFields(nodeClass)) {
     converted.nodeClass = convertClass(nodeClass, fields.kubelet, note);
@@ -62,7 +74,9 @@ export function convertV1beta1(inputs: unknown, report: Report): unknown {
   if (!isFields(inputs)) return inputs;
   const converted = convertNodeFields(inputs, [], report);
   if (Array.isArray(inputs.flavors)) {
-    converted.flavors = inputs.flavors.map((flavor: unknown, i) => (isFields(flavor) ? convertNodeFields(flavor, ["flavors", i], report) : flavor));
+    converted.flavors = inputs.flavors.map((flavor: unknown, i) =>
+      isFields(flavor) ? convertNodeFields(flavor, ["flavors", i], report) : flavor,
+    );
   }
   return converted;
 }

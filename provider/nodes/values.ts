@@ -7,8 +7,14 @@ import { ARCH, AUTO_MODE, AWS, AZURE, CAPACITY_TYPE, INSTANCE_TYPE, OS } from ".
 import { CATEGORIES, FAMILIES, GPUS, SIZES } from "./ec2-instances";
 import type { Scope } from "./scope";
 
-const REFUSED = errorRule("no-known-value", "Karpenter refuses a NodePool whose `In` on this key has no value that it knows, or fewer than `minValues`. Use the known values.");
-const UNKNOWN = warningRule("unknown-value", "No node that workpool knows of has this value for the key. Correct it, or ignore this rule if the value is new.");
+const REFUSED = errorRule(
+  "no-known-value",
+  "Karpenter refuses a NodePool whose `In` on this key has no value that it knows, or fewer than `minValues`. Use the known values.",
+);
+const UNKNOWN = warningRule(
+  "unknown-value",
+  "No node that workpool knows of has this value for the key. Correct it, or ignore this rule if the value is new.",
+);
 
 interface Vocabulary {
   values: string[];
@@ -44,7 +50,14 @@ const AKS: Record<string, string[]> = {
   "kubernetes.azure.com/fips_enabled": ["true"],
 };
 /** What other tools call the same thing. */
-const SYNONYMS: Record<string, string> = { x86_64: "amd64", x86: "amd64", x64: "amd64", aarch64: "arm64", arm: "arm64", regular: "on-demand" };
+const SYNONYMS: Record<string, string> = {
+  x86_64: "amd64",
+  x86: "amd64",
+  x64: "amd64",
+  aarch64: "arm64",
+  arm: "arm64",
+  regular: "on-demand",
+};
 
 export function onEc2({ flavor }: Scope): boolean {
   return flavor.nodeClass.cloud === AWS || flavor.nodeClass.cloud === AUTO_MODE;
@@ -55,7 +68,10 @@ function vocabularyOf(scope: Scope, key: string): Vocabulary | undefined {
   if (key === ARCH) return { values: ["amd64", "arm64"] };
   if (key === OS) return { values: ["linux", "windows"] };
   if (key === CAPACITY_TYPE) {
-    return { values: ["on-demand", "spot", ...(cloud !== AZURE && scope.release.has(3) ? ["reserved"] : [])], enforced: true };
+    return {
+      values: ["on-demand", "spot", ...(cloud !== AZURE && scope.release.has(3) ? ["reserved"] : [])],
+      enforced: true,
+    };
   }
   if (cloud === AZURE) return entry(AKS, key) && { values: AKS[key], enforced: true };
   return onEc2(scope) && key.startsWith(`${cloud?.group}/`) ? entry(EC2, key.split("/")[1]) : undefined;
@@ -63,7 +79,11 @@ function vocabularyOf(scope: Scope, key: string): Vocabulary | undefined {
 
 function advice(value: string, known: string[]): string {
   const synonym = entry(SYNONYMS, value.toLowerCase());
-  const guess = didYouMean(synonym && known.includes(synonym) ? synonym : value, known, known.length > 4 ? Infinity : 3);
+  const guess = didYouMean(
+    synonym && known.includes(synonym) ? synonym : value,
+    known,
+    known.length > 4 ? Infinity : 3,
+  );
   return known.length > 4 ? guess : ` Use ${series(known.map(quote))}.${guess}`;
 }
 
@@ -73,10 +93,15 @@ export function checkValue(scope: Scope, key: string, value: string, path: Path)
     const [family, size = "", ...rest] = value.split(".");
     if (FAMILIES.includes(family) && SIZES.includes(size) && rest.length === 0) return;
     const meant = `${nearest(family, FAMILIES)}.${size ? nearest(size, SIZES) : "large"}`;
-    return scope.report.add(UNKNOWN, path, `${quote(value)} is no instance type that workpool knows. Did you mean ${quote(meant)}?`);
+    return scope.report.add(
+      UNKNOWN,
+      path,
+      `${quote(value)} is no instance type that workpool knows. Did you mean ${quote(meant)}?`,
+    );
   }
   const known = vocabularyOf(scope, key)?.values;
-  if (known && !known.includes(value)) scope.report.add(UNKNOWN, path, `${quote(value)} is no known value of ${key}.${advice(value, known)}`);
+  if (known && !known.includes(value))
+    scope.report.add(UNKNOWN, path, `${quote(value)} is no known value of ${key}.${advice(value, known)}`);
 }
 
 /** Whether the controller takes an `In` with these values. If not, that is reported. */

@@ -8,13 +8,27 @@ import { quote } from "../core/words";
 export const NEWEST = 14;
 
 const SYNTAX = errorRule("karpenter-version", 'Name a release of Karpenter 1, such as "1.9", in quotes.');
-const NEWER = warningRule("karpenter-version-newer", `The release is newer than 1.${NEWEST}, whose rules are used instead. Upgrade workpool.`);
-const TOO_OLD = errorRule("needs-newer-karpenter", "The release in `karpenterVersion` lacks this feature. Upgrade Karpenter and raise `karpenterVersion`, or do without.");
+const NEWER = warningRule(
+  "karpenter-version-newer",
+  `The release is newer than 1.${NEWEST}, whose rules are used instead. Upgrade workpool.`,
+);
+const TOO_OLD = errorRule(
+  "needs-newer-karpenter",
+  "The release in `karpenterVersion` lacks this feature. Upgrade Karpenter and raise `karpenterVersion`, or do without.",
+);
 const FORM = /^v?1\.(\d+)(\.\d+)?$/;
 
 export const versionInputs = {
   karpenterVersion: optional(
-    held(text(must(SYNTAX, (version) => !FORM.test(version) && `${quote(version)} is no release of Karpenter 1. Write it like "1.${NEWEST}".`))),
+    held(
+      text(
+        must(
+          SYNTAX,
+          (version) =>
+            !FORM.test(version) && `${quote(version)} is no release of Karpenter 1. Write it like "1.${NEWEST}".`,
+        ),
+      ),
+    ),
     `The release of Karpenter to check against, such as \`"1.9"\`. Default: the newest that workpool knows, 1.${NEWEST}.`,
     HARMLESS,
   ),
@@ -39,7 +53,11 @@ export class Release {
   require(minor: number, feature: string, path: Path, wayOut: string): void {
     if (this.has(minor)) return;
     this.report.check(this.written, () =>
-      this.report.add(TOO_OLD, path, `${feature} needs Karpenter 1.${minor}, and karpenterVersion is 1.${this.minor}. ${wayOut}, or upgrade.`),
+      this.report.add(
+        TOO_OLD,
+        path,
+        `${feature} needs Karpenter 1.${minor}, and karpenterVersion is 1.${this.minor}. ${wayOut}, or upgrade.`,
+      ),
     );
   }
 }

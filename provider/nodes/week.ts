@@ -45,7 +45,7 @@ export function shift(week: Minutes, offset: number): Minutes {
 export function stretches(week: Minutes): { start: number; length: number }[] {
   const found: { start: number; length: number }[] = [];
   if (!week.includes(0)) return found;
-  for (let start = week.indexOf(1, week.at(-1) ? week.indexOf(0) : 0); start >= 0; ) {
+  for (let start = week.indexOf(1, week.at(-1) ? week.indexOf(0) : 0); start >= 0;) {
     const end = week.indexOf(0, start);
     found.push({ start, length: (end < 0 ? WEEK_MINUTES + week.indexOf(0) : end) - start });
     start = end < 0 ? end : week.indexOf(1, end);

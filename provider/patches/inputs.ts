@@ -4,9 +4,19 @@ import { freeForm, list, must, object, optional, required, text, type Parsed } f
 import { quote } from "../core/words";
 
 const AS_FIELD = "Changing it does whatever editing those fields does: `workpool review` tells.";
-const FIELD_PATH = errorRule("patch-path", 'A field path is written like `spec.limits.cpu`, `spec.ports[0]` or `metadata.labels["example.com/tier"]`. Correct it.');
+const FIELD_PATH = errorRule(
+  "patch-path",
+  'A field path is written like `spec.limits.cpu`, `spec.ports[0]` or `metadata.labels["example.com/tier"]`. Correct it.',
+);
 
-const fieldPath = text(must(FIELD_PATH, (path) => !parsePath(path) && `${quote(path)} is no field path. Write it like spec.ports[0] or metadata.labels["example.com/tier"].`));
+const fieldPath = text(
+  must(
+    FIELD_PATH,
+    (path) =>
+      !parsePath(path) &&
+      `${quote(path)} is no field path. Write it like spec.ports[0] or metadata.labels["example.com/tier"].`,
+  ),
+);
 
 const patch = object(
   {
@@ -16,7 +26,10 @@ const patch = object(
     merge: optional(freeForm, "A JSON merge patch: maps are merged, and anything else is replaced.", AS_FIELD),
     remove: optional(list(fieldPath), "Paths of fields to remove, after `merge`.", AS_FIELD),
   },
-  { title: "Patch", description: "An edit to emitted objects, for whatever has no input. What it writes is not checked." },
+  {
+    title: "Patch",
+    description: "An edit to emitted objects, for whatever has no input. What it writes is not checked.",
+  },
 );
 
 export const patchInputs = {

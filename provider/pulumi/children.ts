@@ -25,7 +25,20 @@ type ChildClass = new (name: string, args: never, options: pulumi.CustomResource
 
 const TYPED = new Map<string, ChildClass>(
   [
-    Deployment, Lease, AlphaLeaseCandidate, BetaLeaseCandidate, ConfigMap, Namespace, Service, ServiceAccount, IngressClass, PodDisruptionBudget, ClusterRole, ClusterRoleBinding, Role, RoleBinding,
+    Deployment,
+    Lease,
+    AlphaLeaseCandidate,
+    BetaLeaseCandidate,
+    ConfigMap,
+    Namespace,
+    Service,
+    ServiceAccount,
+    IngressClass,
+    PodDisruptionBudget,
+    ClusterRole,
+    ClusterRoleBinding,
+    Role,
+    RoleBinding,
   ].map((typed) => [(typed as unknown as { __pulumiType: string }).__pulumiType, typed]),
 );
 
@@ -42,7 +55,9 @@ export function childOptions(pool: string, object: Planned): pulumi.CustomResour
   const { apiVersion, kind, metadata } = object.manifest;
   const { immutable = [], replaceable, readOnce = [], controllerOwned, versions = [] } = kindOf(object.manifest);
   const replaceOnChanges = [...(replaceable ? immutable : []), ...readOnce];
-  const types = [...new Set([apiVersion, ...versions.map((version) => `${groupOf(apiVersion)}/${version}`)])].map((version) => typeToken(version, kind));
+  const types = [...new Set([apiVersion, ...versions.map((version) => `${groupOf(apiVersion)}/${version}`)])].map(
+    (version) => typeToken(version, kind),
+  );
   const names = [keyOf(object), ...(object.otherKeys ?? [])].map((key) => childName(pool, key));
   const [, ...aliases] = names.flatMap((name) => types.map((type) => ({ name, type })));
   return {
@@ -61,5 +76,8 @@ export function createChild(pool: string, object: Planned, args: Fields, options
   const { apiVersion, kind } = object.manifest;
   const Class: ChildClass = TYPED.get(typeToken(apiVersion, kind)) ?? CustomResource;
   // A CustomResource has outputs only for the keys of its arguments.
-  return new Class(childName(pool, keyOf(object)), { status: undefined, ...args } as never, { ...childOptions(pool, object), ...options });
+  return new Class(childName(pool, keyOf(object)), { status: undefined, ...args } as never, {
+    ...childOptions(pool, object),
+    ...options,
+  });
 }

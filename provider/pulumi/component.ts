@@ -9,8 +9,6 @@ import { plan } from "../plan";
 import { createChild, type Child } from "./children";
 import { OutputTable } from "./outputs";
 
-
-
 class WorkPool extends pulumi.ComponentResource {
   /** The inputs stay out of the state: the children hold all that they mean. */
   constructor(name: string, options: pulumi.ComponentResourceOptions) {
@@ -22,13 +20,20 @@ class WorkPool extends pulumi.ComponentResource {
   }
 }
 
-export async function construct(name: string, inputs: pulumi.Inputs, options: pulumi.ComponentResourceOptions): Promise<pulumi.provider.ConstructResult> {
+export async function construct(
+  name: string,
+  inputs: pulumi.Inputs,
+  options: pulumi.ComponentResourceOptions,
+): Promise<pulumi.provider.ConstructResult> {
   const table = new OutputTable();
   const { findings, objects, outputs } = await plan(await table.hold(inputs), name);
   const errors = findings.filter(({ severity }) => severity === "error");
   if (errors.length > 0) {
     // The list stays empty, because the CLI prints the value at each path that is in it, secret or not.
-    const message = [`The pool has ${plural(errors.length, "error")}:`, ...errors.map((error) => `- ${formatFinding(error)}`)].join("\n");
+    const message = [
+      `The pool has ${plural(errors.length, "error")}:`,
+      ...errors.map((error) => `- ${formatFinding(error)}`),
+    ].join("\n");
     throw new pulumi.InputPropertiesError({ message, errors: [] });
   }
 
@@ -37,9 +42,14 @@ export async function construct(name: string, inputs: pulumi.Inputs, options: pu
   const children = new Map<Planned, Child>();
   for (const object of objects) {
     const dependsOn = (object.after ?? []).flatMap((earlier) => children.get(earlier) ?? []);
-    children.set(object, createChild(name, object, table.release(object.manifest) as Fields, { parent: pool, dependsOn }));
+    children.set(
+      object,
+      createChild(name, object, table.release(object.manifest) as Fields, { parent: pool, dependsOn }),
+    );
   }
-  const state = table.release(outputs, (leaf) => (leaf instanceof Live ? children.get(leaf.object)?.status?.apply(leaf.read) : leaf)) as Fields;
+  const state = table.release(outputs, (leaf) =>
+    leaf instanceof Live ? children.get(leaf.object)?.status?.apply(leaf.read) : leaf,
+  ) as Fields;
   pool.publish(state);
   return { urn: pool.urn, state };
 }

@@ -24,7 +24,8 @@ export class OutputTable {
       // An Output with no value is an absent input, whichever way the program's language spells that.
       return this.hold((await output.promise()) ?? undefined, sources, hidden);
     }
-    if (pulumi.runtime.isRpcSecret(value)) return this.hold(pulumi.secret(pulumi.runtime.unwrapRpcSecret(value)), from, true);
+    if (pulumi.runtime.isRpcSecret(value))
+      return this.hold(pulumi.secret(pulumi.runtime.unwrapRpcSecret(value)), from, true);
     if (pulumi.isUnknown(value)) return this.hold(pulumi.output(value), from, secret);
     if (Array.isArray(value)) return Promise.all(value.map((item) => this.hold(item, from, secret)));
     if (isFields(value)) {

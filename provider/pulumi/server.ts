@@ -8,7 +8,12 @@ const provider: pulumi.provider.Provider = {
   async getSchema(): Promise<string> {
     return JSON.stringify({ ...(await import("../../schema.json")).default, version });
   },
-  async construct(name: string, type: string, inputs: pulumi.Inputs, options: pulumi.ComponentResourceOptions): Promise<pulumi.provider.ConstructResult> {
+  async construct(
+    name: string,
+    type: string,
+    inputs: pulumi.Inputs,
+    options: pulumi.ComponentResourceOptions,
+  ): Promise<pulumi.provider.ConstructResult> {
     if (type !== TYPE) throw new Error(`workpool has no resource type ${type}. Its one component is ${TYPE}.`);
     return (await import("./component")).construct(name, inputs, options);
   },

@@ -36,7 +36,9 @@ export function hasHeadroom(resource: string): boolean {
 
 export function fromLimit(limit: string, headroomPercent: number, resource: string): bigint {
   const capacity = amount(limit);
-  return capacity > 0n ? portion(capacity, { numerator: BigInt(100 - headroomPercent), denominator: 100n }, resource) : 0n;
+  return capacity > 0n
+    ? portion(capacity, { numerator: BigInt(100 - headroomPercent), denominator: 100n }, resource)
+    : 0n;
 }
 
 export function hundredths(percent: number): bigint {

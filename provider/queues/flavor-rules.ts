@@ -14,20 +14,48 @@ import { amount } from "../units/quantity";
 import { MAX_ENTRIES } from "./resource-flavors";
 import type { Queues } from "./teams";
 
-const TOO_MANY = errorRule("too-many-taints", "A ResourceFlavor takes 8 `taints` and 8 `optInTaints` at most. Remove some.");
-const TAINT_VALUE = errorRule("opt-in-taint-value", "Kueue takes only a label value as the value of an opt-in taint. Correct it.");
-const NO_GATE = warningRule("opt-in-taint-no-gate", "Kueue ignores a `PreferNoSchedule` taint, so any job can get the flavor. Use `NoSchedule`.");
-const NO_QUOTA = warningRule("device-without-quota", "The nodes have a device that has no quota, so jobs that ask for it wait for ever. Add it to the flavor's `limits`.");
-const SPILL = warningRule("device-flavor-open", "Jobs that need no device can be given this flavor and fill its nodes. Add an `optInTaints` entry, and list the flavor last.");
-const NO_FALLBACK = warningRule("capacity-type-fallback", "Kueue does not try the next flavor when the cloud is out of stock. Use one flavor that lists both capacity types.");
-const CONSOLIDATES = warningRule("consolidation-evicts-jobs", "This policy lets Karpenter evict running jobs to save money. Use `WhenEmpty`, or ignore this rule if your jobs can be restarted.");
+const TOO_MANY = errorRule(
+  "too-many-taints",
+  "A ResourceFlavor takes 8 `taints` and 8 `optInTaints` at most. Remove some.",
+);
+const TAINT_VALUE = errorRule(
+  "opt-in-taint-value",
+  "Kueue takes only a label value as the value of an opt-in taint. Correct it.",
+);
+const NO_GATE = warningRule(
+  "opt-in-taint-no-gate",
+  "Kueue ignores a `PreferNoSchedule` taint, so any job can get the flavor. Use `NoSchedule`.",
+);
+const NO_QUOTA = warningRule(
+  "device-without-quota",
+  "The nodes have a device that has no quota, so jobs that ask for it wait for ever. Add it to the flavor's `limits`.",
+);
+const SPILL = warningRule(
+  "device-flavor-open",
+  "Jobs that need no device can be given this flavor and fill its nodes. Add an `optInTaints` entry, and list the flavor last.",
+);
+const NO_FALLBACK = warningRule(
+  "capacity-type-fallback",
+  "Kueue does not try the next flavor when the cloud is out of stock. Use one flavor that lists both capacity types.",
+);
+const CONSOLIDATES = warningRule(
+  "consolidation-evicts-jobs",
+  "This policy lets Karpenter evict running jobs to save money. Use `WhenEmpty`, or ignore this rule if your jobs can be restarted.",
+);
 
 /** The device that a requirement calls for, as a word that its resource name holds. */
 function deviceOf({ key, operator, values = [] }: Plain<Requirement>): "gpu" | "neuron" | undefined {
-  if (operator === "NotIn" || operator === "DoesNotExist" || operator.startsWith("Lt") || (operator !== "Gt" && values.includes("0"))) return undefined;
+  if (
+    operator === "NotIn" ||
+    operator === "DoesNotExist" ||
+    operator.startsWith("Lt") ||
+    (operator !== "Gt" && values.includes("0"))
+  )
+    return undefined;
   if (/\/(instance|sku)-gpu-/.test(key)) return "gpu";
   if (key.includes("/instance-accelerator-")) return "neuron";
-  if (operator !== "In" || !(key === INSTANCE_TYPE || /\/(instance-(family|category)|sku-(family|name))$/.test(key))) return undefined;
+  if (operator !== "In" || !(key === INSTANCE_TYPE || /\/(instance-(family|category)|sku-(family|name))$/.test(key)))
+    return undefined;
   if (values.every((value) => /^((p|g|gr)(\d|$)|N$|Standard_N)/.test(value))) return "gpu";
   return values.every((value) => /^(inf|trn)/.test(value)) ? "neuron" : undefined;
 }
@@ -42,9 +70,21 @@ function checkDevices({ queue, report }: Queues, flavor: Flavor): void {
     const tainted = taints.map(({ key }) => key).find((key) => DEVICES.includes(key));
     const device = tainted ?? requirements.map(deviceOf).find(Boolean);
     const family = device?.replace(/^nvidia\.com\/.*/, "nvidia.com/");
-    if (!family || namedResources(flavor).some(([resource]) => resource.includes("/") && (resource.includes(family) || (family === "gpu" && resource.startsWith("nvidia.com/"))))) return;
+    if (
+      !family ||
+      namedResources(flavor).some(
+        ([resource]) =>
+          resource.includes("/") &&
+          (resource.includes(family) || (family === "gpu" && resource.startsWith("nvidia.com/"))),
+      )
+    )
+      return;
     const resource = tainted ?? DEVICES.find((name) => name.includes(family));
-    report.add(NO_QUOTA, [...flavor.path, "limits"], `The nodes have ${resource}, but it has no quota, so jobs that ask for it wait for ever. Add it to limits.`);
+    report.add(
+      NO_QUOTA,
+      [...flavor.path, "limits"],
+      `The nodes have ${resource}, but it has no quota, so jobs that ask for it wait for ever. Add it to limits.`,
+    );
   });
 }
 
@@ -57,27 +97,44 @@ function checkSpill({ flavors, report }: Queues): void {
   active.forEach((flavor, i) => {
     if (!hasDevice(flavor) || isUnknown(flavor.optInTaints) || itemsOf(flavor.optInTaints).length > 0) return;
     const plain = active.filter((other) => !hasDevice(other));
-    const bottomless = (other: Flavor): boolean => !namedResources(other).some(([resource]) => STANDARD_RESOURCES.includes(resource));
-    if (plain.length > 0 && !plain.some((other) => active.indexOf(other) < i && bottomless(other))) report.add(SPILL, [...flavor.path, "optInTaints"]);
+    const bottomless = (other: Flavor): boolean =>
+      !namedResources(other).some(([resource]) => STANDARD_RESOURCES.includes(resource));
+    if (plain.length > 0 && !plain.some((other) => active.indexOf(other) < i && bottomless(other)))
+      report.add(SPILL, [...flavor.path, "optInTaints"]);
   });
 }
 
 function checkFallback({ flavors, report }: Queues): void {
   const active = flavors.filter((flavor) => !flavor.retired);
-  const shapes = active.map(({ requirements, nodeClass, nodeLabels, taints, optInTaints }) => ({ requirements, rest: [nodeClass.name, nodeLabels, taints, optInTaints] }));
+  const shapes = active.map(({ requirements, nodeClass, nodeLabels, taints, optInTaints }) => ({
+    requirements,
+    rest: [nodeClass.name, nodeLabels, taints, optInTaints],
+  }));
   report.check(shapes, (plain) => {
     const split = plain.map(({ requirements = [], rest }, i) => ({
       flavor: active[i],
       types: intersect(requirements.filter(({ key }) => key === CAPACITY_TYPE)).only ?? [],
-      others: canonical([requirements.filter(({ key }) => key !== CAPACITY_TYPE).map(canonical).sort(), rest]),
+      others: canonical([
+        requirements
+          .filter(({ key }) => key !== CAPACITY_TYPE)
+          .map(canonical)
+          .sort(),
+        rest,
+      ]),
     }));
-    for (const alike of groupBy(split.filter(({ types }) => types.length > 0), ({ others }) => others).values()) {
+    for (const alike of groupBy(
+      split.filter(({ types }) => types.length > 0),
+      ({ others }) => others,
+    ).values()) {
       if (new Set(alike.map(({ types }) => canonical([...types].sort()))).size < 2) continue;
       const types = [...new Set(alike.flatMap(({ types }) => types))];
       report.add(
         NO_FALLBACK,
         alike[1].flavor.path,
-        `${series(alike.map(({ flavor }) => quote(flavor.name)), "and")} differ only in capacity type, and Kueue does not try the next flavor when the cloud is out of stock. Use one flavor with {key: ${CAPACITY_TYPE}, values: [${types.join(", ")}]}, and Karpenter falls back by itself.`,
+        `${series(
+          alike.map(({ flavor }) => quote(flavor.name)),
+          "and",
+        )} differ only in capacity type, and Kueue does not try the next flavor when the cloud is out of stock. Use one flavor with {key: ${CAPACITY_TYPE}, values: [${types.join(", ")}]}, and Karpenter falls back by itself.`,
       );
     }
   });
@@ -88,10 +145,18 @@ export function checkFlavors(queues: Queues): void {
   for (const flavor of flavors) {
     for (const field of ["taints", "optInTaints"] as const) {
       const count = itemsOf(flavor[field]).length;
-      if (count > MAX_ENTRIES) report.add(TOO_MANY, flavor.at(field), `There are ${count}, and a ResourceFlavor takes ${MAX_ENTRIES}. Remove ${count - MAX_ENTRIES}.`);
+      if (count > MAX_ENTRIES)
+        report.add(
+          TOO_MANY,
+          flavor.at(field),
+          `There are ${count}, and a ResourceFlavor takes ${MAX_ENTRIES}. Remove ${count - MAX_ENTRIES}.`,
+        );
     }
     for (const taint of itemsOf(flavor.optInTaints)) {
-      report.check(taint.effect, (effect) => effect === "PreferNoSchedule" && report.add(NO_GATE, pathOf(taint, "effect")));
+      report.check(
+        taint.effect,
+        (effect) => effect === "PreferNoSchedule" && report.add(NO_GATE, pathOf(taint, "effect")),
+      );
       report.check(taint.value, (value = "") => {
         const problem = labelValueProblem(value);
         if (problem) report.add(TAINT_VALUE, pathOf(taint, "value"), problem);

@@ -24,7 +24,10 @@ function resourceGroups(table: Val<QuotaTable>, quotaOf: (cell: Cell) => Fields)
   return assemble([table], ([{ resources, rows }]) => [
     {
       coveredResources: resources,
-      flavors: rows.map((row) => ({ name: row[0].flavor.resourceFlavorName, resources: row.map((cell) => ({ name: cell.resource, ...quotaOf(cell) })) })),
+      flavors: rows.map((row) => ({
+        name: row[0].flavor.resourceFlavorName,
+        resources: row.map((cell) => ({ name: cell.resource, ...quotaOf(cell) })),
+      })),
     },
   ]);
 }
@@ -36,7 +39,9 @@ function byName(teams: Team[]): Team[] {
 
 function namespaceSelector({ queue }: Queues, teams: Team[]): Val<Fields> {
   const values = [...new Map(byName(teams).map(({ namespace }, i) => [peek(namespace) ?? i, namespace])).values()];
-  return derive(queue.allNamespaces, (all) => (all ? {} : { matchExpressions: [{ key: "kubernetes.io/metadata.name", operator: "In", values }] }));
+  return derive(queue.allNamespaces, (all) =>
+    all ? {} : { matchExpressions: [{ key: "kubernetes.io/metadata.name", operator: "In", values }] },
+  );
 }
 
 function weightOf({ fairShareWeight }: Team): Fields | undefined {
@@ -49,7 +54,11 @@ export function poolQueue(queues: Queues, table: Val<QuotaTable>, after: Planned
   const groups = resourceGroups(table, ({ rest, resource }) => ({ nominalQuota: quotaText(rest, resource, "pool") }));
   const metadata = { name: queue.name };
   const base = { after, path: ["queue", "name"], userNamed: true };
-  if (queue.sharing === "guaranteed") return { ...base, manifest: kueue(queues, "Cohort", metadata, { spec: { parentName: queue.cohort, resourceGroups: groups } }) };
+  if (queue.sharing === "guaranteed")
+    return {
+      ...base,
+      manifest: kueue(queues, "Cohort", metadata, { spec: { parentName: queue.cohort, resourceGroups: groups } }),
+    };
   const spec = {
     namespaceSelector: namespaceSelector(queues, teams),
     ...policyFields(queue, queue.cohort),
@@ -71,7 +80,12 @@ export function teamQueue(queues: Queues, table: Val<QuotaTable>, index: number,
     }),
   };
   const userNamed = team.clusterQueueName !== `${queues.queue.name}-${team.name}`;
-  return { after, userNamed, path: [...team.path, "name"], manifest: kueue(queues, "ClusterQueue", { name: team.clusterQueueName }, { spec }) };
+  return {
+    after,
+    userNamed,
+    path: [...team.path, "name"],
+    manifest: kueue(queues, "ClusterQueue", { name: team.clusterQueueName }, { spec }),
+  };
 }
 
 export function localQueue(queues: Queues, team: Team, after: Planned[]): Planned {
@@ -79,14 +93,17 @@ export function localQueue(queues: Queues, team: Team, after: Planned[]): Planne
   const external = queue.sharing === "external";
   // A held queue never turns Active, and someone else's ClusterQueue may be held or still to come.
   const policy = derive([team.stopPolicy, queue.stopPolicy], strictest);
-  const wait = derive(policy, (policy) => (policy?.startsWith("Hold") ? undefined : external ? ANY_VERDICT : "condition=Active"));
+  const wait = derive(policy, (policy) =>
+    policy?.startsWith("Hold") ? undefined : external ? ANY_VERDICT : "condition=Active",
+  );
   const annotations = wait === undefined ? undefined : { [WAIT_FOR]: wait as Val<string> };
   const spec = {
     clusterQueue: team.clusterQueueName,
     stopPolicy: external ? policy : team.stopPolicy,
     fairSharing: queue.sharing === "guaranteed" ? undefined : weightOf(team),
   };
-  const samePlace = team.name !== undefined && team.queueName === queues.name && peek(team.namespace) === peek(queues.namespace);
+  const samePlace =
+    team.name !== undefined && team.queueName === queues.name && peek(team.namespace) === peek(queues.namespace);
   return {
     after,
     key: team.name ?? NO_TEAM,
@@ -103,13 +120,23 @@ function strictest(policies: readonly (string | undefined)[]): string | undefine
 export function submitters({ name }: Queues, team: Team): Planned[] {
   if (!team.groups?.length) return [];
   const metadata = { name: `${name}-${team.name}-submit`, namespace: team.namespace };
-  return [{ path: [...team.path, "groups"], manifest: binding(metadata, { kind: "ClusterRole", name: "kueue-batch-user-role" }, team.groups.map(group)) }];
+  return [
+    {
+      path: [...team.path, "groups"],
+      manifest: binding(metadata, { kind: "ClusterRole", name: "kueue-batch-user-role" }, team.groups.map(group)),
+    },
+  ];
 }
 
 export function priorityClasses(queues: Queues): Planned[] {
   return distinct(queues.queue.priorityClasses, queues.report).map((item) => ({
     path: pathOf(item, "name"),
-    manifest: kueue(queues, "WorkloadPriorityClass", { name: item.name }, { value: item.value, description: item.description }),
+    manifest: kueue(
+      queues,
+      "WorkloadPriorityClass",
+      { name: item.name },
+      { value: item.value, description: item.description },
+    ),
   }));
 }
 
@@ -121,7 +148,11 @@ export function teamNamespaces({ teams, report }: Queues): Planned[] {
     if (name === undefined) {
       if (team.namespace !== REFUSED) report.add(NOT_KNOWN, path);
     } else if (!created.has(name)) {
-      const object: Planned = { path, deletionPolicy: "retain", manifest: { apiVersion: "v1", kind: "Namespace", metadata: { name } } };
+      const object: Planned = {
+        path,
+        deletionPolicy: "retain",
+        manifest: { apiVersion: "v1", kind: "Namespace", metadata: { name } },
+      };
       addMetadata(object, team.metadata);
       created.set(name, object);
     }

@@ -50,7 +50,10 @@ const fairSharing = object(
     weightedShare: required(z.number(), "Kueue's measure of the queue's use."),
     admissionFairSharingStatus: optional(
       object(
-        { consumedResources: required(map(text()), "Past use, decayed."), lastUpdate: required(text(), "When it was worked out.") },
+        {
+          consumedResources: required(map(text()), "Past use, decayed."),
+          lastUpdate: required(text(), "When it was worked out."),
+        },
         { title: "AdmissionFairSharingStatus", description: "A queue's past use." },
       ),
       "Its past use.",
@@ -61,16 +64,25 @@ const fairSharing = object(
 
 const status = object(
   {
-    admittedWorkloads: required(integer(0), "Workloads that hold quota and have passed their checks. Their pods may still be pending."),
+    admittedWorkloads: required(
+      integer(0),
+      "Workloads that hold quota and have passed their checks. Their pods may still be pending.",
+    ),
     pendingWorkloads: required(integer(0), "Workloads that wait. A stopped queue reports 0."),
     reservingWorkloads: required(integer(0), "Workloads that hold quota."),
     conditions: required(list(condition), "Empty until Kueue has seen the queue."),
     flavorUsage: required(list(flavorUsage), "What admitted workloads use."),
     flavorsReservation: required(list(flavorUsage), "What reserving workloads hold."),
-    flavors: required(list(flavorStatus), "The pool's flavors. Kueue no longer fills this, so it comes from the inputs."),
+    flavors: required(
+      list(flavorStatus),
+      "The pool's flavors. Kueue no longer fills this, so it comes from the inputs.",
+    ),
     fairSharing: optional(fairSharing, "Set where Kueue's fair sharing is on."),
   },
-  { title: "LocalQueueStatus", description: "A LocalQueue's status at the last update or refresh, in v1beta1's words under both API versions." },
+  {
+    title: "LocalQueueStatus",
+    description: "A LocalQueue's status at the last update or refresh, in v1beta1's words under both API versions.",
+  },
 );
 
 const localQueue = object(

@@ -7,19 +7,32 @@ import { intrinsicKeys, normalizeKey } from "../flavors/clouds";
 import { intersect, type Constraint } from "../flavors/requirements";
 import type { Pool } from "../flavors/resolve";
 
-const STALE = errorRule("patch-breaks-flavor", "After the patches, a ResourceFlavor selects on a label that its NodePool's nodes may lack. Use `requirements` instead of a patch.");
+const STALE = errorRule(
+  "patch-breaks-flavor",
+  "After the patches, a ResourceFlavor selects on a label that its NodePool's nodes may lack. Use `requirements` instead of a patch.",
+);
 
 export function checkPatchedFlavors({ flavors, report }: Pool, objects: Planned[]): void {
-  const find = (kind: string, name: string): unknown => objects.find(({ manifest }) => manifest.kind === kind && manifest.metadata.name === name)?.manifest.spec;
+  const find = (kind: string, name: string): unknown =>
+    objects.find(({ manifest }) => manifest.kind === kind && manifest.metadata.name === name)?.manifest.spec;
   for (const { nodePoolName, resourceFlavorName, nodeClass } of flavors) {
-    const parts = [dig(find("NodePool", nodePoolName), "template", "spec", "requirements"), dig(find("ResourceFlavor", resourceFlavorName), "nodeLabels")];
+    const parts = [
+      dig(find("NodePool", nodePoolName), "template", "spec", "requirements"),
+      dig(find("ResourceFlavor", resourceFlavorName), "nodeLabels"),
+    ];
     report.check(parts, ([requirements, labels]) => {
       const terms = (Array.isArray(requirements) ? requirements : []) as (Constraint & { key: string })[];
       for (const key of intrinsicKeys(nodeClass.cloud)) {
         const selected = dig(labels, key);
-        const { only } = intersect(terms.filter((term) => normalizeKey(term?.key, nodeClass.cloud) === key && Array.isArray(term.values ?? [])));
+        const { only } = intersect(
+          terms.filter((term) => normalizeKey(term?.key, nodeClass.cloud) === key && Array.isArray(term.values ?? [])),
+        );
         if (selected === undefined || (only?.length === 1 && only[0] === selected)) continue;
-        report.add(STALE, ["patches"], `The ResourceFlavor ${quote(resourceFlavorName)} selects on ${key}, which its patched NodePool no longer fixes. Use requirements instead of a patch.`);
+        report.add(
+          STALE,
+          ["patches"],
+          `The ResourceFlavor ${quote(resourceFlavorName)} selects on ${key}, which its patched NodePool no longer fixes. Use requirements instead of a patch.`,
+        );
       }
     });
   }

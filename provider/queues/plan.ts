@@ -15,7 +15,10 @@ import { checkQuota, checkSize } from "./quota-rules";
 import { flavorSpec } from "./resource-flavors";
 import { resolveQueues } from "./teams";
 
-const DISABLED = warningRule("queue-disabled", "`queue.enabled` is false, so this has no effect. Remove it, or turn queues on.");
+const DISABLED = warningRule(
+  "queue-disabled",
+  "`queue.enabled` is false, so this has no effect. Remove it, or turn queues on.",
+);
 
 export interface QueuesPlan extends Part {
   quota?: QuotaTable;
@@ -30,7 +33,11 @@ function warnUnused({ flavors, report }: Pool, queue: QueueInputs, teams: TeamIn
   }
 }
 
-export function planQueues(pool: Pool, inputs: { queue: QueueInputs; teams?: TeamInputs[] }, nodePools: Planned[]): QueuesPlan {
+export function planQueues(
+  pool: Pool,
+  inputs: { queue: QueueInputs; teams?: TeamInputs[] },
+  nodePools: Planned[],
+): QueuesPlan {
   const nothing = { objects: [], outputs: { resourceFlavors: [], clusterQueues: [], quota: {}, localQueues: [] } };
   if (!inputs.queue.enabled) {
     warnUnused(pool, inputs.queue, inputs.teams);
@@ -58,23 +65,49 @@ export function planQueues(pool: Pool, inputs: { queue: QueueInputs; teams?: Tea
     nodeTaints,
   }));
   const perTeam = teams.map((team, i) => {
-    const clusterQueue = queue.sharing === "guaranteed" ? [teamQueue(queues, table, i, [...resourceFlavors, ...own])] : [];
-    const local = localQueue(queues, team, [clusterQueue, own, resourceFlavors].find((objects) => objects.length > 0) ?? []);
+    const clusterQueue =
+      queue.sharing === "guaranteed" ? [teamQueue(queues, table, i, [...resourceFlavors, ...own])] : [];
+    const local = localQueue(
+      queues,
+      team,
+      [clusterQueue, own, resourceFlavors].find((objects) => objects.length > 0) ?? [],
+    );
     const objects = [...clusterQueue, local, ...submitters(queues, team)];
     for (const object of objects) addMetadata(object, team.metadata);
     const { name, queueName, namespace, clusterQueueName } = team;
     const status = { ...liveFields(local, readQueueStatus), flavors: offered };
-    return { objects, output: { team: name, name: queueName, namespace, clusterQueue: clusterQueueName, labels: { [QUEUE_LABEL]: queueName }, status } };
+    return {
+      objects,
+      output: {
+        team: name,
+        name: queueName,
+        namespace,
+        clusterQueue: clusterQueueName,
+        labels: { [QUEUE_LABEL]: queueName },
+        status,
+      },
+    };
   });
-  const objects = [...teamNamespaces(queues), ...resourceFlavors, ...priorityClasses(queues), ...own, ...perTeam.flatMap((team) => team.objects)];
-  const rowOutput = (row: Cell[]): Fields => Object.fromEntries(row.map(({ resource, total }) => [resource, quotaText(total, resource, "pool")]));
+  const objects = [
+    ...teamNamespaces(queues),
+    ...resourceFlavors,
+    ...priorityClasses(queues),
+    ...own,
+    ...perTeam.flatMap((team) => team.objects),
+  ];
+  const rowOutput = (row: Cell[]): Fields =>
+    Object.fromEntries(row.map(({ resource, total }) => [resource, quotaText(total, resource, "pool")]));
   return {
     objects,
     quota: peek(table),
     outputs: {
       resourceFlavors: flavors.map((flavor) => flavor.resourceFlavorName),
-      clusterQueues: objects.filter(({ manifest }) => manifest.kind === "ClusterQueue").map(({ manifest }) => manifest.metadata.name),
-      quota: assemble([table], ([{ rows }]) => Object.fromEntries(rows.map((row) => [row[0].flavor.name, rowOutput(row)]))),
+      clusterQueues: objects
+        .filter(({ manifest }) => manifest.kind === "ClusterQueue")
+        .map(({ manifest }) => manifest.metadata.name),
+      quota: assemble([table], ([{ rows }]) =>
+        Object.fromEntries(rows.map((row) => [row[0].flavor.name, rowOutput(row)])),
+      ),
       localQueues: perTeam.map((team) => team.output),
     },
   };

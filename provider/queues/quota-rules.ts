@@ -10,18 +10,48 @@ import { UNBOUNDED, WHOLE, hasHeadroom, hundredths, sum, unboundedText, unitOf }
 import { coveredResources, teamEntry, type Cell, type QuotaTable } from "./quota";
 import type { Queues, Team } from "./teams";
 
-const SIZE = errorRule("queue-too-large", "With queues, a pool takes 16 flavors and 16 resources, and teams × flavors × resources may not pass 100,000. Split it into several pools.");
-const STATIC = errorRule("static-needs-quota", "A flavor with `replicas` has no limits to derive quota from. Give it `quota`, or set `queue.enabled` to false.");
-const NODES = errorRule("nodes-quota", "`nodes` is nothing that a pod asks for, so it cannot be quota. Move it to `limits`.");
-const FRACTION = errorRule("quota-fraction", "Kueue counts whole units, and thousandths of a cpu. Give a whole amount.");
-const OVERFLOW = errorRule("quota-overflow", "The quota would overflow Kueue's 64-bit sums. Lower it, or leave the limit out to have no bound.");
-const ABOVE_LIMIT = warningRule("quota-above-limit", "Quota is above the limit, so some admitted jobs would never get a node. Lower the quota, or raise the limit.");
-const NO_HEADROOM = warningRule("no-headroom", "Nodes reserve some cpu and memory, so with no headroom the last admitted jobs never get a node. Raise `queue.headroomPercent`.");
+const SIZE = errorRule(
+  "queue-too-large",
+  "With queues, a pool takes 16 flavors and 16 resources, and teams × flavors × resources may not pass 100,000. Split it into several pools.",
+);
+const STATIC = errorRule(
+  "static-needs-quota",
+  "A flavor with `replicas` has no limits to derive quota from. Give it `quota`, or set `queue.enabled` to false.",
+);
+const NODES = errorRule(
+  "nodes-quota",
+  "`nodes` is nothing that a pod asks for, so it cannot be quota. Move it to `limits`.",
+);
+const FRACTION = errorRule(
+  "quota-fraction",
+  "Kueue counts whole units, and thousandths of a cpu. Give a whole amount.",
+);
+const OVERFLOW = errorRule(
+  "quota-overflow",
+  "The quota would overflow Kueue's 64-bit sums. Lower it, or leave the limit out to have no bound.",
+);
+const ABOVE_LIMIT = warningRule(
+  "quota-above-limit",
+  "Quota is above the limit, so some admitted jobs would never get a node. Lower the quota, or raise the limit.",
+);
+const NO_HEADROOM = warningRule(
+  "no-headroom",
+  "Nodes reserve some cpu and memory, so with no headroom the last admitted jobs never get a node. Raise `queue.headroomPercent`.",
+);
 const SHARES = errorRule("shares-over-100", "The teams' shares add up to more than 100 percent. Lower some.");
-const OVERCOMMITTED = errorRule("guarantees-exceed-quota", "The teams' guarantees add up to more than the flavor has. Lower a guarantee, or raise the limit.");
-const ZERO = warningRule("share-rounds-to-zero", "The team's share of this resource comes to 0, so it can only borrow. Raise its share, or give it a `quota`.");
+const OVERCOMMITTED = errorRule(
+  "guarantees-exceed-quota",
+  "The teams' guarantees add up to more than the flavor has. Lower a guarantee, or raise the limit.",
+);
+const ZERO = warningRule(
+  "share-rounds-to-zero",
+  "The team's share of this resource comes to 0, so it can only borrow. Raise its share, or give it a `quota`.",
+);
 const LENDING = errorRule("lending-above-quota", "A team cannot lend more than its guarantee. Lower `lendingLimit`.");
-const NOT_IN_POOL = errorRule("not-in-pool", "The pool has no such flavor, or no quota of such a resource. Correct the name, or add it to a flavor's `limits`.");
+const NOT_IN_POOL = errorRule(
+  "not-in-pool",
+  "The pool has no such flavor, or no quota of such a resource. Correct the name, or add it to a flavor's `limits`.",
+);
 
 const MAX = 16;
 const MAX_CELLS = 100_000;
@@ -33,9 +63,21 @@ export function checkSize({ flavors, teams, queue, report }: Queues): boolean {
   const resources = coveredResources(flavors).length;
   const cells = (queue.sharing === "guaranteed" ? teams.length : 1) * flavors.length * resources;
   const problems: [boolean, Path, string][] = [
-    [flavors.length > MAX, ["flavors"], `There are ${flavors.length} flavors, and a LocalQueue's status holds ${MAX}. Split the pool, or set queue.enabled to false.`],
-    [resources > MAX, flavors[0].at("limits"), `The flavors cover ${resources} resources, and a LocalQueue's status holds ${MAX}. Remove some limits.`],
-    [cells > MAX_CELLS, ["teams"], `Teams × flavors × resources is ${cells}, and the most is ${MAX_CELLS}. Split the pool.`],
+    [
+      flavors.length > MAX,
+      ["flavors"],
+      `There are ${flavors.length} flavors, and a LocalQueue's status holds ${MAX}. Split the pool, or set queue.enabled to false.`,
+    ],
+    [
+      resources > MAX,
+      flavors[0].at("limits"),
+      `The flavors cover ${resources} resources, and a LocalQueue's status holds ${MAX}. Remove some limits.`,
+    ],
+    [
+      cells > MAX_CELLS,
+      ["teams"],
+      `Teams × flavors × resources is ${cells}, and the most is ${MAX_CELLS}. Split the pool.`,
+    ],
   ];
   for (const [found, path, message] of problems) if (found) report.add(SIZE, path, message);
   return problems.every(([found]) => !found);
@@ -43,20 +85,25 @@ export function checkSize({ flavors, teams, queue, report }: Queues): boolean {
 
 function checkAmount(report: Report, value: Val<string>, resource: string, path: Path): void {
   report.check(value, (text) => {
-    if (amount(text) % unitOf(resource) !== 0n) report.add(FRACTION, path, `Kueue cannot count ${quote(text)} of ${resource}. Give a whole amount.`);
+    if (amount(text) % unitOf(resource) !== 0n)
+      report.add(FRACTION, path, `Kueue cannot count ${quote(text)} of ${resource}. Give a whole amount.`);
     if (amount(text) / unitOf(resource) > MAX_UNITS) report.add(OVERFLOW, path);
   });
 }
 
 function checkFlavor({ queue, report }: Queues, flavor: Flavor): void {
-  if (flavor.replicas !== undefined && flavor.quota === undefined && !flavor.retired) report.add(STATIC, flavor.at("replicas"));
+  if (flavor.replicas !== undefined && flavor.quota === undefined && !flavor.retired)
+    report.add(STATIC, flavor.at("replicas"));
   const [limits, quotas] = [flavor.limits, flavor.quota].map((map) => new Map(entriesOf<Val<string>>(map)));
   for (const [resource, limit] of limits) {
     const [path, problem] = [flavor.at("limits", resource), labelKeyProblem(resource)];
     if (problem) report.add(LABEL_KEY, path, problem);
     if (quotas.has(resource) || resource === "nodes") continue;
     report.check(limit, (text) => amount(text) / unitOf(resource) > MAX_UNITS && report.add(OVERFLOW, path));
-    report.check(queue.headroomPercent, (percent) => percent === 0 && hasHeadroom(resource) && report.add(NO_HEADROOM, ["queue", "headroomPercent"]));
+    report.check(
+      queue.headroomPercent,
+      (percent) => percent === 0 && hasHeadroom(resource) && report.add(NO_HEADROOM, ["queue", "headroomPercent"]),
+    );
   }
   for (const [resource, quota] of quotas) {
     const path = flavor.at("quota", resource);
@@ -64,7 +111,11 @@ function checkFlavor({ queue, report }: Queues, flavor: Flavor): void {
     checkAmount(report, quota, resource, path);
     report.check([quota, limits.get(resource)], ([quota, limit]) => {
       if (limit === undefined || amount(quota) <= amount(limit)) return;
-      report.add(ABOVE_LIMIT, path, `A quota of ${quota} is above the limit of ${limit}, so some admitted jobs would never get a node. Lower it, or raise the limit.`);
+      report.add(
+        ABOVE_LIMIT,
+        path,
+        `A quota of ${quota} is above the limit of ${limit}, so some admitted jobs would never get a node. Lower it, or raise the limit.`,
+      );
     });
   }
 }
@@ -74,9 +125,15 @@ function checkEntries({ flavors, report }: Queues, team: Team, resources: string
   for (const field of ["quota", "borrowingLimit", "lendingLimit"] as const) {
     for (const [flavor, amounts] of entriesOf(team[field])) {
       const path = [...team.path, field, flavor];
-      if (!names.includes(flavor)) report.add(NOT_IN_POOL, path, `The pool has no flavor ${quote(flavor)}.${didYouMean(flavor, names)}`);
+      if (!names.includes(flavor))
+        report.add(NOT_IN_POOL, path, `The pool has no flavor ${quote(flavor)}.${didYouMean(flavor, names)}`);
       for (const [resource, value] of entriesOf<Val<string>>(amounts)) {
-        if (!resources.includes(resource)) report.add(NOT_IN_POOL, [...path, resource], `No flavor has a limit or quota of ${quote(resource)}.${didYouMean(resource, resources)}`);
+        if (!resources.includes(resource))
+          report.add(
+            NOT_IN_POOL,
+            [...path, resource],
+            `No flavor has a limit or quota of ${quote(resource)}.${didYouMean(resource, resources)}`,
+          );
         checkAmount(report, value, resource, [...path, resource]);
       }
     }
@@ -92,7 +149,13 @@ function checkCell(report: Report, { flavor, resource, total, teams, rest }: Cel
     report.add(OVERCOMMITTED, explicit ? [...explicit.path, "quota", flavor.name, resource] : ["teams"], message);
   });
   for (const { team, nominal, lendingLimit } of teams) {
-    if (peek(nominal) === 0n && peek(total) !== 0n && peek(team.share) !== 0 && sharesFit && teamEntry(team, "quota", flavor, resource) === undefined) {
+    if (
+      peek(nominal) === 0n &&
+      peek(total) !== 0n &&
+      peek(team.share) !== 0 &&
+      sharesFit &&
+      teamEntry(team, "quota", flavor, resource) === undefined
+    ) {
       report.check([nominal, total], ([, total]) => {
         const message = `Its share of the ${text(total as bigint)} ${resource} of ${quote(flavor.name)} comes to 0, so it can only borrow them. Raise its share, or give it a quota.`;
         report.add(ZERO, [...team.path, "share"], message);
@@ -102,7 +165,11 @@ function checkCell(report: Report, { flavor, resource, total, teams, rest }: Cel
     report.check([lendingLimit, nominal], ([limit, nominal]) => {
       const guarantee = nominal === UNBOUNDED ? unboundedText(resource, "team") : text(nominal);
       if (amount(limit) <= amount(guarantee)) return;
-      report.add(LENDING, [...team.path, "lendingLimit", flavor.name, resource], `${limit} is more than the team's guarantee of ${guarantee}. Lower it.`);
+      report.add(
+        LENDING,
+        [...team.path, "lendingLimit", flavor.name, resource],
+        `${limit} is more than the team's guarantee of ${guarantee}. Lower it.`,
+      );
     });
   }
 }
@@ -113,11 +180,19 @@ export function checkQuota(queues: Queues, table: QuotaTable | undefined): void 
   for (const flavor of flavors) checkFlavor(queues, flavor);
   if (queue.sharing !== "guaranteed" || !table) return;
   let sharesFit = true;
-  report.check(teams.map((team) => team.share), (shares) => {
-    const total = sum(shares.map((share) => hundredths(share ?? 0)));
-    sharesFit = total <= WHOLE;
-    if (!sharesFit) report.add(SHARES, ["teams"], `Shares add up to ${Number(total) / 100} percent. Lower them by ${Number(total - WHOLE) / 100}.`);
-  });
+  report.check(
+    teams.map((team) => team.share),
+    (shares) => {
+      const total = sum(shares.map((share) => hundredths(share ?? 0)));
+      sharesFit = total <= WHOLE;
+      if (!sharesFit)
+        report.add(
+          SHARES,
+          ["teams"],
+          `Shares add up to ${Number(total) / 100} percent. Lower them by ${Number(total - WHOLE) / 100}.`,
+        );
+    },
+  );
   for (const team of teams) checkEntries(queues, team, table.resources);
   for (const cell of table.rows.flat()) checkCell(report, cell, sharesFit);
 }

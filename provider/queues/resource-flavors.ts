@@ -20,13 +20,21 @@ export interface FlavorSpec {
  * The labels that a flavor may select on: those with a single possible value, of keys that nodes have in any case.
  * A custom key or a node label is left out, since nodes from before the edit that added it would lack it.
  */
-export function fixedLabels(requirements: Val<Requirement[]> | undefined, cloud: Cloud | undefined): Val<Record<string, Val<string>>> {
+export function fixedLabels(
+  requirements: Val<Requirement[]> | undefined,
+  cloud: Cloud | undefined,
+): Val<Record<string, Val<string>>> {
   const items = itemsOf(requirements);
   return assemble([requirements, ...items.flatMap(({ key, operator, values }) => [key, operator, values])], () => {
     const byKey = groupBy(items, ({ key }) => normalizeKey(peek(key) ?? "", cloud));
     const fixed = intrinsicKeys(cloud).flatMap((key) => {
       const terms = byKey.get(key) ?? [];
-      if (!terms.some(({ operator, values }) => peek(operator) === "In" && (terms.length > 1 || itemsOf(values).length === 1))) return [];
+      if (
+        !terms.some(
+          ({ operator, values }) => peek(operator) === "In" && (terms.length > 1 || itemsOf(values).length === 1),
+        )
+      )
+        return [];
       const value = derive(terms, (plain) => {
         const { only } = intersect(plain);
         return only?.length === 1 ? only[0] : undefined;
@@ -39,9 +47,11 @@ export function fixedLabels(requirements: Val<Requirement[]> | undefined, cloud:
 
 export function flavorSpec(flavor: Flavor): FlavorSpec {
   return {
-    nodeLabels: assemble([fixedLabels(flavor.requirements, flavor.nodeClass.cloud)], ([fixed]) => ({ [NODE_POOL]: flavor.nodePoolName, ...fixed })),
+    nodeLabels: assemble([fixedLabels(flavor.requirements, flavor.nodeClass.cloud)], ([fixed]) => ({
+      [NODE_POOL]: flavor.nodePoolName,
+      ...fixed,
+    })),
     nodeTaints: peek(flavor.optInTaints)?.length === 0 ? undefined : flavor.optInTaints,
     tolerations: tolerations(flavor.taints),
   };
 }
-

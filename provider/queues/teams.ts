@@ -23,26 +23,54 @@ export interface Queues extends Pool {
   teams: Team[];
 }
 
-const MODE = errorRule("sharing-mode", "The field has no effect under this `queue.sharing`. Remove it, or change the mode.");
-const NO_TEAMS = errorRule("guaranteed-needs-teams", "`guaranteed` divides the pool among teams, and there are none. Add teams, or use `shared`.");
+const MODE = errorRule(
+  "sharing-mode",
+  "The field has no effect under this `queue.sharing`. Remove it, or change the mode.",
+);
+const NO_TEAMS = errorRule(
+  "guaranteed-needs-teams",
+  "`guaranteed` divides the pool among teams, and there are none. Add teams, or use `shared`.",
+);
 const WEIGHT = errorRule("fair-share-weight", "Kueue takes a weight of 0, or one above a billionth. Raise it.");
-const FAIR_SHARING = warningRule("fair-sharing-config", "Weights do nothing unless Kueue's own configuration turns fair sharing on. Turn it on, then ignore this rule.");
-const DEFAULT_QUEUE = warningRule("default-local-queue", 'A LocalQueue called "default" captures every job in its namespace that has no queue label. Name it otherwise, or ignore this rule.');
-const DRAIN = warningRule("drain-misses-team", "`HoldAndDrain` on the pool misses the jobs of a team that is on `Hold`. Set the team to `HoldAndDrain` too.");
-const FENCE = warningRule("guarantee-unfenced", "Only the namespace keeps one team from using another's guarantee. Give each team its own namespace, and leave `allNamespaces` off.");
+const FAIR_SHARING = warningRule(
+  "fair-sharing-config",
+  "Weights do nothing unless Kueue's own configuration turns fair sharing on. Turn it on, then ignore this rule.",
+);
+const DEFAULT_QUEUE = warningRule(
+  "default-local-queue",
+  'A LocalQueue called "default" captures every job in its namespace that has no queue label. Name it otherwise, or ignore this rule.',
+);
+const DRAIN = warningRule(
+  "drain-misses-team",
+  "`HoldAndDrain` on the pool misses the jobs of a team that is on `Hold`. Set the team to `HoldAndDrain` too.",
+);
+const FENCE = warningRule(
+  "guarantee-unfenced",
+  "Only the namespace keeps one team from using another's guarantee. Give each team its own namespace, and leave `allNamespaces` off.",
+);
 
 const GUARANTEED_ONLY = ["clusterQueueName", "share", "quota", "borrowingLimit", "lendingLimit"] as const;
 const OWN_QUEUE_ONLY = ["strategy", "preemption", "flavorFungibility", "cohort"] as const;
 
 function checkTeam({ report }: Pool, queue: QueueInputs, team: TeamInputs): void {
   for (const field of queue.sharing === "guaranteed" ? [] : GUARANTEED_ONLY) {
-    if (team[field] !== undefined) report.add(MODE, pathOf(team, field), `It has no effect under ${queue.sharing}. Set queue.sharing to "guaranteed", or remove it.`);
+    if (team[field] !== undefined)
+      report.add(
+        MODE,
+        pathOf(team, field),
+        `It has no effect under ${queue.sharing}. Set queue.sharing to "guaranteed", or remove it.`,
+      );
   }
   report.check(team.fairShareWeight, (weight) => {
     if (weight === undefined) return;
     if (amount(weight) === 1n) report.add(WEIGHT, pathOf(team, "fairShareWeight"));
     const section = queue.sharing === "guaranteed" ? "fairSharing" : "admissionFairSharing";
-    if (amount(weight) !== ONE) report.add(FAIR_SHARING, ["teams"], `Weights do nothing unless Kueue's configuration has a ${section} section. Add it, then ignore this rule.`);
+    if (amount(weight) !== ONE)
+      report.add(
+        FAIR_SHARING,
+        ["teams"],
+        `Weights do nothing unless Kueue's configuration has a ${section} section. Add it, then ignore this rule.`,
+      );
   });
   report.check([team.stopPolicy, queue.stopPolicy], ([own, pool]) => {
     if (own === "Hold" && pool === "HoldAndDrain") report.add(DRAIN, pathOf(team, "stopPolicy"));
@@ -51,8 +79,16 @@ function checkTeam({ report }: Pool, queue: QueueInputs, team: TeamInputs): void
 
 function checkMode({ queue, teams, report }: Queues): void {
   if (queue.sharing === "external") {
-    const written = [...OWN_QUEUE_ONLY.filter((field) => queue[field] !== undefined), ...(peek(queue.allNamespaces) ? ["allNamespaces"] : [])];
-    for (const field of written) report.add(MODE, ["queue", field], "It belongs to the ClusterQueue, which under external is someone else's. Remove it.");
+    const written = [
+      ...OWN_QUEUE_ONLY.filter((field) => queue[field] !== undefined),
+      ...(peek(queue.allNamespaces) ? ["allNamespaces"] : []),
+    ];
+    for (const field of written)
+      report.add(
+        MODE,
+        ["queue", field],
+        "It belongs to the ClusterQueue, which under external is someone else's. Remove it.",
+      );
   }
   for (const team of teams.filter(({ queueName }) => queueName === "default")) {
     report.add(DEFAULT_QUEUE, team.name === undefined ? ["name"] : [...team.path, "queueName"]);
@@ -62,7 +98,11 @@ function checkMode({ queue, teams, report }: Queues): void {
   if (peek(queue.allNamespaces)) report.add(FENCE, ["queue", "allNamespaces"]);
   for (const [namespace, [first, second]] of groupBy(teams, (team) => peek(team.namespace) ?? "")) {
     if (!namespace || !second) continue;
-    report.add(FENCE, [...second.path, "namespace"], `${quote(first.name)} is in ${quote(namespace)} too, so each can use the other's guarantee. Give each its own namespace.`);
+    report.add(
+      FENCE,
+      [...second.path, "namespace"],
+      `${quote(first.name)} is in ${quote(namespace)} too, so each can use the other's guarantee. Give each its own namespace.`,
+    );
   }
 }
 
@@ -74,11 +114,19 @@ export function resolveQueues(pool: Pool, inputs: QueueInputs, written: TeamInpu
       ...team,
       namespace: team.namespace ?? team.name,
       queueName: team.queueName ?? pool.name,
-      clusterQueueName: queue.sharing === "guaranteed" ? (team.clusterQueueName ?? `${queue.name}-${team.name}`) : queue.name,
+      clusterQueueName:
+        queue.sharing === "guaranteed" ? (team.clusterQueueName ?? `${queue.name}-${team.name}`) : queue.name,
       path: pathOf(team),
     };
   });
-  if (teams.length === 0) teams.push({ namespace: pool.namespace, queueName: pool.name, clusterQueueName: queue.name, createNamespace: false, path: [] });
+  if (teams.length === 0)
+    teams.push({
+      namespace: pool.namespace,
+      queueName: pool.name,
+      clusterQueueName: queue.name,
+      createNamespace: false,
+      path: [],
+    });
   const queues = { ...pool, queue, teams };
   checkMode(queues);
   return queues;

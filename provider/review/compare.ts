@@ -14,11 +14,16 @@ export class Comparison {
   ) {}
 
   /** Calls `judge` if the field's meaning differs. `meaning` settles defaults and spelling. */
-  field<T>(path: Path, meaning: (value: unknown) => T, judge: (before: T, after: T, edit: string) => Effect | Effect[] | undefined | false): void {
+  field<T>(
+    path: Path,
+    meaning: (value: unknown) => T,
+    judge: (before: T, after: T, edit: string) => Effect | Effect[] | undefined | false,
+  ): void {
     const written = [this.before, this.after].map(({ manifest }) => look(manifest, ...path));
     if (written.some(isOpaque)) return void this.effects.push(hidden(path, this.affects));
     const [before, after] = written.map(meaning);
-    if (canonical(before) !== canonical(after)) this.effects.push(...[judge(before, after, describe(path, written[0], written[1])) || []].flat());
+    if (canonical(before) !== canonical(after))
+      this.effects.push(...[judge(before, after, describe(path, written[0], written[1])) || []].flat());
   }
 }
 
@@ -26,7 +31,9 @@ function describe(path: Path, before: unknown, after: unknown): string {
   const field = shown(formatPath(path.filter((step) => step !== "spec")));
   if (isFields(before) && isFields(after)) {
     const keys = Object.keys({ ...before, ...after }).filter((key) => canonical(before[key]) !== canonical(after[key]));
-    return keys.length === 1 ? describe([...path, keys[0]], before[keys[0]], after[keys[0]]) : `${field} changes in ${shownFew(keys)}`;
+    return keys.length === 1
+      ? describe([...path, keys[0]], before[keys[0]], after[keys[0]])
+      : `${field} changes in ${shownFew(keys)}`;
   }
   return `${field} goes from ${shown(before)} to ${shown(after)}`;
 }

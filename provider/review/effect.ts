@@ -26,9 +26,20 @@ export function worst<T extends string>(order: readonly T[], values: (T | undefi
 }
 
 export function combine(effects: Effect[]): { nodes: Nodes; jobs: Jobs; level: Level } {
-  const nodes = worst(NODES, effects.map((effect) => effect.nodes));
-  const jobs = worst(JOBS, effects.map((effect) => effect.jobs));
-  const implied = nodes === "all" || jobs === "evicted" || jobs === "stranded" ? "danger" : nodes === "none" && jobs === "none" ? "safe" : "caution";
+  const nodes = worst(
+    NODES,
+    effects.map((effect) => effect.nodes),
+  );
+  const jobs = worst(
+    JOBS,
+    effects.map((effect) => effect.jobs),
+  );
+  const implied =
+    nodes === "all" || jobs === "evicted" || jobs === "stranded"
+      ? "danger"
+      : nodes === "none" && jobs === "none"
+        ? "safe"
+        : "caution";
   return { nodes, jobs, level: worst(LEVELS, [implied, ...effects.map((effect) => effect.level)]) };
 }
 
@@ -41,7 +52,12 @@ export function shown(value: unknown, max: number = 100): string {
 
 /** A few of the values, and how many more there are. */
 export function shownFew(values: unknown[]): string {
-  return values.slice(0, 3).map((value) => shown(value)).join(", ") + (values.length > 3 ? ` and ${values.length - 3} more` : "");
+  return (
+    values
+      .slice(0, 3)
+      .map((value) => shown(value))
+      .join(", ") + (values.length > 3 ? ` and ${values.length - 3} more` : "")
+  );
 }
 
 const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
@@ -63,7 +79,10 @@ export function look(tree: unknown, ...path: Path): unknown {
 }
 
 export function hidden(path: Path, affects: "nodes" | "jobs"): Effect {
-  return { [affects]: "unknown", reason: `${shown(formatPath(path))} holds an unknown or secret value, so it cannot be compared.` };
+  return {
+    [affects]: "unknown",
+    reason: `${shown(formatPath(path))} holds an unknown or secret value, so it cannot be compared.`,
+  };
 }
 
 export const SHOW_SAMES = "Run the preview with --show-sames.";

@@ -10,7 +10,11 @@ import { kueueJudge } from "./queues";
 import type { Judge } from "./stack";
 
 const NLB = "service.beta.kubernetes.io/aws-load-balancer-";
-const ADDRESS_FIELDS = [["spec", "type"], ["spec", "loadBalancerClass"], ...["scheme", "internal", "type", "name"].map((name) => ["metadata", "annotations", NLB + name])];
+const ADDRESS_FIELDS = [
+  ["spec", "type"],
+  ["spec", "loadBalancerClass"],
+  ...["scheme", "internal", "type", "name"].map((name) => ["metadata", "annotations", NLB + name]),
+];
 const NEW_ADDRESS: Effect = {
   level: "caution",
   reason: "The load balancer goes, and a new one has a new address.",
@@ -21,9 +25,24 @@ const loadBalancer: Judge = {
   affects: "neither",
   edited: (before, after) =>
     ADDRESS_FIELDS.flatMap((path): Effect[] => {
-      const [old, next] = [before, after].map(({ manifest }) => look(manifest, ...path) ?? (path.at(-1) === `${NLB}scheme` ? "internal" : undefined));
-      if (isOpaque([old, next])) return [{ level: "caution", reason: `${shown(path.at(-1))} is unknown or secret, so the load balancer may get a new address.` }];
-      return old === next ? [] : [{ ...NEW_ADDRESS, reason: `${shown(path.at(-1))} goes from ${shown(old)} to ${shown(next)}. ${NEW_ADDRESS.reason}` }];
+      const [old, next] = [before, after].map(
+        ({ manifest }) => look(manifest, ...path) ?? (path.at(-1) === `${NLB}scheme` ? "internal" : undefined),
+      );
+      if (isOpaque([old, next]))
+        return [
+          {
+            level: "caution",
+            reason: `${shown(path.at(-1))} is unknown or secret, so the load balancer may get a new address.`,
+          },
+        ];
+      return old === next
+        ? []
+        : [
+            {
+              ...NEW_ADDRESS,
+              reason: `${shown(path.at(-1))} goes from ${shown(old)} to ${shown(next)}. ${NEW_ADDRESS.reason}`,
+            },
+          ];
     }),
   deleted: () => [NEW_ADDRESS],
 };
@@ -37,12 +56,22 @@ const namespace = onDeletion([{ jobs: "unknown", reason: "The namespace is delet
 const bystander = onDeletion([]);
 
 /** A patch or a Helm release changes objects that the preview does not show whole. */
-const UNSEEN: Effect[] = [{ nodes: "unknown", jobs: "unknown", reason: "It changes Karpenter's or Kueue's objects in ways that a preview does not show." }];
+const UNSEEN: Effect[] = [
+  {
+    nodes: "unknown",
+    jobs: "unknown",
+    reason: "It changes Karpenter's or Kueue's objects in ways that a preview does not show.",
+  },
+];
 const indirect: Judge = { affects: "nodes", created: () => UNSEEN, edited: () => UNSEEN, deleted: () => UNSEEN };
 
 export function judgeOf({ group, kind, manifest, outputs, inPool }: Resource): Judge | undefined {
-  if (kind.endsWith("Patch")) return group === KARPENTER || group === KUEUE || kind.endsWith("NodeClassPatch") ? indirect : undefined;
-  if (group === "helm.sh" && kind === "Release") return /NodePool|NodeClass|kueue\.x-k8s\.io/.test(canonical([manifest?.resourceNames, outputs?.resourceNames])) ? indirect : undefined;
+  if (kind.endsWith("Patch"))
+    return group === KARPENTER || group === KUEUE || kind.endsWith("NodeClassPatch") ? indirect : undefined;
+  if (group === "helm.sh" && kind === "Release")
+    return /NodePool|NodeClass|kueue\.x-k8s\.io/.test(canonical([manifest?.resourceNames, outputs?.resourceNames]))
+      ? indirect
+      : undefined;
   if (group === KARPENTER && kind === "NodePool") return nodePool;
   if (kind.endsWith("NodeClass")) return nodeClass;
   if (group === KUEUE) return kueueJudge(kind);

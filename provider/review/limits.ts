@@ -19,7 +19,9 @@ function flavorsByPool(side: Side): Map<string, Resource[]> {
 /** All the quota of the flavors that select a NodePool; undefined if none covers the resource. */
 function quotaOn(side: Side, pool: string, resource: string): bigint | undefined {
   const { flavors } = side.index(totals);
-  const amounts = (side.index(flavorsByPool).get(pool) ?? []).flatMap(({ name }) => flavors.get(name)?.get(resource) ?? []);
+  const amounts = (side.index(flavorsByPool).get(pool) ?? []).flatMap(
+    ({ name }) => flavors.get(name)?.get(resource) ?? [],
+  );
   return amounts.length > 0 ? amounts.reduce((a, b) => a + b) : undefined;
 }
 
@@ -46,18 +48,32 @@ export function limitEffects(before: Resource, after: Resource, stack: Stack): E
     const edit = `The limit of ${shown(resource)} goes from ${shown(old[resource])} to ${shown(next[resource])}`;
     const told: Effect = { reason: `${edit}, which removes no node.` };
     if (lowered && (!stack.complete || stack.after.index(totals).partial)) {
-      return [told, { jobs: "unknown", reason: `Whether quota follows it cannot be seen. ${stack.complete ? "Some quota is unknown or secret." : SHOW_SAMES}` }];
+      return [
+        told,
+        {
+          jobs: "unknown",
+          reason: `Whether quota follows it cannot be seen. ${stack.complete ? "Some quota is unknown or secret." : SHOW_SAMES}`,
+        },
+      ];
     }
     const quota = quotaOn(stack.after, after.name, resource);
     if (quota === undefined || !stack.complete) return [told];
-    const idle = !lowered && quota > 0n && quota === quotaOn(stack.before, before.name, resource) && quota <= (was ?? 0n);
-    return [told, ...aboveLimit(after, resource, quota), ...(idle ? [{ reason: "Its quota does not follow the limit, so queued jobs cannot use the new room." }] : [])];
+    const idle =
+      !lowered && quota > 0n && quota === quotaOn(stack.before, before.name, resource) && quota <= (was ?? 0n);
+    return [
+      told,
+      ...aboveLimit(after, resource, quota),
+      ...(idle ? [{ reason: "Its quota does not follow the limit, so queued jobs cannot use the new room." }] : []),
+    ];
   });
 }
 
 /** For a queue or Cohort that raises its quota of a flavor. */
 export function raisedQuotaEffects(flavor: string, resource: string, stack: Stack): Effect[] {
-  if (!stack.complete) return [{ jobs: "unknown", reason: `Whether the NodePools' limits allow the higher quota cannot be seen. ${SHOW_SAMES}` }];
+  if (!stack.complete)
+    return [
+      { jobs: "unknown", reason: `Whether the NodePools' limits allow the higher quota cannot be seen. ${SHOW_SAMES}` },
+    ];
   const resourceFlavor = stack.after.find(KUEUE, "ResourceFlavor", flavor);
   const pool = resourceFlavor && stack.after.find(KARPENTER, "NodePool", poolOf(resourceFlavor));
   return pool ? aboveLimit(pool, resource, quotaOn(stack.after, pool.name, resource) ?? 0n) : [];

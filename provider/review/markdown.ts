@@ -39,8 +39,12 @@ function verdict({ level, changes, errors }: Review): string {
     has(({ nodes }) => nodes === "all") && "every node of a pool goes",
     has(({ nodes }) => nodes === "some") && "some nodes may go",
     ...["evicted", "stranded"].map((fate) => has(({ jobs }) => jobs === fate) && `jobs are ${fate}`),
-    ...(level === "caution" ? ["preempted", "held"].map((fate) => has(({ jobs }) => jobs === fate) && `jobs may be ${fate}`) : []),
-    level === "caution" && has(({ nodes, jobs }) => nodes === "unknown" || (jobs === "unknown" && nodes === "none")) && "an effect is unknown",
+    ...(level === "caution"
+      ? ["preempted", "held"].map((fate) => has(({ jobs }) => jobs === fate) && `jobs may be ${fate}`)
+      : []),
+    level === "caution" &&
+      has(({ nodes, jobs }) => nodes === "unknown" || (jobs === "unknown" && nodes === "none")) &&
+      "an effect is unknown",
     level === "safe" && "no node is replaced and no job is disturbed",
   ].filter(Boolean);
   return `### ${ICONS[level]} workpool: ${level}${summary.length > 0 ? `, ${summary.join("; ")}` : ""}\n`;
@@ -48,7 +52,10 @@ function verdict({ level, changes, errors }: Review): string {
 
 export function markdown(review: Review): string {
   const { changes, errors, skipped } = review;
-  const failures = errors.slice(0, MAX_ERRORS).map((error) => `- ${prose(shown(error, 600))}\n`).join("");
+  const failures = errors
+    .slice(0, MAX_ERRORS)
+    .map((error) => `- ${prose(shown(error, 600))}\n`)
+    .join("");
   let room = ROOM - failures.length;
   const table = (listed: Change[]): string => {
     const rows: string[] = [];
@@ -58,14 +65,21 @@ export function markdown(review: Review): string {
       rows.push(text);
     }
     const left = listed.length - rows.length;
-    return (rows.length > 0 ? HEADER + rows.join("") : "") + (left > 0 ? `\n${plural(left, "more change")} did not fit. \`workpool review --json\` lists all.\n` : "");
+    return (
+      (rows.length > 0 ? HEADER + rows.join("") : "") +
+      (left > 0 ? `\n${plural(left, "more change")} did not fit. \`workpool review --json\` lists all.\n` : "")
+    );
   };
-  const [risky, safe] = [changes.filter(({ level }) => level !== "safe"), changes.filter(({ level }) => level === "safe")];
+  const [risky, safe] = [
+    changes.filter(({ level }) => level !== "safe"),
+    changes.filter(({ level }) => level === "safe"),
+  ];
   const sections = [
     verdict(review),
     errors.length > 0 && `The preview failed, so it may not show every change:\n\n${failures}`,
     risky.length > 0 && table(risky),
-    safe.length > 0 && `<details><summary>${plural(safe.length, "safe change")}</summary>\n\n${table(safe)}\n</details>\n`,
+    safe.length > 0 &&
+      `<details><summary>${plural(safe.length, "safe change")}</summary>\n\n${table(safe)}\n</details>\n`,
     skipped > 0 && `Not reviewed: ${plural(skipped, "other changed resource")}.\n`,
   ];
   return sections.filter(Boolean).join("\n");

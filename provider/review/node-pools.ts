@@ -26,26 +26,51 @@ function asTaints(taints: unknown): unknown {
 function disruptionEffects(before: Resource, after: Resource): Effect[] {
   const comparison = new Comparison(before, after, "nodes");
   const setting = (name: string): string[] => ["spec", "disruption", name];
-  const busyToo = (look(after.manifest, ...setting("consolidationPolicy")) ?? KARPENTER_DEFAULTS.consolidationPolicy) !== "WhenEmpty";
+  const busyToo =
+    (look(after.manifest, ...setting("consolidationPolicy")) ?? KARPENTER_DEFAULTS.consolidationPolicy) !== "WhenEmpty";
   const never = look(after.manifest, ...setting("consolidateAfter")) === "Never";
-  const removes = (edit: string): Effect => ({ nodes: "some", jobs: busyToo ? "unknown" : "none", reason: `${edit}, so ${busyToo ? "nodes with running jobs" : "empty nodes"} may be consolidated. None drifts.` });
+  const removes = (edit: string): Effect => ({
+    nodes: "some",
+    jobs: busyToo ? "unknown" : "none",
+    reason: `${edit}, so ${busyToo ? "nodes with running jobs" : "empty nodes"} may be consolidated. None drifts.`,
+  });
   comparison.field(
     setting("consolidationPolicy"),
-    (policy = KARPENTER_DEFAULTS.consolidationPolicy) => POLICIES.indexOf(policy === "WhenUnderutilized" ? KARPENTER_DEFAULTS.consolidationPolicy : String(policy)),
+    (policy = KARPENTER_DEFAULTS.consolidationPolicy) =>
+      POLICIES.indexOf(policy === "WhenUnderutilized" ? KARPENTER_DEFAULTS.consolidationPolicy : String(policy)),
     (old, next, edit) => (next > old || next < 0) && !never && removes(edit),
   );
-  comparison.field(setting("consolidateAfter"), asSeconds(KARPENTER_DEFAULTS.consolidateAfter), (old, next, edit) =>
-    (old === "Never" || (busyToo && Number(next) < Number(old))) && removes(edit),
+  comparison.field(
+    setting("consolidateAfter"),
+    asSeconds(KARPENTER_DEFAULTS.consolidateAfter),
+    (old, next, edit) => (old === "Never" || (busyToo && Number(next) < Number(old))) && removes(edit),
   );
   comparison.field(["spec", "replicas"], same, (old, next, edit) => {
-    if (old === undefined || next === undefined) return { nodes: "unknown", reason: "A NodePool cannot gain or lose replicas, so the update will fail.", saferWay: NEW_FLAVOR };
-    if (next === 0) return { nodes: "all", jobs: "evicted", reason: `${edit}, so every node is removed, in spite of the budgets.` };
-    return Number(next) < Number(old) && { nodes: "some", jobs: "unknown", reason: `${edit}, so nodes are removed, in spite of the budgets.` };
+    if (old === undefined || next === undefined)
+      return {
+        nodes: "unknown",
+        reason: "A NodePool cannot gain or lose replicas, so the update will fail.",
+        saferWay: NEW_FLAVOR,
+      };
+    if (next === 0)
+      return { nodes: "all", jobs: "evicted", reason: `${edit}, so every node is removed, in spite of the budgets.` };
+    return (
+      Number(next) < Number(old) && {
+        nodes: "some",
+        jobs: "unknown",
+        reason: `${edit}, so nodes are removed, in spite of the budgets.`,
+      }
+    );
   });
-  comparison.field(setting("budgets"), (budgets) => readBudgets({ disruption: { budgets } }), (_, read) => {
-    if (typeof read === "string") return { level: "caution", reason: `The new budgets are not valid: ${shown(read, 300)}` };
-    return { reason: "The budgets change. No node drifts, though nodes that are due already go at the new pace." };
-  });
+  comparison.field(
+    setting("budgets"),
+    (budgets) => readBudgets({ disruption: { budgets } }),
+    (_, read) => {
+      if (typeof read === "string")
+        return { level: "caution", reason: `The new budgets are not valid: ${shown(read, 300)}` };
+      return { reason: "The budgets change. No node drifts, though nodes that are due already go at the new pace." };
+    },
+  );
   return comparison.effects;
 }
 
@@ -53,15 +78,22 @@ export const nodePool: Judge = {
   affects: "nodes",
   edited(before, after, stack) {
     const comparison = new Comparison(before, after, "nodes");
-    for (const field of ["labels", "annotations"]) comparison.field(["spec", "template", "metadata", field], same, driftsAll);
+    for (const field of ["labels", "annotations"])
+      comparison.field(["spec", "template", "metadata", field], same, driftsAll);
     for (const field of ["taints", "startupTaints"]) comparison.field([...CLAIM, field], asTaints, driftsAll);
     comparison.field([...CLAIM, "nodeClassRef", "name"], same, driftsAll);
     comparison.field([...CLAIM, "terminationGracePeriod"], asSeconds(), driftsAll);
     comparison.field([...CLAIM, "expireAfter"], asSeconds(KARPENTER_DEFAULTS.expireAfter), driftsAll);
     const known = ["taints", "startupTaints", "nodeClassRef", "terminationGracePeriod", "expireAfter", "requirements"];
-    const others = [before, after].map(({ manifest }) => look(manifest, ...CLAIM)).filter(isFields).flatMap(Object.keys).filter((field) => !known.includes(field));
+    const others = [before, after]
+      .map(({ manifest }) => look(manifest, ...CLAIM))
+      .filter(isFields)
+      .flatMap(Object.keys)
+      .filter((field) => !known.includes(field));
     for (const field of unique(others)) comparison.field([...CLAIM, field], same, unknownField);
-    const drift = withJobsAndPace([...comparison.effects, ...requirementEffects(before, after)], () => pace(after, stack.now));
+    const drift = withJobsAndPace([...comparison.effects, ...requirementEffects(before, after)], () =>
+      pace(after, stack.now),
+    );
     return [...drift, ...disruptionEffects(before, after), ...limitEffects(before, after, stack)];
   },
   deleted: () => [
@@ -69,8 +101,8 @@ export const nodePool: Judge = {
       nodes: "all",
       jobs: "evicted",
       reason: "Deleting a NodePool drains every node at once, with no budget and no replacement started first.",
-      saferWay: "Retire the flavor, wait for its jobs to end, and then remove it. To rename a flavor, keep its nodePoolName.",
+      saferWay:
+        "Retire the flavor, wait for its jobs to end, and then remove it. To rename a flavor, keep its nodePoolName.",
     },
   ],
 };
-

@@ -12,7 +12,7 @@ function formatTime(minute: number): string {
 
 /** The first minute that is in none of the sets, or -1. */
 function firstOpening(blocking: Minutes[]): number {
-  for (let open = 0; open >= 0; ) {
+  for (let open = 0; open >= 0;) {
     const block = blocking.find((minutes) => minutes[open]);
     if (!block) return open;
     open = block.indexOf(0, open);
@@ -21,7 +21,8 @@ function firstOpening(blocking: Minutes[]): number {
 }
 
 export function pace({ manifest }: Resource, now: Date): string {
-  if (isOpaque(look(manifest, "spec", "disruption", "budgets"))) return "The budgets are unknown or secret, so the pace is not known.";
+  if (isOpaque(look(manifest, "spec", "disruption", "budgets")))
+    return "The budgets are unknown or secret, so the pace is not known.";
   const all = readBudgets(manifest?.spec);
   if (typeof all === "string") return "Karpenter cannot read the budgets, so none goes until they are corrected.";
   const budgets = all.filter((budget) => caps(budget, "Drifted"));
@@ -32,7 +33,10 @@ export function pace({ manifest }: Resource, now: Date): string {
     const open = firstOpening(blocking);
     if (open < 0) continue;
     const parts = allowanceParts(allowance(budgets.filter((_, i) => active[i][open])));
-    const speed = parts.length === 0 ? "all at once, since no budget caps them" : `${parts.length > 1 ? "the lower of " : ""}${parts.join(" and ")} at a time`;
+    const speed =
+      parts.length === 0
+        ? "all at once, since no budget caps them"
+        : `${parts.length > 1 ? "the lower of " : ""}${parts.join(" and ")} at a time`;
     return `They go ${speed}, ${open === 0 ? "starting at once" : `from the next opening, ${formatTime(start + open)}`}.`;
   }
   return "A budget of 0 holds them, with no opening in the next year; they go when it is lifted.";

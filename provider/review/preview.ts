@@ -62,7 +62,9 @@ function parseJson(text: string): unknown {
   } catch (error) {
     const json = withoutLogLines(text);
     if (json !== text) return parseJson(json);
-    throw new NotAPreview(`it is empty, cut short or not JSON (${(error as Error).message.replace(/\s+/g, " ")}). ${HOW}`);
+    throw new NotAPreview(
+      `it is empty, cut short or not JSON (${(error as Error).message.replace(/\s+/g, " ")}). ${HOW}`,
+    );
   }
 }
 
@@ -70,16 +72,33 @@ function resourceOf(state: unknown, stepUrn: string, from: "inputs" | "outputs" 
   if (!isFields(state)) return undefined;
   const urn = typeof state.urn === "string" ? state.urn : stepUrn;
   const types = urn.split("::")[2] ?? "";
-  const [pkg, apiVersion = "", kind] = (typeof state.type === "string" ? state.type : (types.split("$").at(-1) ?? "")).split(":");
+  const [pkg, apiVersion = "", kind] = (
+    typeof state.type === "string" ? state.type : (types.split("$").at(-1) ?? "")
+  ).split(":");
   if (pkg !== "kubernetes" || !kind) return undefined;
-  const [manifest, outputs] = [state[from], state.outputs].map((fields) => (isFields(fields) && Object.keys(fields).length > 0 ? fields : undefined));
+  const [manifest, outputs] = [state[from], state.outputs].map((fields) =>
+    isFields(fields) && Object.keys(fields).length > 0 ? fields : undefined,
+  );
   const [name, namespace] = ["name", "namespace"].map((field) =>
-    [manifest, outputs].map((source) => look(source, "metadata", field)).find((value): value is string => typeof value === "string" && !isOpaque(value)),
+    [manifest, outputs]
+      .map((source) => look(source, "metadata", field))
+      .find((value): value is string => typeof value === "string" && !isOpaque(value)),
   );
   const group = groupOf(apiVersion).replace(/^core$/, "");
-  const known = name !== undefined && (namespace !== undefined || look(manifest, "metadata", "namespace") === undefined);
+  const known =
+    name !== undefined && (namespace !== undefined || look(manifest, "metadata", "namespace") === undefined);
   const identity = known ? [group, kind, group === "karpenter.sh" ? "" : (namespace ?? ""), name].join("/") : urn;
-  return { urn, group, kind, name: name ?? urn.split("::").slice(3).join("::"), namespace, identity, manifest, outputs, inPool: types.includes(`${TYPE}$`) };
+  return {
+    urn,
+    group,
+    kind,
+    name: name ?? urn.split("::").slice(3).join("::"),
+    namespace,
+    identity,
+    manifest,
+    outputs,
+    inPool: types.includes(`${TYPE}$`),
+  };
 }
 
 /** Pulumi tells a replacement or an adoption in several steps of one URN. */
@@ -90,32 +109,55 @@ function fold(urn: string, raw: Fields[]): Step {
   const retained = oldStates.some((state) => state.retainOnDelete === true);
   if (ops.includes("import")) {
     // The old inputs of an adopted object have no spec. The live object is in the outputs.
-    const live = [...oldStates.toReversed(), ...newStates].find((state) => dig(state, "outputs", "metadata") !== undefined);
+    const live = [...oldStates.toReversed(), ...newStates].find(
+      (state) => dig(state, "outputs", "metadata") !== undefined,
+    );
     return { op: "update", adopted: true, before: resourceOf(live ?? newStates[0], urn, "outputs"), after };
   }
-  const before = resourceOf(oldStates[0] ?? (ops.includes("create") || ops.includes("same") ? undefined : { type: newStates[0]?.type }), urn);
+  const before = resourceOf(
+    oldStates[0] ?? (ops.includes("create") || ops.includes("same") ? undefined : { type: newStates[0]?.type }),
+    urn,
+  );
   if (ops.some((op) => REPLACING.includes(op))) return { op: "replace", before, after, retained };
   if (ops.includes("create")) return { op: "create", after };
   if (ops.every((op) => op === "same")) return { op: "same", before: before ?? after, after: after ?? before };
-  return ops.some((op) => op.startsWith("delete")) ? { op: "delete", before, retained } : { op: "update", before, after: after ?? resourceOf({}, urn) };
+  return ops.some((op) => op.startsWith("delete"))
+    ? { op: "delete", before, retained }
+    : { op: "update", before, after: after ?? resourceOf({}, urn) };
 }
 
 export function readPreview(text: string): Preview {
   const json = parseJson(text);
   const [steps, diagnostics] = ["steps", "diagnostics"].map((field) => dig(json, field) ?? []);
-  if (!TOP_FIELDS.slice(1).some((field) => dig(json, field) !== undefined) || !Array.isArray(steps) || !Array.isArray(diagnostics)) {
+  if (
+    !TOP_FIELDS.slice(1).some((field) => dig(json, field) !== undefined) ||
+    !Array.isArray(steps) ||
+    !Array.isArray(diagnostics)
+  ) {
     throw new NotAPreview(`it is JSON, but has no list of steps. ${HOW}`);
   }
   const broken = steps.findIndex((step) => typeof dig(step, "op") !== "string" || typeof dig(step, "urn") !== "string");
   if (broken >= 0) throw new NotAPreview(`steps[${broken}] has no op or no urn. ${HOW}`);
   const active = (steps as Fields[]).filter((step) => !PASSIVE.includes(String(step.op)));
   const folded = [...groupBy(active, (step) => String(step.urn))].map(([urn, raw]) => ({ urn, step: fold(urn, raw) }));
-  const errors = diagnostics.filter((item) => dig(item, "severity") === "error").map((item) => String(dig(item, "message")).replace(/<\{%.*?%\}>/g, "").trim());
+  const errors = diagnostics
+    .filter((item) => dig(item, "severity") === "error")
+    .map((item) =>
+      String(dig(item, "message"))
+        .replace(/<\{%.*?%\}>/g, "")
+        .trim(),
+    );
   const isOurs = ({ before, after }: Step): boolean => (after ?? before) !== undefined;
   return {
     steps: folded.map(({ step }) => step).filter(isOurs),
     complete: Number(dig(json, "changeSummary", "same") ?? 0) <= active.filter((step) => step.op === "same").length,
-    errors: errors.length === 0 && steps.length === 0 && dig(json, "changeSummary") === undefined ? ["The preview ended before its first step."] : errors,
-    foreign: folded.filter(({ urn, step }) => step.op !== "same" && !isOurs(step) && !/[:$](pulumi:pulumi:Stack|workpool:index:WorkPool)::/.test(urn)).length,
+    errors:
+      errors.length === 0 && steps.length === 0 && dig(json, "changeSummary") === undefined
+        ? ["The preview ended before its first step."]
+        : errors,
+    foreign: folded.filter(
+      ({ urn, step }) =>
+        step.op !== "same" && !isOurs(step) && !/[:$](pulumi:pulumi:Stack|workpool:index:WorkPool)::/.test(urn),
+    ).length,
   };
 }

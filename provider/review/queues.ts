@@ -14,7 +14,10 @@ import type { Judge, Stack } from "./stack";
 const PREEMPTION: [string[], string[]][] = [
   [["withinClusterQueue"], ["Never", "LowerPriority", "LowerOrNewerEqualPriority"]],
   [["reclaimWithinCohort"], ["Never", "LowerPriority", "Any"]],
-  [["borrowWithinCohort", "policy"], ["Never", "LowerPriority"]],
+  [
+    ["borrowWithinCohort", "policy"],
+    ["Never", "LowerPriority"],
+  ],
 ];
 
 function preempts(_before: unknown, _after: unknown, edit: string): Effect {
@@ -23,8 +26,15 @@ function preempts(_before: unknown, _after: unknown, edit: string): Effect {
 
 function compareStop(comparison: Comparison): void {
   comparison.field(["spec", "stopPolicy"], orElse("None"), (_, policy, edit) => {
-    if (policy === "HoldAndDrain") return { jobs: "evicted", reason: `${edit}, which evicts every running job at once.`, saferWay: "Hold lets them finish." };
-    return policy === "Hold" ? { jobs: "held", reason: `${edit}: running jobs finish, and no more are admitted.` } : { reason: `${edit}, so jobs are admitted again.` };
+    if (policy === "HoldAndDrain")
+      return {
+        jobs: "evicted",
+        reason: `${edit}, which evicts every running job at once.`,
+        saferWay: "Hold lets them finish.",
+      };
+    return policy === "Hold"
+      ? { jobs: "held", reason: `${edit}: running jobs finish, and no more are admitted.` }
+      : { reason: `${edit}, so jobs are admitted again.` };
   });
 }
 
@@ -35,7 +45,11 @@ function compareWeight(comparison: Comparison): void {
 /** Undefined selects no namespace. */
 function selectorTerms(selector: unknown): (Constraint & { key: string })[] | undefined {
   if (selector === undefined) return undefined;
-  const labels = Object.entries(look(selector, "matchLabels") ?? {}).map(([key, value]) => ({ key, operator: "In", values: [String(value)] }));
+  const labels = Object.entries(look(selector, "matchLabels") ?? {}).map(([key, value]) => ({
+    key,
+    operator: "In",
+    values: [String(value)],
+  }));
   return [...labels, ...((look(selector, "matchExpressions") ?? []) as (Constraint & { key: string })[])];
 }
 
@@ -47,7 +61,11 @@ function compareSelector(comparison: Comparison): void {
       return within(was, now) && (!was.absent || now.absent);
     };
     if (next && [...groupBy(next, ({ key }) => key)].every(keeps)) return undefined;
-    return { jobs: "stranded", reason: "It selects fewer namespaces. Running jobs finish; those that wait in a dropped namespace wait for ever.", saferWay: "Let the team's queue run empty first." };
+    return {
+      jobs: "stranded",
+      reason: "It selects fewer namespaces. Running jobs finish; those that wait in a dropped namespace wait for ever.",
+      saferWay: "Let the team's queue run empty first.",
+    };
   });
 }
 
@@ -57,14 +75,23 @@ function cohortEffects(before: Resource, after: Resource, stack: Stack): Effect[
   if (old === next) return [];
   const seen = new Set<Resource>();
   for (let cohort: Resource | undefined = after; cohort; cohort = stack.after.find(KUEUE, "Cohort", parentOf(cohort))) {
-    if (seen.has(cohort)) return [{ jobs: "stranded", reason: "Its cohorts form a cycle, which blocks every job in them." }];
+    if (seen.has(cohort))
+      return [{ jobs: "stranded", reason: "Its cohorts form a cycle, which blocks every job in them." }];
     seen.add(cohort);
   }
-  return [{ jobs: "preempted", reason: `Its cohort goes from ${shown(old)} to ${shown(next)}. Jobs that borrow may be preempted, and those that need to borrow may wait for ever.` }];
+  return [
+    {
+      jobs: "preempted",
+      reason: `Its cohort goes from ${shown(old)} to ${shown(next)}. Jobs that borrow may be preempted, and those that need to borrow may wait for ever.`,
+    },
+  ];
 }
 
 function checksOf({ manifest }: Resource): unknown[] {
-  const checks = [look(manifest, "spec", "admissionChecks"), look(manifest, "spec", "admissionChecksStrategy", "admissionChecks")].flatMap((list) => list ?? []);
+  const checks = [
+    look(manifest, "spec", "admissionChecks"),
+    look(manifest, "spec", "admissionChecksStrategy", "admissionChecks"),
+  ].flatMap((list) => list ?? []);
   return checks.map((check) => (typeof check === "string" && !isOpaque(check) ? { name: check } : check));
 }
 
@@ -74,12 +101,19 @@ function checkEffects(before: Resource, after: Resource): Effect[] {
   const added = next.filter((check) => !asSet(old)?.includes(asSet([check])?.[0] ?? ""));
   if (added.length === 0) return [];
   const names = shownFew(added.map((check) => look(check, "name")));
-  return [{ jobs: "held", reason: `It adds the admission check ${names}. Jobs wait for it, and running ones are evicted if it answers Retry.` }];
+  return [
+    {
+      jobs: "held",
+      reason: `It adds the admission check ${names}. Jobs wait for it, and running ones are evicted if it answers Retry.`,
+    },
+  ];
 }
 
 function newQuota(after: Resource, stack: Stack): Effect[] {
   const quotas = stack.complete ? (quotasOf(after) ?? []) : [];
-  return quotas.filter(({ nominal }) => nominal > 0n).flatMap(({ flavor, resource }) => raisedQuotaEffects(flavor, resource, stack));
+  return quotas
+    .filter(({ nominal }) => nominal > 0n)
+    .flatMap(({ flavor, resource }) => raisedQuotaEffects(flavor, resource, stack));
 }
 
 const clusterQueue: Judge = {
@@ -91,16 +125,30 @@ const clusterQueue: Judge = {
     compareSelector(comparison);
     compareWeight(comparison);
     for (const [steps, order] of PREEMPTION) {
-      comparison.field(["spec", "preemption", ...steps], (policy = "Never") => order.indexOf(String(policy)), (old, next, edit) => next > old && preempts(old, next, edit));
+      comparison.field(
+        ["spec", "preemption", ...steps],
+        (policy = "Never") => order.indexOf(String(policy)),
+        (old, next, edit) => next > old && preempts(old, next, edit),
+      );
     }
     const threshold = ["spec", "preemption", "borrowWithinCohort", "maxPriorityThreshold"];
-    comparison.field(threshold, (value) => Number(value ?? 2 ** 31), (old, next, edit) => next > old && preempts(old, next, edit));
-    return [...comparison.effects, ...cohortEffects(before, after, stack), ...checkEffects(before, after), ...quotaEffects(before, after, stack)];
+    comparison.field(
+      threshold,
+      (value) => Number(value ?? 2 ** 31),
+      (old, next, edit) => next > old && preempts(old, next, edit),
+    );
+    return [
+      ...comparison.effects,
+      ...cohortEffects(before, after, stack),
+      ...checkEffects(before, after),
+      ...quotaEffects(before, after, stack),
+    ];
   },
   deleted: () => [
     {
       jobs: "stranded",
-      reason: "Running jobs finish, and the deletion waits for them. Waiting jobs wait for ever, unless their LocalQueue gets another ClusterQueue.",
+      reason:
+        "Running jobs finish, and the deletion waits for them. Waiting jobs wait for ever, unless their LocalQueue gets another ClusterQueue.",
       saferWay: "Let the queue run empty first.",
     },
   ],
@@ -114,7 +162,13 @@ const cohort: Judge = {
     compareWeight(comparison);
     return [...comparison.effects, ...cohortEffects(before, after, stack), ...quotaEffects(before, after, stack)];
   },
-  deleted: () => [{ jobs: "preempted", reason: "Its quota and its parent go. Jobs that borrow may be preempted, and those that need to borrow may wait for ever." }],
+  deleted: () => [
+    {
+      jobs: "preempted",
+      reason:
+        "Its quota and its parent go. Jobs that borrow may be preempted, and those that need to borrow may wait for ever.",
+    },
+  ],
 };
 
 const localQueue: Judge = {
@@ -124,9 +178,18 @@ const localQueue: Judge = {
     compareStop(comparison);
     return comparison.effects;
   },
-  deleted: () => [{ jobs: "stranded", reason: "Running jobs finish. Waiting jobs wait until a LocalQueue of this name is back.", saferWay: "Let the queue run empty first." }],
+  deleted: () => [
+    {
+      jobs: "stranded",
+      reason: "Running jobs finish. Waiting jobs wait until a LocalQueue of this name is back.",
+      saferWay: "Let the queue run empty first.",
+    },
+  ],
   recreated: (before, after, stack) => [
-    { jobs: "held", reason: `It is deleted and created again, for ${shown(look(after.manifest, "spec", "clusterQueue"))}. Running jobs finish on the old quota; waiting ones move.` },
+    {
+      jobs: "held",
+      reason: `It is deleted and created again, for ${shown(look(after.manifest, "spec", "clusterQueue"))}. Running jobs finish on the old quota; waiting ones move.`,
+    },
     ...localQueue.edited(before, after, stack),
   ],
 };
@@ -137,21 +200,47 @@ const resourceFlavor: Judge = {
     const comparison = new Comparison(before, after, "jobs");
     const frozen = look(before.manifest, "spec", "topologyName") !== undefined;
     const applies = (_old: unknown, _next: unknown, edit: string): Effect =>
-      frozen ? { jobs: "unknown", reason: `${edit}, but that is immutable on a flavor with a topology, so the update will fail.` } : { reason: `${edit}. Running jobs keep what they were given.` };
+      frozen
+        ? {
+            jobs: "unknown",
+            reason: `${edit}, but that is immutable on a flavor with a topology, so the update will fail.`,
+          }
+        : { reason: `${edit}. Running jobs keep what they were given.` };
     comparison.field(["spec", "nodeLabels"], orElse({}), applies);
     comparison.field(["spec", "tolerations"], (list = []) => asSet(list), applies);
     comparison.field(["spec", "topologyName"], same, (old, next, edit) =>
-      frozen ? applies(old, next, edit) : { jobs: "held", reason: `${edit}, so jobs are admitted only where nodes exist already.` },
+      frozen
+        ? applies(old, next, edit)
+        : { jobs: "held", reason: `${edit}, so jobs are admitted only where nodes exist already.` },
     );
-    comparison.field(["spec", "nodeTaints"], (list = []) => asSet(list), (old, next, edit) =>
-      next?.some((taint) => !old?.includes(taint)) && { jobs: "held", reason: `${edit}. Running jobs go on; others get the flavor only if they tolerate it.` },
+    comparison.field(
+      ["spec", "nodeTaints"],
+      (list = []) => asSet(list),
+      (old, next, edit) =>
+        next?.some((taint) => !old?.includes(taint)) && {
+          jobs: "held",
+          reason: `${edit}. Running jobs go on; others get the flavor only if they tolerate it.`,
+        },
     );
     return comparison.effects;
   },
   deleted({ name }, stack) {
     const { flavors, partial } = stack.after.index(totals);
-    if (flavors.has(name)) return [{ jobs: "stranded", reason: "A queue still lists it, so the deletion hangs, and once it is gone that queue stops.", saferWay: "Drop it from the queues first." }];
-    if (partial || !stack.complete) return [{ jobs: "unknown", reason: `Whether a queue still lists it cannot be seen. ${stack.complete ? "Some quota is unknown or secret." : SHOW_SAMES}` }];
+    if (flavors.has(name))
+      return [
+        {
+          jobs: "stranded",
+          reason: "A queue still lists it, so the deletion hangs, and once it is gone that queue stops.",
+          saferWay: "Drop it from the queues first.",
+        },
+      ];
+    if (partial || !stack.complete)
+      return [
+        {
+          jobs: "unknown",
+          reason: `Whether a queue still lists it cannot be seen. ${stack.complete ? "Some quota is unknown or secret." : SHOW_SAMES}`,
+        },
+      ];
     return [{ reason: "It is deleted, and no queue of this stack lists it." }];
   },
 };
@@ -171,13 +260,24 @@ const other: Judge = {
   affects: "jobs",
   edited(before, after) {
     const comparison = new Comparison(before, after, "jobs");
-    comparison.field(["spec"], same, (_old, _next, edit) => ({ jobs: "unknown", reason: `${edit}, which may affect the queues that use it.` }));
+    comparison.field(["spec"], same, (_old, _next, edit) => ({
+      jobs: "unknown",
+      reason: `${edit}, which may affect the queues that use it.`,
+    }));
     return comparison.effects;
   },
   deleted: () => [{ jobs: "unknown", reason: "It is deleted, which stops any queue that still uses it." }],
 };
 
-const JUDGES = new Map(Object.entries({ ClusterQueue: clusterQueue, Cohort: cohort, LocalQueue: localQueue, ResourceFlavor: resourceFlavor, WorkloadPriorityClass: priorityClass }));
+const JUDGES = new Map(
+  Object.entries({
+    ClusterQueue: clusterQueue,
+    Cohort: cohort,
+    LocalQueue: localQueue,
+    ResourceFlavor: resourceFlavor,
+    WorkloadPriorityClass: priorityClass,
+  }),
+);
 
 export function kueueJudge(kind: string): Judge {
   return JUDGES.get(kind) ?? other;

@@ -15,7 +15,12 @@ function tighter(old: bigint | undefined, next: bigint | undefined): boolean {
 }
 
 /** Whether a queue's jobs can get any of it, as their own or by borrowing. What the preview does not show may be there. */
-function reachable(holder: Resource, { flavor, resource, nominal, borrowingLimit }: Quota, side: Side, stack: Stack): boolean {
+function reachable(
+  holder: Resource,
+  { flavor, resource, nominal, borrowingLimit }: Quota,
+  side: Side,
+  stack: Stack,
+): boolean {
   if (nominal > 0n) return true;
   if (holder.kind !== "ClusterQueue" || parentOf(holder) === undefined || borrowingLimit === 0n) return false;
   const { flavors, partial } = side.index(totals);
@@ -39,11 +44,21 @@ function cutEffects(holder: Resource, pairs: [Quota, Quota][]): Effect[] {
     effects.push(
       holder.kind === "Cohort" || parentOf(holder) !== undefined
         ? { jobs: "preempted", reason: `${edit} Running jobs above it count as borrowing, and may be preempted.` }
-        : { jobs: "held", reason: `${edit} Running jobs finish and others wait; a job larger than the new quota waits for ever.` },
+        : {
+            jobs: "held",
+            reason: `${edit} Running jobs finish and others wait; a job larger than the new quota waits for ever.`,
+          },
     );
   }
-  if (pairs.some(([was, now]) => tighter(was.borrowingLimit, now.borrowingLimit) || tighter(was.lendingLimit, now.lendingLimit))) {
-    effects.push({ jobs: "held", reason: "A borrowing or lending limit is cut. Running jobs finish; those that need to borrow may wait." });
+  if (
+    pairs.some(
+      ([was, now]) => tighter(was.borrowingLimit, now.borrowingLimit) || tighter(was.lendingLimit, now.lendingLimit),
+    )
+  ) {
+    effects.push({
+      jobs: "held",
+      reason: "A borrowing or lending limit is cut. Running jobs finish; those that need to borrow may wait.",
+    });
   }
   return effects;
 }
@@ -52,14 +67,27 @@ function lossEffects(before: Resource, after: Resource, old: Quota[], next: Quot
   const had = old.filter((quota) => reachable(before, quota, stack.before, stack));
   const kept = new Set(next.map(({ flavor }) => flavor));
   const flavors = unique(had.map(({ flavor }) => flavor)).filter((flavor) => !kept.has(flavor));
-  if (after.kind === "Cohort") return flavors.length > 0 ? [{ jobs: "preempted", reason: `It no longer lends ${shownFew(flavors)}, so borrowers may be preempted.` }] : [];
-  const offered = new Set(next.filter((quota) => reachable(after, quota, stack.after, stack)).map(({ resource }) => resource));
+  if (after.kind === "Cohort")
+    return flavors.length > 0
+      ? [{ jobs: "preempted", reason: `It no longer lends ${shownFew(flavors)}, so borrowers may be preempted.` }]
+      : [];
+  const offered = new Set(
+    next.filter((quota) => reachable(after, quota, stack.after, stack)).map(({ resource }) => resource),
+  );
   const resources = unique(had.map(({ resource }) => resource)).filter((resource) => !offered.has(resource));
   const effects: Effect[] = [];
   if (flavors.length > 0) {
-    effects.push({ jobs: "stranded", reason: `It drops the flavor ${shownFew(flavors)}. Running jobs go on uncounted; those that fit no other flavor wait for ever.`, saferWay: RETIRE });
+    effects.push({
+      jobs: "stranded",
+      reason: `It drops the flavor ${shownFew(flavors)}. Running jobs go on uncounted; those that fit no other flavor wait for ever.`,
+      saferWay: RETIRE,
+    });
   }
-  if (resources.length > 0) effects.push({ jobs: "stranded", reason: `No flavor has any ${shownFew(resources)} left. Running jobs finish; those that ask for it wait for ever.` });
+  if (resources.length > 0)
+    effects.push({
+      jobs: "stranded",
+      reason: `No flavor has any ${shownFew(resources)} left. Running jobs finish; those that ask for it wait for ever.`,
+    });
   return effects;
 }
 
@@ -70,16 +98,24 @@ export function quotaEffects(before: Resource, after: Resource, stack: Stack): E
   const was = groupBy(old, keyOf);
   const pairs = next.flatMap((now) => (was.get(keyOf(now)) ?? []).map((then): [Quota, Quota] => [then, now]));
   const raised = next.filter((now) => now.nominal > (was.get(keyOf(now))?.[0].nominal ?? 0n));
-  const reclaims = parentOf(after) !== undefined && (look(after.manifest, "spec", "preemption", "reclaimWithinCohort") ?? "Never") !== "Never";
+  const reclaims =
+    parentOf(after) !== undefined &&
+    (look(after.manifest, "spec", "preemption", "reclaimWithinCohort") ?? "Never") !== "Never";
   const listed = new Set(old.map(({ flavor }) => flavor));
   const effects = [
     ...lossEffects(before, after, old, next, stack),
     ...cutEffects(after, pairs),
     ...raised.flatMap(({ flavor, resource }) => raisedQuotaEffects(flavor, resource, stack)),
-    ...missingFlavors(unique(next.map(({ flavor }) => flavor)).filter((flavor) => !listed.has(flavor)), stack),
+    ...missingFlavors(
+      unique(next.map(({ flavor }) => flavor)).filter((flavor) => !listed.has(flavor)),
+      stack,
+    ),
   ];
   if (reclaims && raised.some(({ flavor }) => listed.has(flavor))) {
-    effects.push({ jobs: "preempted", reason: "Quota goes up, and the queue reclaims, so jobs that borrow in its cohort may be preempted." });
+    effects.push({
+      jobs: "preempted",
+      reason: "Quota goes up, and the queue reclaims, so jobs that borrow in its cohort may be preempted.",
+    });
   } else if (raised.length > 0) effects.push({ reason: "Quota goes up, so waiting jobs are admitted sooner." });
   return effects;
 }

@@ -1,6 +1,15 @@
 /** Which nodes no longer fit after an edit to a NodePool's requirements. */
 import { canonical, groupBy } from "../core/data";
-import { ARCH, CAPACITY_TYPE, CLOUDS, INSTANCE_TYPE, OS, cloudOf, normalizeKey, wellKnownKeys } from "../flavors/clouds";
+import {
+  ARCH,
+  CAPACITY_TYPE,
+  CLOUDS,
+  INSTANCE_TYPE,
+  OS,
+  cloudOf,
+  normalizeKey,
+  wellKnownKeys,
+} from "../flavors/clouds";
 import { allows, intersect, within, type Allowed, type Constraint } from "../flavors/requirements";
 import { CLAIM } from "./drift";
 import { hidden, isOpaque, look, shown, type Effect } from "./effect";
@@ -33,14 +42,19 @@ function spell(terms: Term[]): string {
 
 export function requirementEffects(before: Resource, after: Resource): Effect[] {
   const lists = [before, after].map(({ manifest }) => look(manifest, ...PATH) ?? []);
-  const [group, kind] = ["group", "kind"].map((field) => String(look(before.manifest, ...CLAIM, "nodeClassRef", field)));
-  if (!lists.every(Array.isArray) || lists.flat().some((term) => isOpaque(look(term, "key")))) return [hidden(PATH, "nodes")];
+  const [group, kind] = ["group", "kind"].map((field) =>
+    String(look(before.manifest, ...CLAIM, "nodeClassRef", field)),
+  );
+  if (!lists.every(Array.isArray) || lists.flat().some((term) => isOpaque(look(term, "key"))))
+    return [hidden(PATH, "nodes")];
   const cloud = cloudOf(kind);
   const [old, next] = (lists as Term[][]).map((terms) => groupBy(terms, ({ key }) => normalizeKey(key, cloud)));
   const labels = look(before.manifest, "spec", "template", "metadata", "labels");
   // Of a cloud that we do not know, any key under its own domain or under a known cloud's may be on its nodes.
   const cloudSets = (key: string): boolean =>
-    wellKnownKeys(cloud).includes(key) || key.startsWith(`${group}/`) || (!cloud && CLOUDS.some(({ keys }) => keys.includes(key)));
+    wellKnownKeys(cloud).includes(key) ||
+    key.startsWith(`${group}/`) ||
+    (!cloud && CLOUDS.some(({ keys }) => keys.includes(key)));
 
   return [...next].flatMap(([key, terms]): Effect[] => {
     const [was = [], label] = [old.get(key), look(labels, key)];
@@ -48,7 +62,11 @@ export function requirementEffects(before: Resource, after: Resource): Effect[] 
     if (isOpaque(meanings)) return [hidden([...PATH, key], "nodes")];
     if (canonical(meanings[0]) === canonical(meanings[1])) return [];
     if (isOpaque(label)) return [hidden(["spec", "template", "metadata", "labels", key], "nodes")];
-    const facts = [...was, ...(typeof label === "string" ? [{ operator: "In", values: [label] }] : []), ...(Object.hasOwn(GIVEN, key) ? [GIVEN[key]] : [])];
+    const facts = [
+      ...was,
+      ...(typeof label === "string" ? [{ operator: "In", values: [label] }] : []),
+      ...(Object.hasOwn(GIVEN, key) ? [GIVEN[key]] : []),
+    ];
     const unlabelled = facts.length === 0 && !cloudSets(key);
     const [nodes, allowed] = [intersect(unlabelled ? [{ operator: "DoesNotExist" }] : facts), intersect(terms)];
     if (within(nodes, allowed) && (!nodes.absent || allowed.absent)) return [];
@@ -59,6 +77,12 @@ export function requirementEffects(before: Resource, after: Resource): Effect[] 
     }
     return unlabelled
       ? [{ nodes: "all", reason: `${edit}, and no node has that label, so all drift.`, saferWay: NOT_IN }]
-      : [{ nodes: "all", reason: `${edit}, which no node fits, so all drift.`, saferWay: "Allow both values first, and drop the old one when its nodes are gone." }];
+      : [
+          {
+            nodes: "all",
+            reason: `${edit}, which no node fits, so all drift.`,
+            saferWay: "Allow both values first, and drop the old one when its nodes are gone.",
+          },
+        ];
   });
 }

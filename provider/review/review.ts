@@ -1,7 +1,18 @@
 /** Judges a preview: one change for each Kubernetes object that bears on nodes, jobs or the pool. */
 import { canonical, groupBy, unique } from "../core/data";
 import { kindOf } from "../core/kinds";
-import { LEVELS, combine, isOpaque, look, shown, worst, type Effect, type Jobs, type Level, type Nodes } from "./effect";
+import {
+  LEVELS,
+  combine,
+  isOpaque,
+  look,
+  shown,
+  worst,
+  type Effect,
+  type Jobs,
+  type Level,
+  type Nodes,
+} from "./effect";
 import { judgeOf } from "./judges";
 import type { Preview, Resource, Step } from "./preview";
 import { stackOf, type Judge, type Stack } from "./stack";
@@ -34,35 +45,64 @@ function doubt({ affects }: Judge, reason: string): Effect {
 }
 
 function immutableEffects(judge: Judge, before: Resource, after: Resource): Effect[] {
-  return (kindOf({ apiVersion: `${after.group && `${after.group}/`}v1`, kind: after.kind }).immutable ?? []).flatMap((field) => {
-    const [old, next] = [before, after].map(({ manifest }) => look(manifest, ...field.split(".")));
-    if (isOpaque([old, next])) return [doubt(judge, `${shown(field)} is immutable, and is unknown or secret, so it cannot be compared.`)];
-    return canonical(old) === canonical(next) ? [] : [doubt(judge, `${shown(field)} is immutable, so the update from ${shown(old)} to ${shown(next)} will fail.`)];
-  });
+  return (kindOf({ apiVersion: `${after.group && `${after.group}/`}v1`, kind: after.kind }).immutable ?? []).flatMap(
+    (field) => {
+      const [old, next] = [before, after].map(({ manifest }) => look(manifest, ...field.split(".")));
+      if (isOpaque([old, next]))
+        return [doubt(judge, `${shown(field)} is immutable, and is unknown or secret, so it cannot be compared.`)];
+      return canonical(old) === canonical(next)
+        ? []
+        : [doubt(judge, `${shown(field)} is immutable, so the update from ${shown(old)} to ${shown(next)} will fail.`)];
+    },
+  );
 }
 
-function editEffects(judge: Judge, before: Resource, after: Resource, stack: Stack, adopted: boolean = false): Effect[] {
-  const unshown = [before, after].some(({ manifest }) => !manifest || (judge.affects === "nodes" && manifest.spec === undefined));
-  if (unshown) return [doubt(judge, `The preview does not show ${adopted ? "the live object" : "both sides of the change"}.`)];
+function editEffects(
+  judge: Judge,
+  before: Resource,
+  after: Resource,
+  stack: Stack,
+  adopted: boolean = false,
+): Effect[] {
+  const unshown = [before, after].some(
+    ({ manifest }) => !manifest || (judge.affects === "nodes" && manifest.spec === undefined),
+  );
+  if (unshown)
+    return [doubt(judge, `The preview does not show ${adopted ? "the live object" : "both sides of the change"}.`)];
   return [...immutableEffects(judge, before, after), ...judge.edited(before, after, stack)];
 }
 
 /** All the steps that touch one Kubernetes object, whichever Pulumi resources they belong to. */
 function effectsOf(judge: Judge, identity: string, steps: Step[], stack: Stack): Effect[] {
-  const leaving = steps.find(({ op, before, after }) => before?.identity === identity && (op === "delete" || op === "replace" || after?.identity !== identity));
+  const leaving = steps.find(
+    ({ op, before, after }) =>
+      before?.identity === identity && (op === "delete" || op === "replace" || after?.identity !== identity),
+  );
   const staying = steps.filter(({ after }) => after?.identity === identity);
   const [arriving] = staying;
   const effects: Effect[] = [];
   if (staying.length > 1) {
     const names = staying.map(({ after }) => shown(after?.urn.split("::").at(-1)));
-    effects.push(doubt(judge, `Two resources, ${names[0]} and ${names[1]}, have this one Kubernetes identity. They overwrite each other, and deleting either deletes it.`));
+    effects.push(
+      doubt(
+        judge,
+        `Two resources, ${names[0]} and ${names[1]}, have this one Kubernetes identity. They overwrite each other, and deleting either deletes it.`,
+      ),
+    );
   }
   if (leaving?.before && !leaving.retained) {
     if (arriving === leaving && arriving.after) {
-      return [...effects, ...(judge.recreated?.(leaving.before, arriving.after, stack) ?? [{ reason: "It is deleted and created again." }, ...judge.deleted(leaving.before, stack)])];
+      return [
+        ...effects,
+        ...(judge.recreated?.(leaving.before, arriving.after, stack) ?? [
+          { reason: "It is deleted and created again." },
+          ...judge.deleted(leaving.before, stack),
+        ]),
+      ];
     }
     if (arriving) {
-      const reason = "Two resources have this one Kubernetes identity, and one of them goes. Either the update fails, or it deletes the live object.";
+      const reason =
+        "Two resources have this one Kubernetes identity, and one of them goes. Either the update fails, or it deletes the live object.";
       effects.push({ level: "caution", reason, saferWay: "Keep the Pulumi name, or give the new resource an alias." });
     }
     const deleted = judge.deleted(leaving.before, stack);
@@ -82,25 +122,42 @@ function judged(judge: Judge, resource: Resource, steps: Step[], stack: Stack): 
   } catch (error) {
     // Hand-written objects come in any shape, and the judges read them as their CRDs define them.
     if (!(error instanceof TypeError || error instanceof RangeError)) throw error;
-    effects = [doubt(judge, "It, or an object that it depends on, does not have the shape that its CRD defines, so it cannot be judged.")];
+    effects = [
+      doubt(
+        judge,
+        "It, or an object that it depends on, does not have the shape that its CRD defines, so it cannot be judged.",
+      ),
+    ];
   }
   const safer = unique(effects.flatMap(({ saferWay }) => saferWay ?? [])).map((way) => `Safer: ${way}`);
   const reasons = unique(effects.map(({ reason }) => reason));
   const { level, nodes, jobs } = combine(effects);
   const { kind, name, namespace } = resource;
-  return { kind, name, namespace, level, nodes, jobs, reason: [...reasons, ...safer].join(" ") || "Nothing changes that bears on running nodes or jobs." };
+  return {
+    kind,
+    name,
+    namespace,
+    level,
+    nodes,
+    jobs,
+    reason: [...reasons, ...safer].join(" ") || "Nothing changes that bears on running nodes or jobs.",
+  };
 }
 
 /** A name that is not known yet may well be the old one, so both sides of such a step count as one object. */
 function settleIdentity(step: Step): Step {
   const { before, after } = step;
   const unnamed = before && after && [before, after].some(({ identity, urn }) => identity === urn);
-  return unnamed || (before && after && step.op === "update") ? { ...step, after: { ...after, identity: before.identity } } : step;
+  return unnamed || (before && after && step.op === "update")
+    ? { ...step, after: { ...after, identity: before.identity } }
+    : step;
 }
 
 export function review(preview: Preview, { now, allow }: { now: Date; allow: string[] }): Review {
   const stack = stackOf(preview, now);
-  const sides = preview.steps.map(settleIdentity).flatMap((step) => [step.before, step.after].flatMap((resource) => (resource ? [{ step, resource }] : [])));
+  const sides = preview.steps
+    .map(settleIdentity)
+    .flatMap((step) => [step.before, step.after].flatMap((resource) => (resource ? [{ step, resource }] : [])));
   const changes: Change[] = [];
   let skipped = preview.foreign;
   for (const touches of groupBy(sides, ({ resource }) => resource.identity).values()) {
@@ -117,7 +174,13 @@ export function review(preview: Preview, { now, allow }: { now: Date; allow: str
     for (const name of names) unused.delete(name);
   }
   changes.sort((a, b) => LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level));
-  return { level: levelOf(changes, preview.errors), changes, errors: preview.errors, skipped, unusedAllowances: [...unused] };
+  return {
+    level: levelOf(changes, preview.errors),
+    changes,
+    errors: preview.errors,
+    skipped,
+    unusedAllowances: [...unused],
+  };
 }
 
 /** A preview that failed has not shown all of its changes, so it is never safe. */
@@ -127,5 +190,12 @@ function levelOf(changes: Change[], errors: string[]): Level {
 
 /** Whether the review reaches the level, not counting the changes that were allowed. */
 export function fails({ changes, errors }: Review, failOn: Level): boolean {
-  return LEVELS.indexOf(levelOf(changes.filter(({ allowed }) => !allowed), errors)) >= LEVELS.indexOf(failOn);
+  return (
+    LEVELS.indexOf(
+      levelOf(
+        changes.filter(({ allowed }) => !allowed),
+        errors,
+      ),
+    ) >= LEVELS.indexOf(failOn)
+  );
 }

@@ -50,26 +50,39 @@ function parseValue(text: string, { name, min, max, words }: Bounds): number {
   const value = word >= 0 ? word + min : whole(text);
   if (value >= min && value <= max) return value;
   const names = words ? ` or ${words[0]} to ${words.at(-1)}` : "";
-  throw new CronError(`${quote(text)} is no ${name}. Use ${min} to ${max}${names}${name === "weekday" ? "; Sunday is 0" : ""}.`);
+  throw new CronError(
+    `${quote(text)} is no ${name}. Use ${min} to ${max}${names}${name === "weekday" ? "; Sunday is 0" : ""}.`,
+  );
 }
 
 function parseRange(text: string, bounds: Bounds): Field {
   const [range, stepText, ...moreSteps] = text.split("/");
   const [low, high, ...moreEnds] = range.split("-");
   const star = low === "*" || low === "?";
-  if (moreSteps.length > 0 || (!star && moreEnds.length > 0)) throw new CronError(`${quote(text)} is no range. Write a-b or a-b/step.`);
+  if (moreSteps.length > 0 || (!star && moreEnds.length > 0))
+    throw new CronError(`${quote(text)} is no range. Write a-b or a-b/step.`);
   const step = stepText === undefined ? 1 : whole(stepText);
   if (!(step > 0)) throw new CronError(`The step of ${quote(text)} must be a whole number above 0.`);
   const start = star ? bounds.min : parseValue(low, bounds);
   const open = star || (high === undefined && stepText !== undefined);
   const end = open ? bounds.max : parseValue(high ?? low, bounds);
-  if (start > end) throw new CronError(`The range ${quote(text)} wraps round. List its parts instead, as in "sat,sun".`);
-  return { values: Array.from({ length: Math.floor((end - start) / step) + 1 }, (_, i) => start + i * step), star: star && step === 1 };
+  if (start > end)
+    throw new CronError(`The range ${quote(text)} wraps round. List its parts instead, as in "sat,sun".`);
+  return {
+    values: Array.from({ length: Math.floor((end - start) / step) + 1 }, (_, i) => start + i * step),
+    star: star && step === 1,
+  };
 }
 
 function parseField(text: string, bounds: Bounds): Field {
-  const ranges = text.split(",").filter(Boolean).map((range) => parseRange(range, bounds));
-  return { values: [...new Set(ranges.flatMap((range) => range.values))].sort((a, b) => a - b), star: ranges.some((range) => range.star) };
+  const ranges = text
+    .split(",")
+    .filter(Boolean)
+    .map((range) => parseRange(range, bounds));
+  return {
+    values: [...new Set(ranges.flatMap((range) => range.values))].sort((a, b) => a - b),
+    star: ranges.some((range) => range.star),
+  };
 }
 
 function parseFields(text: string): Cron {
@@ -79,8 +92,10 @@ function parseFields(text: string): Cron {
     if (macro) return parseFields(macro);
     throw new CronError(`A macro stands alone, and is one of ${Object.keys(MACROS).join(", ")}.`);
   }
-  if (/^(CRON_)?TZ=/.test(parts[0])) throw new CronError("Schedules are in UTC. For local time, use disruption.freezes or disruption.windows.");
-  if (parts.length !== 5) throw new CronError(`It has ${parts.length} fields. Give five: minute, hour, day, month and weekday.`);
+  if (/^(CRON_)?TZ=/.test(parts[0]))
+    throw new CronError("Schedules are in UTC. For local time, use disruption.freezes or disruption.windows.");
+  if (parts.length !== 5)
+    throw new CronError(`It has ${parts.length} fields. Give five: minute, hour, day, month and weekday.`);
   return Object.fromEntries(BOUNDS.map((bounds, i) => [bounds.name, parseField(parts[i], bounds)])) as Cron;
 }
 
@@ -96,7 +111,10 @@ export function parseCron(text: string): Cron | string {
 
 function onDay({ day, month, weekday }: Cron, date: Date): boolean {
   const matches = [day.values.includes(date.getUTCDate()), weekday.values.includes(date.getUTCDay())];
-  return month.values.includes(date.getUTCMonth() + 1) && (day.star || weekday.star ? matches.every(Boolean) : matches.some(Boolean));
+  return (
+    month.values.includes(date.getUTCMonth() + 1) &&
+    (day.star || weekday.star ? matches.every(Boolean) : matches.some(Boolean))
+  );
 }
 
 /** The hits in [from, to), in minutes since 1970. */

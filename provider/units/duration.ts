@@ -10,7 +10,10 @@ const SECONDS: Record<string, number> = { s: 1, m: 60, h: HOUR, d: DAY, w: 7 * D
 const MAX_SECONDS = 9_223_372_036;
 
 function sum(text: string): number {
-  return [...text.matchAll(/(\d+(?:\.\d+)?)([smhdw])/g)].reduce((total, [, count, unit]) => total + Number(count) * SECONDS[unit], 0);
+  return [...text.matchAll(/(\d+(?:\.\d+)?)([smhdw])/g)].reduce(
+    (total, [, count, unit]) => total + Number(count) * SECONDS[unit],
+    0,
+  );
 }
 
 /** Seconds, with Infinity for `Never`; undefined for any other text. */
@@ -27,17 +30,27 @@ export function seconds(text: string): number {
 
 export function formatDuration(total: number): string {
   const parts = { h: Math.floor(total / HOUR), m: Math.floor((total % HOUR) / 60), s: total % 60 };
-  return Object.entries(parts).map(([unit, count]) => (count ? `${count}${unit}` : "")).join("") || "0s";
+  return (
+    Object.entries(parts)
+      .map(([unit, count]) => (count ? `${count}${unit}` : ""))
+      .join("") || "0s"
+  );
 }
 
-const SYNTAX = errorRule("duration-syntax", 'A duration is whole hours, minutes and seconds, such as "1h30m", up to 2562047h. A budget\'s takes no seconds. Write days as hours.');
+const SYNTAX = errorRule(
+  "duration-syntax",
+  'A duration is whole hours, minutes and seconds, such as "1h30m", up to 2562047h. A budget\'s takes no seconds. Write days as hours.',
+);
 
 function problem(text: string, form: RegExp, expected: string): string | undefined {
   if (form.test(text)) {
-    return parseDuration(text) === undefined ? `${quote(text)} is longer than the 2562047h that Karpenter can read. Shorten it.` : undefined;
+    return parseDuration(text) === undefined
+      ? `${quote(text)} is longer than the 2562047h that Karpenter can read. Shorten it.`
+      : undefined;
   }
   const tidy = text.toLowerCase().replaceAll(" ", "");
-  const guess = tidy === "never" ? "Never" : /^(0|(\d+(\.\d+)?[smhdw])+)$/.test(tidy) ? formatDuration(Math.round(sum(tidy))) : "";
+  const guess =
+    tidy === "never" ? "Never" : /^(0|(\d+(\.\d+)?[smhdw])+)$/.test(tidy) ? formatDuration(Math.round(sum(tidy))) : "";
   return `${quote(text)} is not a duration. Write ${expected}.${form.test(guess) ? ` Did you mean "${guess}"?` : ""}`;
 }
 
@@ -49,4 +62,7 @@ const UNITS = 'whole numbers with the units h, m and s, such as "1h30m"';
 
 export const duration: Schema<string> = durationOf(/^(\d+[smh])+$/, UNITS);
 export const durationOrNever: Schema<string> = durationOf(/^((\d+[smh])+|Never)$/, `${UNITS}, or "Never"`);
-export const budgetDuration: Schema<string> = durationOf(/^(\d+[hm]|\d+h\d+m)(0s)?$/, 'whole hours, then minutes, such as "8h" or "1h30m"');
+export const budgetDuration: Schema<string> = durationOf(
+  /^(\d+[hm]|\d+h\d+m)(0s)?$/,
+  'whole hours, then minutes, such as "8h" or "1h30m"',
+);

@@ -10,7 +10,9 @@ const DNS_LABEL = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
 const LABEL_NAME = /^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$/;
 
 function tooLong(value: string, max: number): string | undefined {
-  return value.length > max ? `${quote(value)} has ${value.length} characters, and the most is ${max}. Shorten it.` : undefined;
+  return value.length > max
+    ? `${quote(value)} has ${value.length} characters, and the most is ${max}. Shorten it.`
+    : undefined;
 }
 
 export function subdomainProblem(value: string, max: number = MAX_SUBDOMAIN): string | undefined {
@@ -30,7 +32,13 @@ export function labelValueProblem(value: string): string | undefined {
 
 export function labelKeyProblem(key: string): string | undefined {
   const [name, prefix, ...rest] = key.split("/").reverse();
-  if (rest.length === 0 && name !== "" && !labelValueProblem(name) && (prefix === undefined || !subdomainProblem(prefix))) return undefined;
+  if (
+    rest.length === 0 &&
+    name !== "" &&
+    !labelValueProblem(name) &&
+    (prefix === undefined || !subdomainProblem(prefix))
+  )
+    return undefined;
   return `${quote(key)} is not a qualified name. Use an optional lower-case DNS prefix and "/", then up to ${MAX_LABEL} letters, digits, "-", "_" and "." that start and end with a letter or digit.`;
 }
 
@@ -39,9 +47,18 @@ export function annotationKeyProblem(key: string): string | undefined {
   return labelKeyProblem(key.replace(/[A-Z]/g, (letter) => letter.toLowerCase())) && labelKeyProblem(key);
 }
 
-export const NAME = errorRule("name-syntax", 'A name must be valid in Kubernetes: lower-case letters, digits and "-", within its length. Rename it.');
-export const LABEL_KEY = errorRule("key-syntax", 'A key of a label, annotation, requirement, taint or resource is an optional DNS prefix and "/", then up to 63 letters, digits, "-", "_" and ".". Correct the key.');
-export const LABEL_VALUE = errorRule("label-value", 'A label or requirement value has up to 63 letters, digits, "-", "_" and ".". Correct the value; a list takes one item for each value.');
+export const NAME = errorRule(
+  "name-syntax",
+  'A name must be valid in Kubernetes: lower-case letters, digits and "-", within its length. Rename it.',
+);
+export const LABEL_KEY = errorRule(
+  "key-syntax",
+  'A key of a label, annotation, requirement, taint or resource is an optional DNS prefix and "/", then up to 63 letters, digits, "-", "_" and ".". Correct the key.',
+);
+export const LABEL_VALUE = errorRule(
+  "label-value",
+  'A label or requirement value has up to 63 letters, digits, "-", "_" and ".". Correct the value; a list takes one item for each value.',
+);
 const EMPTY = errorRule("empty-text", "The text is empty. Give a value, or leave the field out.");
 
 export const subdomain: Schema<string> = text(must(NAME, subdomainProblem));

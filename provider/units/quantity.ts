@@ -55,7 +55,10 @@ function quantityProblem(text: string): string | undefined {
   return `${quote(text)} is not a quantity. Write a number with an optional suffix, such as "64", "500m" or "512Gi".${guess}`;
 }
 
-const SYNTAX = errorRule("quantity-syntax", 'A quantity is a number with an optional suffix (m, k, M, G, T, Ki, Mi, Gi, Ti) or whole exponent. Write "512Gi", not "512GB".');
+const SYNTAX = errorRule(
+  "quantity-syntax",
+  'A quantity is a number with an optional suffix (m, k, M, G, T, Ki, Mi, Gi, Ti) or whole exponent. Write "512Gi", not "512GB".',
+);
 const NEGATIVE = errorRule("negative-quantity", "Kueue takes no negative quota, limit or weight. Give 0 or more.");
 
 export const quantity: Schema<string> = numeral(must(SYNTAX, quantityProblem));

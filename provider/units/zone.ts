@@ -39,7 +39,10 @@ export function zoneProblem(zone: string): string | undefined {
   return `${quote(zone)} is no time zone that we take. Write "UTC" or Area/City, such as "Europe/Berlin".${guess}`;
 }
 
-const ZONE = errorRule("time-zone", 'A time zone is "UTC" or Area/City. Abbreviations are refused, because many stand for several zones.');
+const ZONE = errorRule(
+  "time-zone",
+  'A time zone is "UTC" or Area/City. Abbreviations are refused, because many stand for several zones.',
+);
 
 export const timeZone: Schema<string> = text(must(ZONE, zoneProblem));
 

@@ -19,8 +19,21 @@ test("Argo Rollouts runs experiments to Successful and to Failed, the outputs sa
     ],
     experiments: [
       { name: "good", flavors: ["fits"], image, duration: "2s", wait: "finished" },
-      { name: "long", flavors: ["fits"], podSpec: { containers: [{ name: "probe", image: "example.com/probe:1", env: [{ name: "A", value: "1" }] }] }, duration: "1h", wait: "running" },
-      { name: "bad", flavors: ["empty", "void"], sideBySide: true, image: "example.com/probe:1", progressDeadline: "5s", wait: "finished" },
+      {
+        name: "long",
+        flavors: ["fits"],
+        podSpec: { containers: [{ name: "probe", image: "example.com/probe:1", env: [{ name: "A", value: "1" }] }] },
+        duration: "1h",
+        wait: "running",
+      },
+      {
+        name: "bad",
+        flavors: ["empty", "void"],
+        sideBySide: true,
+        image: "example.com/probe:1",
+        progressDeadline: "5s",
+        wait: "finished",
+      },
     ],
   });
   const stack = await newStack(kube);
@@ -29,7 +42,12 @@ test("Argo Rollouts runs experiments to Successful and to Failed, the outputs sa
 
   const counts = { replicas: 1, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1 };
   const lastTransitionTime = expect.stringMatching(/^\d{4}-/);
-  expect(good).toMatchObject({ name: "trials-good-fits", phase: "Successful", availableAt: lastTransitionTime, templateStatuses: [{ name: "fits", status: "Successful", lastTransitionTime }] });
+  expect(good).toMatchObject({
+    name: "trials-good-fits",
+    phase: "Successful",
+    availableAt: lastTransitionTime,
+    templateStatuses: [{ name: "fits", status: "Successful", lastTransitionTime }],
+  });
   expect(long).toMatchObject({ phase: "Running", templateStatuses: [{ status: "Running", ...counts }] });
   const [pod] = await kube.list("Pod", home, "app.kubernetes.io/instance=trials-long-fits");
   expect((await kube.get("Node", pod.spec.nodeName)).metadata.labels["karpenter.sh/nodepool"]).toBe("trials-fits");
@@ -37,13 +55,16 @@ test("Argo Rollouts runs experiments to Successful and to Failed, the outputs sa
   expect(bad.phase).toBe("Failed");
   expect(bad.availableAt).toBeUndefined();
   expect(bad.templateStatuses.map(({ name }) => name)).toEqual(["empty", "void"]);
-  expect(bad.templateStatuses).toContainEqual(expect.objectContaining({ status: "Failed", message: expect.stringMatching(/deadline/i) }));
+  expect(bad.templateStatuses).toContainEqual(
+    expect.objectContaining({ status: "Failed", message: expect.stringMatching(/deadline/i) }),
+  );
   expect(bad.templateStatuses.map(({ status }) => status)).not.toContain("Successful");
 
   await stack.must("refresh", "--yes", "--skip-preview");
   expect(changesOf(await stack.preview())).toEqual([]);
 
-  const uids = () => Promise.all([good, long, bad].map(async ({ name }) => (await kube.get("Experiment", name, home)).metadata.uid));
+  const uids = () =>
+    Promise.all([good, long, bad].map(async ({ name }) => (await kube.get("Experiment", name, home)).metadata.uid));
   const before = await uids();
   await stack.up(inputs("example.com/probe:2"));
   expect((await uids()).map((uid, i) => uid === before[i])).toEqual([false, true, true]);

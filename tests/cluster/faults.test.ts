@@ -19,7 +19,13 @@ beforeAll(async () => {
 afterAll(() => cluster.stop());
 
 function poolOf(name, leases, release = "1") {
-  return { name, metadata: { labels: { pool: name, release } }, limits: { cpu: "10" }, queue: { enabled: false }, leases: Array.from({ length: leases }, (_, i) => ({ name: `${name}-${i}` })) };
+  return {
+    name,
+    metadata: { labels: { pool: name, release } },
+    limits: { cpu: "10" },
+    queue: { enabled: false },
+    leases: Array.from({ length: leases }, (_, i) => ({ name: `${name}-${i}` })),
+  };
 }
 
 /** Applies a pool, has its first Lease held, and returns a check that both that and the NodePool are still the same. */
@@ -29,15 +35,24 @@ async function established(inputs) {
   const lease = await kube.patch(ref("Lease", `${inputs.name}-0`, "default"), { spec: { holderIdentity: "leader" } });
   const nodePool = await kube.get("NodePool", inputs.name);
   async function expectWhole(final) {
-    for (const object of await rendered(final)) expect(await kube.live(object)).toMatchObject(object.kind === "Lease" ? { metadata: object.metadata } : object);
-    expect(await kube.live(lease)).toMatchObject({ metadata: { uid: lease.metadata.uid }, spec: { holderIdentity: "leader" } });
+    for (const object of await rendered(final))
+      expect(await kube.live(object)).toMatchObject(object.kind === "Lease" ? { metadata: object.metadata } : object);
+    expect(await kube.live(lease)).toMatchObject({
+      metadata: { uid: lease.metadata.uid },
+      spec: { holderIdentity: "leader" },
+    });
     expect((await kube.live(nodePool)).metadata.uid).toBe(nodePool.metadata.uid);
   }
   return { stack, expectWhole };
 }
 
 function startUp({ cwd, env }) {
-  return spawn("pulumi", ["up", "--yes", "--skip-preview", "--non-interactive", "--parallel=1"], { cwd, env, detached: true, stdio: "ignore" });
+  return spawn("pulumi", ["up", "--yes", "--skip-preview", "--non-interactive", "--parallel=1"], {
+    cwd,
+    env,
+    detached: true,
+    stdio: "ignore",
+  });
 }
 
 const relabelled = async (name) => (await kube.list("Lease", "default", `pool=${name},release=2`)).length;

@@ -38,7 +38,11 @@ test("ordinary jobs are admitted and land on the pool, others wait, and the outp
   const [{ namespace: home, labels, status }] = (await stack.outputs()).localQueues;
   expect(status.conditions).toMatchObject([{ type: "Active", status: "True" }]);
 
-  const ordinary = [await submit(home, "plain", labels, { cpu: "1", memory: "1Gi" }), await submit(home, "disk", labels, { "ephemeral-storage": "1Gi" }), await submit(home, "nothing", labels)];
+  const ordinary = [
+    await submit(home, "plain", labels, { cpu: "1", memory: "1Gi" }),
+    await submit(home, "disk", labels, { "ephemeral-storage": "1Gi" }),
+    await submit(home, "nothing", labels),
+  ];
   for (const job of ordinary) {
     await expectFate(job, "running");
     expect(await podSpecOf(job)).toMatchObject({
@@ -46,7 +50,9 @@ test("ordinary jobs are admitted and land on the pool, others wait, and the outp
       tolerations: [{ key: "example.com/batch", operator: "Exists", effect: "NoSchedule" }],
     });
   }
-  const nodePoolOf = async () => (await kube.get("Node", (await kube.list("Pod", home, "job-name=plain"))[0].spec.nodeName ?? "none"))?.metadata.labels["karpenter.sh/nodepool"];
+  const nodePoolOf = async () =>
+    (await kube.get("Node", (await kube.list("Pod", home, "job-name=plain"))[0].spec.nodeName ?? "none"))?.metadata
+      .labels["karpenter.sh/nodepool"];
   await expect.poll(nodePoolOf).toBe("admit-cpu");
 
   const gpu = await submit(home, "gpu", labels, { cpu: "1", [GPU]: "2" }, OPT_IN);
@@ -57,12 +63,31 @@ test("ordinary jobs are admitted and land on the pool, others wait, and the outp
   const tooBig = await submit(home, "too-big", labels, { cpu: "9" });
   await expectFate(tooBig, /^waiting: (?=.*insufficient unused quota for cpu)(?=.*untolerated taint)/);
   const untolerating = await submit(home, "untolerating", labels, { [GPU]: "1" });
-  await expectFate(untolerating, /^waiting: (?=.*quota for nvidia.com\/gpu in flavor admit-cpu)(?=.*untolerated taint)/);
+  await expectFate(
+    untolerating,
+    /^waiting: (?=.*quota for nvidia.com\/gpu in flavor admit-cpu)(?=.*untolerated taint)/,
+  );
 
-  const arm = await kube.create({ ...ref("Job"), metadata: { name: "arm", namespace: "admit-b", labels }, spec: { suspend: true, template: { spec: { restartPolicy: "Never", nodeSelector: { "kubernetes.io/arch": "arm64" }, containers: [{ name: "main", image: "example.com/train" }] } } } });
+  const arm = await kube.create({
+    ...ref("Job"),
+    metadata: { name: "arm", namespace: "admit-b", labels },
+    spec: {
+      suspend: true,
+      template: {
+        spec: {
+          restartPolicy: "Never",
+          nodeSelector: { "kubernetes.io/arch": "arm64" },
+          containers: [{ name: "main", image: "example.com/train" }],
+        },
+      },
+    },
+  });
   await expectFate(arm, /^waiting: .*doesn't match node affinity/);
 
-  await kube.create({ ...ref("LocalQueue", "admit", await namespace("admit-stranger")), spec: { clusterQueue: "admit" } });
+  await kube.create({
+    ...ref("LocalQueue", "admit", await namespace("admit-stranger")),
+    spec: { clusterQueue: "admit" },
+  });
   const stranger = await submit("admit-stranger", "stranger", labels, { cpu: "1" });
   await expectFate(stranger, /^waiting: .*namespace doesn't match/i);
 
@@ -70,7 +95,9 @@ test("ordinary jobs are admitted and land on the pool, others wait, and the outp
   expect(await kube.may("someone", ["vision"], jobsIn(home))).toBe(true);
   expect(await kube.may("someone", ["vision"], jobsIn("admit-b"))).toBe(false);
 
-  await expect.poll(async () => (await kube.get("LocalQueue", "admit", home)).status).toMatchObject({ admittedWorkloads: 4, pendingWorkloads: 2 });
+  await expect
+    .poll(async () => (await kube.get("LocalQueue", "admit", home)).status)
+    .toMatchObject({ admittedWorkloads: 4, pendingWorkloads: 2 });
   const statuses = [];
   for (const apiVersion of ["v1beta2", "v1beta1"]) {
     await stack.up({ ...inputs, queue: { apiVersion } });
@@ -79,7 +106,13 @@ test("ordinary jobs are admitted and land on the pool, others wait, and the outp
     statuses.push((await stack.outputs()).localQueues[0].status);
   }
   const usage = [
-    { name: "admit-cpu", resources: expect.arrayContaining([{ name: "cpu", total: "1" }, { name: "pods", total: "3" }]) },
+    {
+      name: "admit-cpu",
+      resources: expect.arrayContaining([
+        { name: "cpu", total: "1" },
+        { name: "pods", total: "3" },
+      ]),
+    },
     { name: "admit-gpu", resources: expect.arrayContaining([{ name: GPU, total: "2" }]) },
   ];
   expect(statuses[0]).toMatchObject({
@@ -88,7 +121,10 @@ test("ordinary jobs are admitted and land on the pool, others wait, and the outp
     pendingWorkloads: 2,
     flavorUsage: usage,
     flavorsReservation: usage,
-    flavors: [{ name: "admit-cpu", nodeTaints: [] }, { name: "admit-gpu", nodeTaints: [{ key: GPU }], resources: expect.arrayContaining([GPU]) }],
+    flavors: [
+      { name: "admit-cpu", nodeTaints: [] },
+      { name: "admit-gpu", nodeTaints: [{ key: GPU }], resources: expect.arrayContaining([GPU]) },
+    ],
   });
   expect(statuses[1]).toEqual(statuses[0]);
 
@@ -136,9 +172,21 @@ test("shared to guaranteed, removing a team, retiring and removing a flavor, and
     const wanted = inputs ? await rendered(inputs) : [];
     seen.push(...wanted);
     for (const object of seen) {
-      const stays = object.kind === "Namespace" || wanted.some(({ kind, metadata }) => kind === object.kind && metadata.name === object.metadata.name && metadata.namespace === object.metadata.namespace);
+      const stays =
+        object.kind === "Namespace" ||
+        wanted.some(
+          ({ kind, metadata }) =>
+            kind === object.kind &&
+            metadata.name === object.metadata.name &&
+            metadata.namespace === object.metadata.namespace,
+        );
       const live = await kube.live(object);
-      expect([object.kind, object.metadata.name, live !== undefined, live?.metadata.deletionTimestamp]).toEqual([object.kind, object.metadata.name, stays, undefined]);
+      expect([object.kind, object.metadata.name, live !== undefined, live?.metadata.deletionTimestamp]).toEqual([
+        object.kind,
+        object.metadata.name,
+        stays,
+        undefined,
+      ]);
     }
   }
   await stack.up(shared);
@@ -180,7 +228,9 @@ test("under external, up does not wait for someone else's ClusterQueue, and jobs
   await stack.up(poolOf("guest", { queue: { sharing: "external", name: "host" } }));
   const [{ labels, status, clusterQueue }] = (await stack.outputs()).localQueues;
   expect([clusterQueue, status.conditions[0].reason]).toEqual(["host", "ClusterQueueDoesNotExist"]);
-  const resourceGroups = [{ coveredResources: ["cpu"], flavors: [{ name: "guest-cpu", resources: [{ name: "cpu", nominalQuota: "4" }] }] }];
+  const resourceGroups = [
+    { coveredResources: ["cpu"], flavors: [{ name: "guest-cpu", resources: [{ name: "cpu", nominalQuota: "4" }] }] },
+  ];
   const host = await kube.create({ ...ref("ClusterQueue", "host"), spec: { namespaceSelector: {}, resourceGroups } });
   const job = await submit("guest-a", "job", labels, { cpu: "1" });
   await expectFate(job, "running");

@@ -11,7 +11,14 @@ const BASE = { nodeClass: KWOK, deletionPolicy: "delete", queue: { enabled: fals
 /** kube-controller-manager with no controllers is a real client-go elector. */
 function elector(client, id, ...flags) {
   const { bin, folder, kubeconfig } = client.access;
-  const args = [`--kubeconfig=${kubeconfig}`, "--secure-port=0", "--controllers=", "--leader-elect-lease-duration=10s", "--leader-elect-renew-deadline=8s", "--leader-elect-retry-period=1s"];
+  const args = [
+    `--kubeconfig=${kubeconfig}`,
+    "--secure-port=0",
+    "--controllers=",
+    "--leader-elect-lease-duration=10s",
+    "--leader-elect-renew-deadline=8s",
+    "--leader-elect-retry-period=1s",
+  ];
   const started = daemon(join(bin, "kube-controller-manager"), [...args, ...flags], join(folder, `elector-${id}.log`));
   onTestFinished(started.stop);
   return started;
@@ -26,11 +33,18 @@ const leads = (process) => /successfully acquired lease/i.test(process.log());
 
 test("two electors with only the emitted Role contend; an update leaves the leader alone, and the other takes over when it dies", async () => {
   const home = await namespace("election");
-  const inputs = { ...BASE, name: "election", namespace: home, leases: [{ name: "trainer", serviceAccounts: ["trainer"] }, { name: "unheld" }] };
+  const inputs = {
+    ...BASE,
+    name: "election",
+    namespace: home,
+    leases: [{ name: "trainer", serviceAccounts: ["trainer"] }, { name: "unheld" }],
+  };
   const stack = await newStack(kube);
   await stack.up(inputs);
   const client = await account("trainer", home);
-  const electors = ["a", "b"].map((id) => elector(client, id, `--leader-elect-resource-namespace=${home}`, "--leader-elect-resource-name=trainer"));
+  const electors = ["a", "b"].map((id) =>
+    elector(client, id, `--leader-elect-resource-namespace=${home}`, "--leader-elect-resource-name=trainer"),
+  );
   await expect.poll(() => electors.filter(leads).length).toBe(1);
   const [leader, standby] = electors.toSorted((a, b) => leads(b) - leads(a));
   const before = await kube.get("Lease", "trainer", home);
@@ -38,7 +52,10 @@ test("two electors with only the emitted Role contend; an update leaves the lead
   for (const release of ["1", "2"]) {
     await stack.up({ ...inputs, metadata: { labels: { release } } });
     const { holderIdentity, acquireTime, leaseTransitions } = before.spec;
-    expect(await kube.get("Lease", "trainer", home)).toMatchObject({ metadata: { uid: before.metadata.uid, labels: { release } }, spec: { holderIdentity, acquireTime, leaseTransitions } });
+    expect(await kube.get("Lease", "trainer", home)).toMatchObject({
+      metadata: { uid: before.metadata.uid, labels: { release } },
+      spec: { holderIdentity, acquireTime, leaseTransitions },
+    });
     expect((await kube.get("Lease", "unheld", home)).spec).toEqual({ holderIdentity: "" });
     await stack.must("refresh", "--yes", "--skip-preview");
     expect(changesOf(await stack.preview())).toEqual([]);
@@ -47,7 +64,13 @@ test("two electors with only the emitted Role contend; an update leaves the lead
 
   const unheld = await kube.get("Lease", "unheld", home);
   const path = `/apis/coordination.k8s.io/v1/namespaces/${home}/leases`;
-  for (const [method, target, body] of [["GET", "/unheld"], ["PUT", "/unheld", unheld], ["POST", "", ref("Lease", "new")], ["GET", ""], ["DELETE", "/trainer"]]) {
+  for (const [method, target, body] of [
+    ["GET", "/unheld"],
+    ["PUT", "/unheld", unheld],
+    ["POST", "", ref("Lease", "new")],
+    ["GET", ""],
+    ["DELETE", "/trainer"],
+  ]) {
     expect((await client.send(method, path + target, body)).status).toBe(403);
   }
 
@@ -59,10 +82,19 @@ test("two electors with only the emitted Role contend; an update leaves the lead
 
 test("a coordinated elector registers itself and leads, with only the emitted RBAC", async () => {
   // This elector's Lease and namespace are fixed.
-  const lease = { name: "kube-controller-manager", namespace: "kube-system", serviceAccounts: ["default/coordinated"], coordinated: true };
+  const lease = {
+    name: "kube-controller-manager",
+    namespace: "kube-system",
+    serviceAccounts: ["default/coordinated"],
+    coordinated: true,
+  };
   const stack = await newStack(kube);
   await stack.up({ ...BASE, name: "coordinated", leases: [lease] });
-  const process = elector(await account("coordinated", "default"), "coordinated", "--feature-gates=CoordinatedLeaderElection=true");
+  const process = elector(
+    await account("coordinated", "default"),
+    "coordinated",
+    "--feature-gates=CoordinatedLeaderElection=true",
+  );
   await expect.poll(() => leads(process)).toBe(true);
   const [candidate] = await kube.list("LeaseCandidate", "kube-system");
   expect((await kube.get("Lease", lease.name, lease.namespace)).spec.holderIdentity).toBe(candidate.metadata.name);
@@ -74,11 +106,26 @@ test("candidates apply under both API versions, carry no time, and leave the Lea
   const stack = await newStack(kube);
   const uids = new Set();
   for (const candidateApiVersion of ["v1alpha2", "v1beta1"]) {
-    await stack.up({ ...BASE, name: "candidates", namespace: home, leases: [{ name: "declared", candidates, candidateApiVersion }] });
+    await stack.up({
+      ...BASE,
+      name: "candidates",
+      namespace: home,
+      leases: [{ name: "declared", candidates, candidateApiVersion }],
+    });
     const { leaseCandidates } = await stack.outputs();
-    expect(leaseCandidates).toMatchObject({ apiVersion: `coordination.k8s.io/${candidateApiVersion}`, kind: "LeaseCandidateList", metadata: {}, items: [{}] });
+    expect(leaseCandidates).toMatchObject({
+      apiVersion: `coordination.k8s.io/${candidateApiVersion}`,
+      kind: "LeaseCandidateList",
+      metadata: {},
+      items: [{}],
+    });
     const live = await kube.live(leaseCandidates.items[0]);
-    expect(live.spec).toEqual({ leaseName: "declared", binaryVersion: "1.2.3", emulationVersion: "1.2.0", strategy: "OldestEmulationVersion" });
+    expect(live.spec).toEqual({
+      leaseName: "declared",
+      binaryVersion: "1.2.3",
+      emulationVersion: "1.2.0",
+      strategy: "OldestEmulationVersion",
+    });
     uids.add(live.metadata.uid);
     expect((await kube.get("Lease", "declared", home)).spec.holderIdentity).toBe("");
   }

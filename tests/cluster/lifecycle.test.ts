@@ -5,7 +5,11 @@ import { UNKNOWN, changesOf, newStack, pool } from "../support/stack";
 import { giveAddress, kube, namespace } from "../support/workloads";
 
 async function uids(objects) {
-  return Object.fromEntries(await Promise.all(Object.entries(byIdentity(objects)).map(async ([key, object]) => [key, (await kube.live(object))?.metadata.uid])));
+  return Object.fromEntries(
+    await Promise.all(
+      Object.entries(byIdentity(objects)).map(async ([key, object]) => [key, (await kube.live(object))?.metadata.uid]),
+    ),
+  );
 }
 
 async function expectLive(inputs) {
@@ -24,7 +28,11 @@ test("a pool with every subject goes through preview, up, no change, an edit, an
     disruption: { expireAfter: "Never", freezes: [{ start: "08:00", end: "18:00", timeZone: "Europe/Berlin" }] },
     flavors: [
       { name: "cpu", limits: { cpu: "400", memory: "1600Gi" } },
-      { name: "gpu", limits: { "nvidia.com/gpu": "32" }, optInTaints: [{ key: "nvidia.com/gpu", effect: "NoSchedule" }] },
+      {
+        name: "gpu",
+        limits: { "nvidia.com/gpu": "32" },
+        optInTaints: [{ key: "nvidia.com/gpu", effect: "NoSchedule" }],
+      },
     ],
     queue: { sharing: "guaranteed", priorityClasses: [{ name: "whole-urgent", value: 100 }] },
     teams: [
@@ -32,7 +40,11 @@ test("a pool with every subject goes through preview, up, no change, an edit, an
       { name: "whole-b", createNamespace: true },
     ],
     leases: [{ name: "trainer", serviceAccounts: ["trainer"], coordinated: true }],
-    ingressConfig: { controllerReplicas: 2, enableMetrics: true, enableServiceMonitor: referenceFile(SERVICE_MONITOR_CRD) !== undefined },
+    ingressConfig: {
+      controllerReplicas: 2,
+      enableMetrics: true,
+      enableServiceMonitor: referenceFile(SERVICE_MONITOR_CRD) !== undefined,
+    },
     experiments: [{ name: "smoke", flavors: ["cpu"], image: "example.com/probe:1", duration: "1s" }],
     patches: [{ kind: "NodePool", name: "whole-gpu", merge: { spec: { weight: 7 } } }],
   };
@@ -72,28 +84,50 @@ test("a pool with every subject goes through preview, up, no change, an edit, an
   expect(left.map(([key]) => key)).toEqual(["Namespace/whole-a", "Namespace/whole-b"]);
 });
 
-test.each(["shared", "guaranteed"])("under %s, reordering, adding and switching the API version keep every UID", async (sharing) => {
-  const team = (name) => ({ name: `${sharing}-${name}`, createNamespace: true });
-  const flavors = [{ name: "default", limits: { cpu: "10" } }, { name: "big", limits: { cpu: "100" } }];
-  const queue = { sharing, cohort: `${sharing}-org`, priorityClasses: [{ name: `${sharing}-low`, value: -1 }] };
-  const first = { name: `uid-${sharing}`, nodeClass: KWOK, deletionPolicy: "delete", flavors, queue, teams: [team("a"), team("b")] };
-  const reordered = { ...first, flavors: flavors.toReversed(), teams: first.teams.toReversed() };
-  const grown = { ...reordered, flavors: [{ name: "added", limits: { cpu: "1" } }, ...reordered.flavors], teams: [team("c"), ...reordered.teams] };
-  const stack = await newStack(kube);
-  await stack.up(first);
-  const objects = await rendered(first);
-  const before = await uids(objects);
+test.each(["shared", "guaranteed"])(
+  "under %s, reordering, adding and switching the API version keep every UID",
+  async (sharing) => {
+    const team = (name) => ({ name: `${sharing}-${name}`, createNamespace: true });
+    const flavors = [
+      { name: "default", limits: { cpu: "10" } },
+      { name: "big", limits: { cpu: "100" } },
+    ];
+    const queue = { sharing, cohort: `${sharing}-org`, priorityClasses: [{ name: `${sharing}-low`, value: -1 }] };
+    const first = {
+      name: `uid-${sharing}`,
+      nodeClass: KWOK,
+      deletionPolicy: "delete",
+      flavors,
+      queue,
+      teams: [team("a"), team("b")],
+    };
+    const reordered = { ...first, flavors: flavors.toReversed(), teams: first.teams.toReversed() };
+    const grown = {
+      ...reordered,
+      flavors: [{ name: "added", limits: { cpu: "1" } }, ...reordered.flavors],
+      teams: [team("c"), ...reordered.teams],
+    };
+    const stack = await newStack(kube);
+    await stack.up(first);
+    const objects = await rendered(first);
+    const before = await uids(objects);
 
-  for (const inputs of [reordered, grown, { ...grown, queue: { ...queue, apiVersion: "v1beta1" } }, grown]) {
-    await stack.up(inputs);
-    await expectLive(inputs);
-    expect(await uids(objects)).toEqual(before);
-  }
-  await stack.destroy();
-});
+    for (const inputs of [reordered, grown, { ...grown, queue: { ...queue, apiVersion: "v1beta1" } }, grown]) {
+      await stack.up(inputs);
+      await expectLive(inputs);
+      expect(await uids(objects)).toEqual(before);
+    }
+    await stack.destroy();
+  },
+);
 
 test("the first team takes over the LocalQueue of a pool that had none", async () => {
-  const inputs = { name: "takeover", namespace: await namespace("takeover"), nodeClass: KWOK, deletionPolicy: "delete" };
+  const inputs = {
+    name: "takeover",
+    namespace: await namespace("takeover"),
+    nodeClass: KWOK,
+    deletionPolicy: "delete",
+  };
   const stack = await newStack(kube);
   await stack.up(inputs);
   const objects = await rendered(inputs);
@@ -105,7 +139,10 @@ test("the first team takes over the LocalQueue of a pool that had none", async (
 
 test("two pools with the same flavors and teams live in one stack, and retain leaves a NodePool", async () => {
   const common = { nodeClass: KWOK, flavors: [{ name: "cpu" }], teams: [{ name: await namespace("twins") }] };
-  const inputs = { "twin-a": { ...common, deletionPolicy: "delete" }, "twin-b": { ...common, deletionPolicy: "retain" } };
+  const inputs = {
+    "twin-a": { ...common, deletionPolicy: "delete" },
+    "twin-b": { ...common, deletionPolicy: "retain" },
+  };
   const stack = await newStack(kube);
   await stack.declare({ "twin-a": pool(inputs["twin-a"]), "twin-b": pool(inputs["twin-b"]) });
   await stack.up();
@@ -149,12 +186,15 @@ test("with one unknown limit the preview shows all else, and a secret stays out 
     nodeClass: KWOK,
     deletionPolicy: "delete",
     limits: { cpu, memory: "100Gi" },
-    nodeLabels: { "example.com/token": secret, "example.com/open": "yes" },
-    requirements: [{ key: "kubernetes.io/arch", values: ["amd64", secret] }],
+    nodeLabels: { "kubernetes.io/arch": secret, "example.com/open": "yes" },
   });
   const stack = await newStack(kube);
   // A namespace's id is its name, and is not known until it exists.
-  const source = { type: "kubernetes:core/v1:Namespace", properties: { metadata: { name: "64" } }, options: { provider: "${cluster}" } };
+  const source = {
+    type: "kubernetes:core/v1:Namespace",
+    properties: { metadata: { name: "64" } },
+    options: { provider: "${cluster}" },
+  };
   await stack.declare(
     { source, pool: pool(inputs("${source.id}", "${token}")) },
     { config: { token: { type: "string", secret: true, default: "unset" } } },
@@ -163,12 +203,15 @@ test("with one unknown limit the preview shows all else, and a secret stays out 
 
   const preview = await stack.preview();
   const children = preview.steps.filter(({ urn }) => urn.includes("WorkPool$")).map(({ newState }) => newState.inputs);
-  const expected = JSON.stringify(await rendered(inputs("1000", "SECRET"))).replace(/"(1000|900)"/g, `"${UNKNOWN}"`).replaceAll('"SECRET"', '"[secret]"');
+  const expected = JSON.stringify(await rendered(inputs("1000", "SECRET")))
+    .replace(/"(1000|900)"/g, `"${UNKNOWN}"`)
+    .replaceAll('"SECRET"', '"[secret]"');
   expect(byIdentity(children)).toEqual(byIdentity(JSON.parse(expected)));
   expect(preview.diagnostics.map(({ message }) => message).join()).toMatch(/\[secret\].*unknown-value/);
 
   const up = await stack.up();
   await expectLive(inputs("64", SECRET));
-  for (const text of [JSON.stringify(preview), up.all, JSON.stringify(await stack.state())]) expect(text).not.toContain(SECRET);
+  for (const text of [JSON.stringify(preview), up.all, JSON.stringify(await stack.state())])
+    expect(text).not.toContain(SECRET);
   await stack.destroy();
 });

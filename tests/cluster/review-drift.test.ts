@@ -7,17 +7,25 @@ import { claimsOf, isDrifted, kube, occupy, readyClaims } from "../support/workl
 
 async function drifted() {
   const claims = await Promise.all(EDITS.map(({ name }) => claimsOf(name)));
-  return Object.fromEntries(EDITS.map(({ name }, i) => [name, ["none", "some", "all"][claims[i].filter(isDrifted).length]]));
+  return Object.fromEntries(
+    EDITS.map(({ name }, i) => [name, ["none", "some", "all"][claims[i].filter(isDrifted).length]]),
+  );
 }
 
 test(`for ${EDITS.length} edits, the review of a real preview agrees with the NodeClaims that Karpenter marks as drifted`, async () => {
   const stack = await newStack(kube);
-  const declare = (side) => stack.declare(Object.fromEntries(EDITS.map((edit) => [edit.name, pool({ ...inputsOfSpec(edit[side]), deletionPolicy: "delete" })])));
+  const declare = (side) =>
+    stack.declare(
+      Object.fromEntries(
+        EDITS.map((edit) => [edit.name, pool({ ...inputsOfSpec(edit[side]), deletionPolicy: "delete" })]),
+      ),
+    );
   await declare("before");
   await stack.up();
   const deployments = [];
   for (const { name } of EDITS) {
-    for (const zone of ["a", "b"]) deployments.push(await occupy(name, `${name}-${zone}`, { "topology.kubernetes.io/zone": `test-zone-${zone}` }));
+    for (const zone of ["a", "b"])
+      deployments.push(await occupy(name, `${name}-${zone}`, { "topology.kubernetes.io/zone": `test-zone-${zone}` }));
   }
   for (const { name } of EDITS) await readyClaims(name, 2);
   expect(new Set(Object.values(await drifted()))).toEqual(new Set(["none"]));

@@ -13,8 +13,20 @@ const inCohort = ({ queue, sibling }) => (queue.spec.cohortName = sibling.spec.c
  * runs before the edit, and one of 1 cpu is submitted after it; with `rival`, that one is the sibling's, of so many cpu.
  */
 const ROWS = [
-  { name: "drain", verdict: "evicted", edit: ({ queue }) => (queue.spec.stopPolicy = "HoldAndDrain"), old: "evicted", next: WAITS },
-  { name: "drain-local", verdict: "evicted", edit: ({ local }) => (local.spec.stopPolicy = "HoldAndDrain"), old: "evicted", next: WAITS },
+  {
+    name: "drain",
+    verdict: "evicted",
+    edit: ({ queue }) => (queue.spec.stopPolicy = "HoldAndDrain"),
+    old: "evicted",
+    next: WAITS,
+  },
+  {
+    name: "drain-local",
+    verdict: "evicted",
+    edit: ({ local }) => (local.spec.stopPolicy = "HoldAndDrain"),
+    old: "evicted",
+    next: WAITS,
+  },
   { name: "hold", verdict: "held", edit: ({ queue }) => (queue.spec.stopPolicy = "Hold"), next: WAITS },
   { name: "cut", verdict: "held", edit: ({ queue }) => (quotaOf(queue).nominalQuota = "1"), next: WAITS },
   {
@@ -25,7 +37,14 @@ const ROWS = [
     rival: "4",
     old: "evicted",
   },
-  { name: "cut-borrowing", verdict: "held", size: "6", prepare: inCohort, edit: ({ queue }) => (quotaOf(queue).borrowingLimit = "0"), next: WAITS },
+  {
+    name: "cut-borrowing",
+    verdict: "held",
+    size: "6",
+    prepare: inCohort,
+    edit: ({ queue }) => (quotaOf(queue).borrowingLimit = "0"),
+    next: WAITS,
+  },
   {
     name: "enable-reclaim",
     verdict: "preempted",
@@ -35,30 +54,81 @@ const ROWS = [
     rival: "4",
     old: "evicted",
   },
-  { name: "remove-flavor", verdict: "stranded", edit: ({ queue }) => (queue.spec.resourceGroups[0].flavors[0] = { name: "remove-flavor-spare", resources: [{ name: "cpu", nominalQuota: "0" }] }), next: WAITS },
+  {
+    name: "remove-flavor",
+    verdict: "stranded",
+    edit: ({ queue }) =>
+      (queue.spec.resourceGroups[0].flavors[0] = {
+        name: "remove-flavor-spare",
+        resources: [{ name: "cpu", nominalQuota: "0" }],
+      }),
+    next: WAITS,
+  },
   {
     name: "remove-resource",
     verdict: "stranded",
     edit: ({ queue }) => (queue.spec.resourceGroups[0].coveredResources[0] = quotaOf(queue).name = "memory"),
     next: /^waiting: .*cpu unavailable/,
   },
-  { name: "narrow", verdict: "stranded", edit: ({ queue }) => (queue.spec.namespaceSelector = { matchLabels: { team: "other" } }), next: /^waiting: .*namespace/ },
-  { name: "delete-local", verdict: "stranded", edit: (objects) => delete objects.local, next: /^waiting: .*doesn't exist/ },
-  { name: "missing-flavor", verdict: "unknown", edit: ({ queue }) => queue.spec.resourceGroups[0].flavors.push({ name: "absent", resources: [{ name: "cpu", nominalQuota: "1" }] }), next: WAITS },
-  { name: "add-check", verdict: "held", edit: ({ queue }) => (queue.spec.admissionChecksStrategy = { admissionChecks: [{ name: "absent" }] }), next: WAITS },
-  { name: "flavor-labels", verdict: "none", edit: ({ flavor }) => (flavor.spec.nodeLabels["example.com/tier"] = "new") },
+  {
+    name: "narrow",
+    verdict: "stranded",
+    edit: ({ queue }) => (queue.spec.namespaceSelector = { matchLabels: { team: "other" } }),
+    next: /^waiting: .*namespace/,
+  },
+  {
+    name: "delete-local",
+    verdict: "stranded",
+    edit: (objects) => delete objects.local,
+    next: /^waiting: .*doesn't exist/,
+  },
+  {
+    name: "missing-flavor",
+    verdict: "unknown",
+    edit: ({ queue }) =>
+      queue.spec.resourceGroups[0].flavors.push({ name: "absent", resources: [{ name: "cpu", nominalQuota: "1" }] }),
+    next: WAITS,
+  },
+  {
+    name: "add-check",
+    verdict: "held",
+    edit: ({ queue }) => (queue.spec.admissionChecksStrategy = { admissionChecks: [{ name: "absent" }] }),
+    next: WAITS,
+  },
+  {
+    name: "flavor-labels",
+    verdict: "none",
+    edit: ({ flavor }) => (flavor.spec.nodeLabels["example.com/tier"] = "new"),
+  },
   { name: "strategy", verdict: "none", edit: ({ queue }) => (queue.spec.queueingStrategy = "StrictFIFO") },
-  { name: "add-flavor", verdict: "none", edit: ({ queue }) => queue.spec.resourceGroups[0].flavors.unshift({ name: "add-flavor-spare", resources: [{ name: "cpu", nominalQuota: "1" }] }) },
+  {
+    name: "add-flavor",
+    verdict: "none",
+    edit: ({ queue }) =>
+      queue.spec.resourceGroups[0].flavors.unshift({
+        name: "add-flavor-spare",
+        resources: [{ name: "cpu", nominalQuota: "1" }],
+      }),
+  },
   { name: "raise", verdict: "none", size: "4", edit: ({ queue }) => (quotaOf(queue).nominalQuota = "8") },
 ];
 
 function objectsOf({ name, prepare, edit }, edited) {
   const clusterQueue = (queueName, spec) => ({
     ...ref("ClusterQueue", queueName),
-    spec: { namespaceSelector: {}, resourceGroups: [{ coveredResources: ["cpu"], flavors: [{ name, resources: [{ name: "cpu", nominalQuota: "4" }] }] }], ...spec },
+    spec: {
+      namespaceSelector: {},
+      resourceGroups: [
+        { coveredResources: ["cpu"], flavors: [{ name, resources: [{ name: "cpu", nominalQuota: "4" }] }] },
+      ],
+      ...spec,
+    },
   });
   // No NodePool has this name, so the jobs start no nodes.
-  const flavor = (flavorName) => ({ ...ref("ResourceFlavor", flavorName), spec: { nodeLabels: { "karpenter.sh/nodepool": "nowhere" } } });
+  const flavor = (flavorName) => ({
+    ...ref("ResourceFlavor", flavorName),
+    spec: { nodeLabels: { "karpenter.sh/nodepool": "nowhere" } },
+  });
   const local = (queueName) => ({ ...ref("LocalQueue", queueName, "rows"), spec: { clusterQueue: queueName } });
   const objects = {
     flavor: flavor(name),
@@ -85,16 +155,22 @@ test(`for ${ROWS.length} edits to hand-written queues, the review of a real prev
 
   await declare(true);
   const { changes } = await stack.review();
-  expect(Object.fromEntries(changes.map(({ name, jobs }) => [name.replace("-sibling", ""), jobs]))).toEqual(Object.fromEntries(ROWS.map(({ name, verdict }) => [name, verdict])));
+  expect(Object.fromEntries(changes.map(({ name, jobs }) => [name.replace("-sibling", ""), jobs]))).toEqual(
+    Object.fromEntries(ROWS.map(({ name, verdict }) => [name, verdict])),
+  );
 
   await stack.up();
   for (const { name } of ROWS) {
-    await expect.poll(async () => {
-      const { metadata, status } = await kube.get("ClusterQueue", name);
-      return status.conditions[0].observedGeneration === metadata.generation;
-    }).toBe(true);
+    await expect
+      .poll(async () => {
+        const { metadata, status } = await kube.get("ClusterQueue", name);
+        return status.conditions[0].observedGeneration === metadata.generation;
+      })
+      .toBe(true);
   }
-  const nexts = await Promise.all(ROWS.map(({ name, rival }) => queued(rival ? `${name}-sibling` : name, `${name}-next`, rival ?? "1")));
+  const nexts = await Promise.all(
+    ROWS.map(({ name, rival }) => queued(rival ? `${name}-sibling` : name, `${name}-next`, rival ?? "1")),
+  );
   for (const [i, { name, old = "running", next = "running" }] of ROWS.entries()) {
     await expect.poll(() => fateOf(nexts[i]), { message: name }).toMatch(next);
     await expect.poll(() => fateOf(olds[i]), { message: name }).toMatch(old);

@@ -27,7 +27,8 @@ async function realRefusal(name, spec) {
 
 async function inBatches(items, judge) {
   const results = [];
-  for (let i = 0; i < items.length; i += 20) results.push(...(await Promise.all(items.slice(i, i + 20).map((item, j) => judge(item, i + j)))));
+  for (let i = 0; i < items.length; i += 20)
+    results.push(...(await Promise.all(items.slice(i, i + 20).map((item, j) => judge(item, i + j)))));
   return results;
 }
 
@@ -44,9 +45,18 @@ test("we refuse a NodePool exactly when the API server or Karpenter does", async
 test.each([
   ["name-syntax", "a".repeat(64), {}],
   ["quantity-syntax", "stricter-exponent", { limits: { cpu: "1e101" } }],
-  ["cron-syntax", "stricter-every", { disruption: { consolidateAfter: "1m", budgets: [{ schedule: "@every 1h        ", duration: "1h" }] } }],
+  [
+    "cron-syntax",
+    "stricter-every",
+    { disruption: { consolidateAfter: "1m", budgets: [{ schedule: "@every 1h        ", duration: "1h" }] } },
+  ],
 ])("the rule %s is stricter than both, as docs/nodes.md says", async (rule, name, rest) => {
-  const spec = { template: { spec: { nodeClassRef: { group: "karpenter.kwok.sh", kind: "KWOKNodeClass", name: "default" }, requirements: [] } }, ...rest };
+  const spec = {
+    template: {
+      spec: { nodeClassRef: { group: "karpenter.kwok.sh", kind: "KWOKNodeClass", name: "default" }, requirements: [] },
+    },
+    ...rest,
+  };
   expect((await planned({ name, ...inputsOfSpec(spec) })).errors[0]).toContain(rule);
   expect(await realRefusal(name, spec)).toBeUndefined();
 });
@@ -55,7 +65,10 @@ test("the API server and Kueue's webhooks accept every pool that we accept", asy
   const pools = await Promise.all(fc.sample(queuedPool, { seed: SEED, numRuns: 300 }).map(planned));
   const accepted = pools.filter(({ errors }) => errors.length === 0);
   expect(accepted.length).toBeGreaterThan(100);
-  const refusals = await inBatches(accepted.flatMap(({ manifests }) => manifests), async (manifest) => ({ manifest, refusal: await kube.refusal(manifest) }));
+  const refusals = await inBatches(
+    accepted.flatMap(({ manifests }) => manifests),
+    async (manifest) => ({ manifest, refusal: await kube.refusal(manifest) }),
+  );
   expect(refusals.filter(({ refusal }) => refusal)).toEqual([]);
 });
 
@@ -66,13 +79,29 @@ test("the webhooks are on: they refuse a lending limit above the quota", async (
 });
 
 test("we refuse a LeaseCandidate exactly when the API server does", async () => {
-  const version = mostly(["1.2.3", "1.2.0", "1.2.0-rc.1", "1.2.3-rc.1+b5", "0.0.0", "2.0.0"], ["v1.2.3", "1.3", "01.2.3", "1.2.3-01", "1.2.3 ", "=1.2.3"], 5);
+  const version = mostly(
+    ["1.2.3", "1.2.0", "1.2.0-rc.1", "1.2.3-rc.1+b5", "0.0.0", "2.0.0"],
+    ["v1.2.3", "1.3", "01.2.3", "1.2.3-01", "1.2.3 ", "=1.2.3"],
+    5,
+  );
   const strategy = mostly(["OldestEmulationVersion", "example.com/newest"], ["Newest", "", "a/b/c"], 5);
-  const candidate = some({ name: mostly(["Host_1.a", "b"], ["a b", "..a", "a:b"], 5), binaryVersion: version, emulationVersion: version, strategy }, "name", "binaryVersion", "strategy");
+  const candidate = some(
+    {
+      name: mostly(["Host_1.a", "b"], ["a b", "..a", "a:b"], 5),
+      binaryVersion: version,
+      emulationVersion: version,
+      strategy,
+    },
+    "name",
+    "binaryVersion",
+    "strategy",
+  );
   const results = await inBatches(fc.sample(candidate, { seed: SEED, numRuns: 200 }), async ({ name, ...spec }) => ({
     spec: { name, ...spec },
     ours: (await planned({ leases: [{ name: "lease", candidates: [{ name, ...spec }] }] })).errors.length > 0,
-    real: (await kube.refusal({ ...ref("LeaseCandidate", name, "default"), spec: { leaseName: "lease", ...spec } })) !== undefined,
+    real:
+      (await kube.refusal({ ...ref("LeaseCandidate", name, "default"), spec: { leaseName: "lease", ...spec } })) !==
+      undefined,
   }));
   expect(results.filter(({ ours, real }) => ours !== real)).toEqual([]);
   expect(new Set(results.map(({ real }) => real)).size).toBe(2);
@@ -83,14 +112,45 @@ test("we refuse an EC2NodeClass exactly when the API server does", async (contex
   const tags = mostly([{ team: "ml" }], [{ "": "x" }, { team: "" }]);
   const terms = (good, bad) => mostly(good.map((term) => [term]).concat([good]), [[], [{}], [bad], [bad, good[0]]], 8);
   const signals = mapOf(mostly(["memory.available"], ["memory"]), mostly(["5%", "1Gi"], ["101%"]), 1);
-  const nic = some({ networkCardIndex: fc.nat(1), deviceIndex: fc.nat(1), interfaceType: fc.constantFrom("interface", "efa-only") }, "networkCardIndex", "deviceIndex", "interfaceType");
+  const nic = some(
+    { networkCardIndex: fc.nat(1), deviceIndex: fc.nat(1), interfaceType: fc.constantFrom("interface", "efa-only") },
+    "networkCardIndex",
+    "deviceIndex",
+    "interfaceType",
+  );
   const extra = {
     amiFamily: fc.constantFrom("AL2023", "Custom", "AL2", "Ubuntu"),
     instanceProfile: fc.constant("profile"),
-    tags: mapOf(mostly(["team"], ["", "kubernetes.io/cluster/x", "karpenter.sh/nodepool", "eks:eks-cluster-name"], 3), fc.constant("x")),
-    blockDeviceMappings: few(some({ rootVolume: fc.boolean(), ebs: some({ volumeSize: mostly(["100Gi", "59000Gi", "58Ti", "64T", "17Ti"], ["100", "59001Gi", "18Ti", "59Ti", "1Mi", "0Gi"], 2), snapshotID: fc.constant("snap-1"), volumeInitializationRate: mostly([undefined], [100, 99], 3) }) })),
-    kubelet: some({ evictionHard: signals, evictionSoft: signals, evictionSoftGracePeriod: signals, imageGCHighThresholdPercent: fc.nat(101), imageGCLowThresholdPercent: fc.nat(50), kubeReserved: mapOf(mostly(["cpu"], ["gpu"]), mostly(["1"], ["-1", "1GB"])) }),
-    capacityReservationSelectorTerms: terms([{ id: "cr-1" }, { instanceMatchCriteria: "open" }], { id: "cr-1", ownerID: "123456789012" }),
+    tags: mapOf(
+      mostly(["team"], ["", "kubernetes.io/cluster/x", "karpenter.sh/nodepool", "eks:eks-cluster-name"], 3),
+      fc.constant("x"),
+    ),
+    blockDeviceMappings: few(
+      some({
+        rootVolume: fc.boolean(),
+        ebs: some({
+          volumeSize: mostly(
+            ["100Gi", "59000Gi", "58Ti", "64T", "17Ti"],
+            ["100", "59001Gi", "18Ti", "59Ti", "1Mi", "0Gi"],
+            2,
+          ),
+          snapshotID: fc.constant("snap-1"),
+          volumeInitializationRate: mostly([undefined], [100, 99], 3),
+        }),
+      }),
+    ),
+    kubelet: some({
+      evictionHard: signals,
+      evictionSoft: signals,
+      evictionSoftGracePeriod: signals,
+      imageGCHighThresholdPercent: fc.nat(101),
+      imageGCLowThresholdPercent: fc.nat(50),
+      kubeReserved: mapOf(mostly(["cpu"], ["gpu"]), mostly(["1"], ["-1", "1GB"])),
+    }),
+    capacityReservationSelectorTerms: terms([{ id: "cr-1" }, { instanceMatchCriteria: "open" }], {
+      id: "cr-1",
+      ownerID: "123456789012",
+    }),
     networkInterfaces: few(nic, 3),
     placementGroupSelector: some({ id: mostly(["pg-1"], ["1"]), name: fc.constant("near") }),
     connectionTracking: some({ udpTimeout: fc.integer({ min: 25, max: 65 }) }),
@@ -99,17 +159,42 @@ test("we refuse an EC2NodeClass exactly when the API server does", async (contex
   const base = some(
     {
       role: mostly(["node"], ["", undefined]),
-      amiSelectorTerms: mostly([[{ alias: "al2023@v20260101" }], [{ alias: "windows2022@latest" }]], [[], [{ alias: "al2023" }], [{ alias: "windows2022@v1" }], [{ id: "ami-1" }], [{ id: "ami-1", name: "x" }], [{ alias: "al2@latest" }, { id: "ami-1" }], [{ owner: "self" }]], 5),
-      subnetSelectorTerms: fc.oneof(terms([{ id: "subnet-1" }], { id: "subnet-1", tags: { a: "b" } }), tags.map((tags) => [{ tags }])),
+      amiSelectorTerms: mostly(
+        [[{ alias: "al2023@v20260101" }], [{ alias: "windows2022@latest" }]],
+        [
+          [],
+          [{ alias: "al2023" }],
+          [{ alias: "windows2022@v1" }],
+          [{ id: "ami-1" }],
+          [{ id: "ami-1", name: "x" }],
+          [{ alias: "al2@latest" }, { id: "ami-1" }],
+          [{ owner: "self" }],
+        ],
+        5,
+      ),
+      subnetSelectorTerms: fc.oneof(
+        terms([{ id: "subnet-1" }], { id: "subnet-1", tags: { a: "b" } }),
+        tags.map((tags) => [{ tags }]),
+      ),
       securityGroupSelectorTerms: terms([{ id: "sg-1" }, { name: "nodes" }], { name: "nodes", tags: { a: "b" } }),
     },
-    "role", "amiSelectorTerms", "subnetSelectorTerms", "securityGroupSelectorTerms",
+    "role",
+    "amiSelectorTerms",
+    "subnetSelectorTerms",
+    "securityGroupSelectorTerms",
   );
-  const specs = fc.tuple(base, fc.oneof(...Object.entries(extra).map(([name, values]) => values.map((value) => ({ [name]: value }))))).map(([a, b]) => ({ ...a, ...b }));
+  const specs = fc
+    .tuple(base, fc.oneof(...Object.entries(extra).map(([name, values]) => values.map((value) => ({ [name]: value })))))
+    .map(([a, b]) => ({ ...a, ...b }));
   const results = await inBatches(fc.sample(specs, { seed: SEED, numRuns: 600 }), async (spec) => ({
     spec,
     errors: (await planned({ nodeClass: { spec } })).errors,
-    refusal: await kube.refusal({ apiVersion: "karpenter.k8s.aws/v1", kind: "EC2NodeClass", metadata: { name: "sample" }, spec }),
+    refusal: await kube.refusal({
+      apiVersion: "karpenter.k8s.aws/v1",
+      kind: "EC2NodeClass",
+      metadata: { name: "sample" },
+      spec,
+    }),
   }));
   expect(results.filter(({ errors, refusal }) => errors.length > 0 !== (refusal !== undefined))).toEqual([]);
   expect(results.filter(({ refusal }) => !refusal).length).toBeGreaterThan(100);

@@ -9,7 +9,14 @@ async function program() {
   return { ...require(file) };
 }
 
-LocalWorkspace.selectStack({ stackName: "test", projectName: "pool", program }, { workDir: "." }).then(async (stack) => {
+async function main() {
+  const stack = await LocalWorkspace.selectStack({ stackName: "test", projectName: "pool", program }, { workDir: "." });
   await stack.preview({ plan: "plan.json" });
   await stack.up();
+}
+
+// Pulumi's runtime swallows unhandled rejections.
+main().catch((error) => {
+  process.stderr.write(`${error.stack}\n`);
+  process.exit(1);
 });

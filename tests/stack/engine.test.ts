@@ -7,12 +7,15 @@ import { runTypeScript } from "../support/install";
 import { byIdentity, planned, readYamlFile, rendered, workpool } from "../support/pools";
 import { UNKNOWN, changesOf, manifestsOf, newStack, pool } from "../support/stack";
 
-const children = async (stack) => (await stack.state()).deployment.resources.filter(({ urn }) => urn.includes("WorkPool$"));
+const children = async (stack) =>
+  (await stack.state()).deployment.resources.filter(({ urn }) => urn.includes("WorkPool$"));
 
 async function typescriptStack(source) {
   const stack = await newStack();
   await stack.useDefaultProvider();
-  await stack.write(dump({ name: "pool", runtime: "nodejs", config: { "kubernetes:renderYamlToDirectory": { value: "manifests" } } }));
+  await stack.write(
+    dump({ name: "pool", runtime: "nodejs", config: { "kubernetes:renderYamlToDirectory": { value: "manifests" } } }),
+  );
   stack.env.PULUMI_EXPERIMENTAL = "true";
   writeFileSync(join(stack.cwd, "index.ts"), source);
   return stack;
@@ -20,12 +23,23 @@ async function typescriptStack(source) {
 
 test("bad input gets all its errors at once, each with its path, before any child and with no secret", async () => {
   const stack = await newStack();
-  const inputs = { limits: { memory: "${token}" }, disruption: { budgets: [{ schedule: "0 0 * * 7", duration: "1h" }] }, teams: [{ name: "A" }] };
+  const inputs = {
+    limits: { memory: "${token}" },
+    disruption: { budgets: [{ schedule: "0 0 * * 7", duration: "1h" }] },
+    teams: [{ name: "A" }],
+  };
   await stack.declare({ pool: pool(inputs) }, { config: { token: { type: "string", secret: true, default: "" } } });
   await stack.must("config", "set", "--secret", "token", "hunter2");
   const { code, all } = await stack.run("up", "--yes", "--skip-preview");
   expect(code).not.toBe(0);
-  for (const words of ["3 errors", "limits.memory: ", "disruption.budgets[0].schedule: ", "[cron-syntax]", "teams[0].name: "]) expect(all).toContain(words);
+  for (const words of [
+    "3 errors",
+    "limits.memory: ",
+    "disruption.budgets[0].schedule: ",
+    "[cron-syntax]",
+    "teams[0].name: ",
+  ])
+    expect(all).toContain(words);
   expect(all).not.toMatch(/hunter2|^\s+at /m);
   expect(await children(stack)).toEqual([]);
   expect(existsSync(join(stack.cwd, "manifests"))).toBe(false);
@@ -35,7 +49,11 @@ test("a null ahead of an Output in one input is an absent field", async () => {
   const stack = await newStack();
   await stack.declare({ pool: pool({ nodeClass: { group: null, name: "${cluster.id}" } }) });
   const [nodePool] = manifestsOf((await stack.preview()).steps.map(({ newState }) => newState));
-  expect(nodePool.spec.template.spec.nodeClassRef).toEqual({ group: "karpenter.k8s.aws", kind: "EC2NodeClass", name: UNKNOWN });
+  expect(nodePool.spec.template.spec.nodeClassRef).toEqual({
+    group: "karpenter.k8s.aws",
+    kind: "EC2NodeClass",
+    name: UNKNOWN,
+  });
 });
 
 test("an aliased rename of the resource changes no child, and a Lease that moves is another Lease", async () => {
@@ -46,7 +64,10 @@ test("an aliased rename of the resource changes no child, and a Lease that moves
   await stack.declare({ renamed: pool(inputs, { aliases: ["urn:pulumi:test::test::workpool:index:WorkPool::old"] }) });
   expect(changesOf(await stack.preview())).toEqual([]);
   await stack.declare({ old: pool({ ...inputs, leases: [{ name: "l", namespace: "other" }] }) });
-  expect(changesOf(await stack.preview()).filter((change) => change.includes("Lease"))).toEqual(["create Lease old/other/l", "delete Lease old/default/l"]);
+  expect(changesOf(await stack.preview()).filter((change) => change.includes("Lease"))).toEqual([
+    "create Lease old/other/l",
+    "delete Lease old/default/l",
+  ]);
 });
 
 test("the review of a real preview tells a protected NodePool that leaves from a retained one", async () => {
@@ -56,7 +77,13 @@ test("the review of a real preview tells a protected NodePool that leaves from a
   await stack.declarePool({ queue: { enabled: false }, flavors: flavors.slice(0, 1) });
   const { stdout } = await stack.run("preview", "--json", "--show-sames");
   const review = JSON.parse((await workpool(["review", "-", "--json"], stdout)).stdout);
-  expect(review).toMatchObject({ level: "danger", changes: [{ name: "pool-guarded", nodes: "all" }, { name: "pool-kept", nodes: "none" }] });
+  expect(review).toMatchObject({
+    level: "danger",
+    changes: [
+      { name: "pool-guarded", nodes: "all" },
+      { name: "pool-kept", nodes: "none" },
+    ],
+  });
   expect(review.errors.join()).toContain("protected");
 });
 
@@ -76,9 +103,15 @@ test("Outputs at any depth, known or secret as a whole, give the same objects", 
     const inputs: any = ${JSON.stringify(inputs)};
     new WorkPool("pool", { ...inputs, flavors: pulumi.output(inputs.flavors), teams: inputs.teams.map(pulumi.output), nodeLabels: pulumi.secret(inputs.nodeLabels) });`);
   await runTypeScript(stack);
-  const shown = JSON.parse((await stack.must("stack", "export", "--show-secrets")).stdout, (_, value) => (value?.plaintext ? JSON.parse(value.plaintext) : value));
+  const shown = JSON.parse((await stack.must("stack", "export", "--show-secrets")).stdout, (_, value) =>
+    value?.plaintext ? JSON.parse(value.plaintext) : value,
+  );
   expect(byIdentity(manifestsOf(shown.deployment.resources))).toEqual(byIdentity(await rendered(inputs)));
-  expect(manifestsOf(await children(stack)).find(({ kind }) => kind === "NodePool").spec.template.metadata.labels["example.com/tier"]).toHaveProperty("ciphertext");
+  expect(
+    manifestsOf(await children(stack)).find(({ kind }) => kind === "NodePool").spec.template.metadata.labels[
+      "example.com/tier"
+    ],
+  ).toHaveProperty("ciphertext");
 });
 
 test("the TypeScript program that import prints compiles, runs, and makes the NodePools that it read", async () => {

@@ -17,7 +17,9 @@ async function cleanStack() {
 }
 
 async function expectPoolIsUp(stack) {
-  expect(manifestsOf((await stack.state()).deployment.resources).map(({ kind }) => kind)).toEqual(expect.arrayContaining(["NodePool", "LocalQueue"]));
+  expect(manifestsOf((await stack.state()).deployment.resources).map(({ kind }) => kind)).toEqual(
+    expect.arrayContaining(["NodePool", "LocalQueue"]),
+  );
 }
 
 /** A pool with ingress, so that the inlined kubernetesx runs too. */
@@ -30,15 +32,24 @@ async function upWithPlugin(stack, path) {
 function expectLeanPackage(cwd) {
   expect(readdirSync(join(cwd, "node_modules")).filter((name) => !name.startsWith("."))).toEqual([PACKAGE.name]);
   const installed = join(cwd, "node_modules", PACKAGE.name);
-  expect(readdirSync(installed, { recursive: true }).filter((file) => /node_modules|test|tools/.test(file))).toEqual([]);
+  expect(readdirSync(installed, { recursive: true }).filter((file) => /node_modules|test|tools/.test(file))).toEqual(
+    [],
+  );
   const notices = readFileSync(join(installed, "dist", "plugin", "THIRD-PARTY-NOTICES.txt"), "utf8");
-  for (const name of ["@pulumi/kubernetesx", "@pulumi/kubernetes", "@pulumi/pulumi", "@grpc/grpc-js", "zod", "js-yaml"]) expect(notices).toContain(`\n${name} `);
+  for (const name of ["@pulumi/kubernetesx", "@pulumi/kubernetes", "@pulumi/pulumi", "@grpc/grpc-js", "zod", "js-yaml"])
+    expect(notices).toContain(`\n${name} `);
 }
 
 test("the README's install section, word for word in an empty folder, ends in a pool that is up", async () => {
   const stack = await cleanStack();
-  const script = blocksOf("README.md").filter(({ heading }) => heading === "Install").map(({ text }) => text).join("\n");
-  await mustExec("bash", ["-e", "-c", script], { cwd: stack.cwd, env: { ...stack.env, WORKPOOL: await freshRepository() } });
+  const script = blocksOf("README.md")
+    .filter(({ heading }) => heading === "Install")
+    .map(({ text }) => text)
+    .join("\n");
+  await mustExec("bash", ["-e", "-c", script], {
+    cwd: stack.cwd,
+    env: { ...stack.env, WORKPOOL: `file://${await freshRepository()}` },
+  });
   await expectPoolIsUp(stack);
   expectLeanPackage(stack.cwd);
 });
@@ -50,7 +61,10 @@ test("the tarball from npm pack, and the plugin folder of a clone, each run a po
   const host = join(fromFolder.cwd, "host");
   mkdirSync(host);
   const runPlugin = join(clone, "node_modules/@pulumi/pulumi/cmd/run-plugin");
-  writeFileSync(join(host, "pulumi-resource-workpool"), `#!/bin/sh\ncd "${clone}/provider" && exec node "${runPlugin}" "${clone}/provider" "$@"\n`);
+  writeFileSync(
+    join(host, "pulumi-resource-workpool"),
+    `#!/bin/sh\ncd "${clone}/provider" && exec node "${runPlugin}" "${clone}/provider" "$@"\n`,
+  );
   chmodSync(join(host, "pulumi-resource-workpool"), 0o755);
   await upWithPlugin(fromFolder, host);
 
@@ -65,5 +79,7 @@ test("the released tarball runs a pool and the command", async () => {
   await stack.npm(["install", "--prefix", ".", released(`${PACKAGE.name}-VERSION.tgz`)]);
   expectLeanPackage(stack.cwd);
   await upWithPlugin(stack, "node_modules/.bin");
-  expect((await mustExec("node_modules/.bin/workpool", ["--version"], { cwd: stack.cwd })).stdout.trim()).toBe(PACKAGE.version);
+  expect((await mustExec("node_modules/.bin/workpool", ["--version"], { cwd: stack.cwd })).stdout.trim()).toBe(
+    PACKAGE.version,
+  );
 });

@@ -24,9 +24,34 @@ const RUNNERS = {
   yaml: withHost,
   typescript: runTypeScript,
   async python({ cwd, env }) {
-    await mustExec(python(), ["-m", "pip", "install", "--quiet", "--target", "sdk", "--no-deps", released("pulumi_workpool-VERSION-py3-none-any.whl")], { cwd });
+    await mustExec(
+      python(),
+      [
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--target",
+        "sdk",
+        "--no-deps",
+        released("pulumi_workpool-VERSION-py3-none-any.whl"),
+      ],
+      { cwd },
+    );
     const options = { cwd, env: { ...env, PYTHONPATH: join(cwd, "sdk") } };
-    await mustExec(python(), ["-m", "mypy", "__main__.py", "sdk/pulumi_workpool"], { cwd, env });
+    const mypy = (...args) => exec(python(), ["-m", "mypy", ...args], options);
+    expect(await mypy("__main__.py")).toMatchObject({ code: 0 });
+    expect(
+      (await mypy("-c", readFileSync(join(cwd, "__main__.py"), "utf8").replace('"share": 75', '"share": "75"'))).stdout,
+    ).toContain("error:");
+    // Pulumi's generator writes enum defaults as text, and lets `items` hide the method of dict.
+    expect(
+      await mypy(
+        "-p",
+        "pulumi_workpool",
+        ...["assignment", "override", "return-value"].map((code) => `--disable-error-code=${code}`),
+      ),
+    ).toMatchObject({ code: 0 });
     await mustExec(python(), [driver("inline.py")], options);
   },
   async go({ cwd, env }) {
@@ -43,47 +68,89 @@ const RUNNERS = {
 /** What the example's inputs come to, with its two Outputs as the given values. */
 async function expected(namespace, hook) {
   const text = JSON.stringify(readYamlFile("examples/yaml/Pulumi.yaml").resources.training.properties);
-  const objects = await rendered({ name: "training", ...JSON.parse(text.replace("${vision.id}", "the-namespace").replace("${alertHook}", "the-hook")) });
-  return byIdentity(JSON.parse(JSON.stringify(objects).replaceAll("the-namespace", namespace).replaceAll("the-hook", hook)));
+  const objects = await rendered({
+    name: "training",
+    ...JSON.parse(text.replace("${vision.id}", "the-namespace").replace("${alertHook}", "the-hook")),
+  });
+  return byIdentity(
+    JSON.parse(JSON.stringify(objects).replaceAll("the-namespace", namespace).replaceAll("the-hook", hook)),
+  );
 }
 
-const masked = (manifests) => byIdentity(JSON.parse(JSON.stringify(manifests, (_, value) => (value?.["4dabf18193072939515e22adb298388d"] ? "[secret]" : value))));
+const masked = (manifests) =>
+  byIdentity(
+    JSON.parse(
+      JSON.stringify(manifests, (_, value) => (value?.["4dabf18193072939515e22adb298388d"] ? "[secret]" : value)),
+    ),
+  );
 
-test.each(Object.keys(RUNNERS))("the %s example makes the same objects, with one unknown and one secret leaf", async (language) => {
-  const stack = withoutPlugin(await newStack(undefined, join("examples", language)));
-  cpSync(join(ROOT, "examples", language), stack.cwd, { recursive: true });
-  cpSync(join(ROOT, "sdk"), join(stack.cwd, "../../sdk"), { recursive: true });
-  // Each language's Kubernetes SDK asks for the plugin by its own version.
-  for (const version of ["4.0.0", "4.32.0", PACKAGE.devDependencies["@pulumi/kubernetes"]]) linkPlugin(stack.env, "kubernetes", version, (await pinnedPulumi()).kubernetes);
-  stack.env.PULUMI_EXPERIMENTAL = "true";
-  await stack.must("plugin", "install", "resource", "workpool", PACKAGE.version, "--file", released("pulumi-resource-workpool-vVERSION-linux-amd64.tar.gz"));
-  await stack.must("stack", "init", "test");
-  await stack.must("config", "set", "--secret", "alertHook", HOOK);
-  await RUNNERS[language](stack);
+test.each(Object.keys(RUNNERS))(
+  "the %s example makes the same objects, with one unknown and one secret leaf",
+  async (language) => {
+    const stack = withoutPlugin(await newStack(undefined, join("examples", language)));
+    cpSync(join(ROOT, "examples", language), stack.cwd, { recursive: true });
+    cpSync(join(ROOT, "sdk"), join(stack.cwd, "../../sdk"), { recursive: true });
+    // Each language's Kubernetes SDK asks for the plugin by its own version.
+    for (const version of ["4.0.0", "4.32.0", PACKAGE.devDependencies["@pulumi/kubernetes"]])
+      linkPlugin(stack.env, "kubernetes", version, (await pinnedPulumi()).kubernetes);
+    stack.env.PULUMI_EXPERIMENTAL = "true";
+    await stack.must(
+      "plugin",
+      "install",
+      "resource",
+      "workpool",
+      PACKAGE.version,
+      "--file",
+      released("pulumi-resource-workpool-vVERSION-linux-amd64.tar.gz"),
+    );
+    await stack.must("stack", "init", "test");
+    await stack.must("config", "set", "--secret", "alertHook", HOOK);
+    await RUNNERS[language](stack);
 
-  const goals = Object.entries(JSON.parse(readFileSync(join(stack.cwd, "plan.json"), "utf8")).resourcePlans).filter(([urn]) => urn.includes("WorkPool$"));
-  expect(masked(goals.map(([, { goal }]) => goal.inputDiff.adds))).toEqual(await expected(UNKNOWN, "[secret]"));
+    const goals = Object.entries(JSON.parse(readFileSync(join(stack.cwd, "plan.json"), "utf8")).resourcePlans).filter(
+      ([urn]) => urn.includes("WorkPool$"),
+    );
+    expect(masked(goals.map(([, { goal }]) => goal.inputDiff.adds))).toEqual(await expected(UNKNOWN, "[secret]"));
 
-  const state = await stack.state();
-  const children = state.deployment.resources.filter(({ urn }) => urn.includes("WorkPool$"));
-  expect(masked(manifestsOf(children))).toEqual(await expected("vision", "[secret]"));
-  expect(children.filter(({ provider }) => !provider.includes("::cluster::"))).toEqual([]);
-  expect(JSON.stringify(state)).not.toContain("hunter2");
-  const folder = join(stack.cwd, "manifests", "1-manifest");
-  expect(readFileSync(join(folder, readdirSync(folder).find((file) => file.includes("nodepool"))), "utf8")).toContain(HOOK);
-  expect(await stack.outputs()).toEqual({ admitted: 0, gpus: "32" });
-});
+    const state = await stack.state();
+    const children = state.deployment.resources.filter(({ urn }) => urn.includes("WorkPool$"));
+    expect(masked(manifestsOf(children))).toEqual(await expected("vision", "[secret]"));
+    expect(children.filter(({ provider }) => !provider.includes("::cluster::"))).toEqual([]);
+    expect(JSON.stringify(state)).not.toContain("hunter2");
+    const folder = join(stack.cwd, "manifests", "1-manifest");
+    expect(
+      readFileSync(
+        join(
+          folder,
+          readdirSync(folder).find((file) => file.includes("nodepool")),
+        ),
+        "utf8",
+      ),
+    ).toContain(HOOK);
+    expect(await stack.outputs()).toEqual({
+      admitted: 0,
+      gpus: "32",
+      ...(language === "python" && { candidates: expect.objectContaining({ items: [] }) }),
+    });
+  },
+);
 
 /** Pulumi's .NET package comes from NuGet alone, which the test bed does not use, so types cannot be checked. */
 test("the .NET SDK and the C# example parse, and the example uses only names that the SDK has", async () => {
-  const sources = readdirSync(join(ROOT, "sdk", "dotnet"), { recursive: true }).filter((file) => file.endsWith(".cs")).map((file) => join(ROOT, "sdk", "dotnet", file));
+  const sources = readdirSync(join(ROOT, "sdk", "dotnet"), { recursive: true })
+    .filter((file) => file.endsWith(".cs"))
+    .map((file) => join(ROOT, "sdk", "dotnet", file));
   const example = join(ROOT, "examples", "csharp", "Program.cs");
   const [dotnet, compiler] = await csc();
-  const { stdout } = await exec(dotnet, [compiler, "-nologo", "-out:/dev/null", example, ...sources], { env: { DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1" } });
-  // The compiler stops at syntax errors, which are CS1xxx, before it misses any type.
-  const codes = new Set(stdout.match(/(?<=error )CS\d+/g));
-  expect(codes).toContain("CS0246");
-  expect([...codes].filter((code) => code.startsWith("CS1"))).toEqual([]);
+  // The compiler misses types (CS0246) only once every file has parsed.
+  const parses = async (...files) =>
+    (
+      await exec(dotnet, [compiler, "-nologo", "-out:/dev/null", ...files], {
+        env: { DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1" },
+      })
+    ).stdout.includes("error CS0246");
+  expect(await parses(example, ...sources)).toBe(true);
+  expect(await parses(example, ...sources, driver("inline.py"))).toBe(false);
 
   const sdk = sources.map((file) => readFileSync(file, "utf8")).join();
   const pool = readFileSync(example, "utf8").split("var pool = ")[1].split("}, new() { Provider")[0];

@@ -14,14 +14,23 @@ import { exec, mustExec, scratch } from "../support/process";
 async function serveReleases(folder) {
   const { cli, kubernetes } = await pinnedPulumi();
   const archives = {};
-  for (const [name, ...contents] of [["pulumi", dirname(cli), basename(cli)], ["pulumi-kubernetes", kubernetes, "."]]) {
+  for (const [name, ...contents] of [
+    ["pulumi", dirname(cli), basename(cli)],
+    ["pulumi-kubernetes", kubernetes, "."],
+  ]) {
     await mustExec("tar", ["--use-compress-program=gzip -1", "-cf", join(folder, name), "-C", ...contents]);
     archives[name] = readFileSync(join(folder, name));
   }
   const releases = { corrupt: false };
   const server = createServer(({ url }, response) => {
     const archive = archives[url.split("/")[2]];
-    response.end(url.endsWith(".txt") ? createHash("sha256").update(releases.corrupt ? "" : archive).digest("hex") : archive);
+    response.end(
+      url.endsWith(".txt")
+        ? createHash("sha256")
+            .update(releases.corrupt ? "" : archive)
+            .digest("hex")
+        : archive,
+    );
   }).listen(0, "127.0.0.1");
   onTestFinished(() => void server.close());
   await once(server, "listening");
@@ -36,22 +45,40 @@ test("npm ci && npm start works in a fresh clone with an empty cache and no Go, 
   const bin = join(home.path, "bin");
   mkdirSync(bin);
   for (const program of ["node", "npm", "sh", "tar", "gzip"]) symlinkSync(onPath(program), join(bin, program));
-  const start = (env) => exec("npm", ["start"], { cwd, env: { HOME: home.path, PATH: bin, WORKPOOL_RELEASES_URL: releases.url, ...env } });
+  const start = (env) =>
+    exec("npm", ["start"], { cwd, env: { HOME: home.path, PATH: bin, WORKPOOL_RELEASES_URL: releases.url, ...env } });
 
-  expect(await start({ WORKPOOL_RELEASES_URL: "http://127.0.0.1:1" })).toMatchObject({ code: 1, stderr: expect.stringMatching(/go is not on PATH.*Install Go/) });
+  expect(await start({ WORKPOOL_RELEASES_URL: "http://127.0.0.1:1" })).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/go is not on PATH.*Install Go/),
+  });
   releases.corrupt = true;
   expect(await start()).toMatchObject({ code: 1, stderr: expect.stringContaining("does not match") });
   releases.corrupt = false;
 
   const count = (await rendered(readYamlFile("examples/pool.yaml"))).length;
-  expect(await start()).toMatchObject({ code: 0, stdout: expect.stringMatching(new RegExp(`${count + 3} created[^]*${count} manifests are in .workpool`)) });
-  expect(await start()).toMatchObject({ code: 0, stdout: expect.stringMatching(new RegExp(`Resources:\\s+${count + 3} unchanged\\s+Duration`)) });
+  expect(await start()).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(new RegExp(`${count + 3} created[^]*${count} manifests are in .workpool`)),
+  });
+  expect(await start()).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(new RegExp(`Resources:\\s+${count + 3} unchanged\\s+Duration`)),
+  });
   expect(existsSync(join(home.path, ".pulumi"))).toBe(false);
 
   // With Pulumi and its plugin installed, nothing is downloaded or built.
   const { cli, kubernetes } = await pinnedPulumi();
   mkdirSync(join(home.path, ".pulumi", "plugins"), { recursive: true });
   symlinkSync(kubernetes, join(home.path, ".pulumi", "plugins", "resource-kubernetes-v4.25.0"));
-  expect((await start({ PATH: `${bin}:${cli}`, WORKPOOL_CACHE: join(home.path, "unused"), WORKPOOL_RELEASES_URL: "http://127.0.0.1:1" })).code).toBe(0);
+  expect(
+    (
+      await start({
+        PATH: `${bin}:${cli}`,
+        WORKPOOL_CACHE: join(home.path, "unused"),
+        WORKPOOL_RELEASES_URL: "http://127.0.0.1:1",
+      })
+    ).code,
+  ).toBe(0);
   expect(readdirSync(home.path)).not.toContain("unused");
 });

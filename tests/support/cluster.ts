@@ -18,7 +18,10 @@ export async function startCluster() {
   const [client, peer, secure] = await freePorts(3);
   const token = randomUUID();
   writeFileSync(file("tokens.csv"), `${token},admin,admin,system:masters\n`);
-  writeFileSync(file("accounts.key"), generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs1", format: "pem" }));
+  writeFileSync(
+    file("accounts.key"),
+    generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs1", format: "pem" }),
+  );
 
   const [clientUrl, peerUrl] = [client, peer].map((port) => `http://127.0.0.1:${port}`);
   start("etcd", join(bin, "etcd"), [
@@ -50,7 +53,14 @@ export async function startCluster() {
     ]);
     return until("the API server", async () => {
       const ca = readFileSync(file("certs/apiserver.crt"), "utf8");
-      const kube = connect({ server: `https://127.0.0.1:${secure}`, token, ca, bin, folder: folder.path, kubeconfig: file("kubeconfig") });
+      const kube = connect({
+        server: `https://127.0.0.1:${secure}`,
+        token,
+        ca,
+        bin,
+        folder: folder.path,
+        kubeconfig: file("kubeconfig"),
+      });
       return (await kube.send("GET", "/readyz")).status === 200 && kube;
     });
   }
@@ -65,7 +75,11 @@ export async function startCluster() {
     stopApiServer: () => apiServer.stop(),
     /** Start it after the CRDs are in: its garbage collector, which Pulumi's deletes need, is slow to notice new kinds. */
     startControllerManager: () =>
-      start("controller-manager", join(bin, "kube-controller-manager"), [...common, `--service-account-private-key-file=${file("accounts.key")}`, "--kube-api-qps=200"]),
+      start("controller-manager", join(bin, "kube-controller-manager"), [
+        ...common,
+        `--service-account-private-key-file=${file("accounts.key")}`,
+        "--kube-api-qps=200",
+      ]),
     startScheduler: () => start("scheduler", join(bin, "kube-scheduler"), common),
     async installCrds(...paths) {
       await kube.kubectl(["apply", "--server-side", ...paths.flatMap((path) => ["-f", path])]);

@@ -13,7 +13,11 @@ function baseSpec() {
       metadata: { labels: { "example.com/tier": "batch" } },
       spec: {
         nodeClassRef: { group: "karpenter.kwok.sh", kind: "KWOKNodeClass", name: "default" },
-        requirements: [requirement(ARCH, "In", "amd64"), requirement(ZONE, "In", "test-zone-a", "test-zone-b"), requirement("example.com/rack", "In", "r1")],
+        requirements: [
+          requirement(ARCH, "In", "amd64"),
+          requirement(ZONE, "In", "test-zone-a", "test-zone-b"),
+          requirement("example.com/rack", "In", "r1"),
+        ],
         taints: [{ ...BATCH }, { ...OTHER }],
       },
     },
@@ -25,7 +29,8 @@ function baseSpec() {
 const claim = (change) => (spec) => change(spec.template.spec);
 const set = (fields) => claim((spec) => Object.assign(spec, fields));
 const add = (...terms) => claim((spec) => spec.requirements.push(requirement(...terms)));
-const replace = (index, ...terms) => claim((spec) => (spec.requirements[index] = requirement(spec.requirements[index].key, ...terms)));
+const replace = (index, ...terms) =>
+  claim((spec) => (spec.requirements[index] = requirement(spec.requirements[index].key, ...terms)));
 
 /** Name, verdict, the edit, and what to do to the base spec first. */
 export const EDITS = [

@@ -17,13 +17,27 @@ async function addNodeSdk(cwd) {
   const sdk = join(cwd, "node_modules", "@workpool", "workpool");
   mkdirSync(sdk, { recursive: true });
   await mustExec("tar", ["-xzf", released("workpool-workpool-VERSION.tgz"), "-C", sdk, "--strip-components=1"]);
-  for (const scope of ["@pulumi", "@types"]) symlinkSync(join(ROOT, "node_modules", scope), join(cwd, "node_modules", scope));
+  for (const scope of ["@pulumi", "@types"])
+    symlinkSync(join(ROOT, "node_modules", scope), join(cwd, "node_modules", scope));
 }
 
 /** Compiles index.ts strictly, and runs a preview and an update of it. */
 export async function runTypeScript({ cwd, env }) {
   await addNodeSdk(cwd);
-  await mustExec(process.execPath, [join(ROOT, "node_modules/typescript/bin/tsc"), "--strict", "--skipLibCheck", "--module", "node16", "--types", "node", "index.ts"], { cwd });
+  await mustExec(
+    process.execPath,
+    [
+      join(ROOT, "node_modules/typescript/bin/tsc"),
+      "--strict",
+      "--skipLibCheck",
+      "--module",
+      "node16",
+      "--types",
+      "node",
+      "index.ts",
+    ],
+    { cwd },
+  );
   await mustExec(process.execPath, [join(ROOT, "tests/languages/inline.cjs"), "index.js"], { cwd, env });
 }
 
@@ -31,15 +45,36 @@ export async function runTypeScript({ cwd, env }) {
 export async function freshRepository() {
   const folder = scratch("repository");
   onTestFinished(folder.remove);
-  const files = (await mustExec("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], { cwd: ROOT })).stdout.split("\0");
-  for (const file of files.filter((file) => file && existsSync(join(ROOT, file)))) cpSync(join(ROOT, file), join(folder.path, file));
-  const git = (...args) => mustExec("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", ...args], { cwd: folder.path });
-  for (const args of [["init", "-q"], ["add", "-A"], ["commit", "-qm", "Snapshot"]]) await git(...args);
+  const files = (
+    await mustExec("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], { cwd: ROOT })
+  ).stdout.split("\0");
+  for (const file of files.filter((file) => file && existsSync(join(ROOT, file))))
+    cpSync(join(ROOT, file), join(folder.path, file));
+  const git = (...args) =>
+    mustExec(
+      "git",
+      ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", ...args],
+      { cwd: folder.path },
+    );
+  for (const args of [
+    ["init", "-q"],
+    ["add", "-A"],
+    ["commit", "-qm", "Snapshot"],
+  ])
+    await git(...args);
   return folder.path;
 }
 
 /** The environment of a user's shell: without what `npm test` adds to it. */
 export function shellEnv(env) {
-  const own = Object.entries(env).filter(([name]) => !/^(npm_(package|lifecycle|command|execpath|config_local_prefix)|NODE_ENV|VITEST)/.test(name));
-  return { ...Object.fromEntries(own), PATH: env.PATH.split(":").filter((folder) => !folder.includes("node_modules")).join(":"), npm_config_prefer_offline: "true" };
+  const own = Object.entries(env).filter(
+    ([name]) => !/^(npm_(package|lifecycle|command|execpath|config_local_prefix)|NODE_ENV|VITEST)/.test(name),
+  );
+  return {
+    ...Object.fromEntries(own),
+    PATH: env.PATH.split(":")
+      .filter((folder) => !folder.includes("node_modules"))
+      .join(":"),
+    npm_config_prefer_offline: "true",
+  };
 }

@@ -24,7 +24,12 @@ export function ref(kind, name, namespace) {
 
 function pathOf({ apiVersion, kind, metadata: { name, namespace } }, withName = true) {
   const plural = `${kind.toLowerCase()}${kind.endsWith("s") ? "es" : "s"}`;
-  const parts = [apiVersion === "v1" ? "api" : "apis", apiVersion, ...(namespace ? ["namespaces", namespace] : []), plural];
+  const parts = [
+    apiVersion === "v1" ? "api" : "apis",
+    apiVersion,
+    ...(namespace ? ["namespaces", namespace] : []),
+    plural,
+  ];
   return `/${[...parts, ...(withName && name ? [name] : [])].join("/")}`;
 }
 
@@ -43,7 +48,11 @@ export class Kube {
     const headers = { authorization: `Bearer ${this.access.token}`, "content-type": type };
     return new Promise((resolve, reject) => {
       const call = request(this.access.server + path, { method, headers, agent: this.agent }, (response) => {
-        text(response).then((answer) => resolve({ status: response.statusCode, body: answer.startsWith("{") ? JSON.parse(answer) : answer }), reject);
+        text(response).then(
+          (answer) =>
+            resolve({ status: response.statusCode, body: answer.startsWith("{") ? JSON.parse(answer) : answer }),
+          reject,
+        );
       });
       call.on("error", reject).end(body && JSON.stringify(body));
     });
@@ -67,7 +76,9 @@ export class Kube {
   }
 
   async list(kind, namespace, selector = "") {
-    return (await this.must("GET", `${pathOf(ref(kind, undefined, namespace))}?labelSelector=${encodeURIComponent(selector)}`)).items;
+    return (
+      await this.must("GET", `${pathOf(ref(kind, undefined, namespace))}?labelSelector=${encodeURIComponent(selector)}`)
+    ).items;
   }
 
   create(manifest) {
@@ -76,8 +87,13 @@ export class Kube {
 
   /** Why the server would refuse to create it, or undefined. */
   async refusal(manifest) {
-    const { status, body } = await this.send("POST", `${pathOf(manifest, false)}?dryRun=All&fieldValidation=Strict`, manifest);
-    if (![201, 400, 403, 422].includes(status)) throw new Error(`A dry run of ${pathOf(manifest)} gave ${status}: ${body.message}`);
+    const { status, body } = await this.send(
+      "POST",
+      `${pathOf(manifest, false)}?dryRun=All&fieldValidation=Strict`,
+      manifest,
+    );
+    if (![201, 400, 403, 422].includes(status))
+      throw new Error(`A dry run of ${pathOf(manifest)} gave ${status}: ${body.message}`);
     return status === 201 ? undefined : body.message;
   }
 
@@ -90,18 +106,33 @@ export class Kube {
   }
 
   kubectl(args, input) {
-    return mustExec(`${this.access.bin}/kubectl`, ["--kubeconfig", this.access.kubeconfig, "--cache-dir", `${this.access.folder}/kubectl`, ...args], { input });
+    return mustExec(
+      `${this.access.bin}/kubectl`,
+      ["--kubeconfig", this.access.kubeconfig, "--cache-dir", `${this.access.folder}/kubectl`, ...args],
+      { input },
+    );
   }
 
   /** A client, and a kubeconfig, that have only a service account's rights. */
   async as(account, namespace) {
-    const { status } = await this.must("POST", `${pathOf(ref("ServiceAccount", account, namespace))}/token`, { spec: {} });
-    return connect({ ...this.access, token: status.token, kubeconfig: `${this.access.folder}/${namespace}-${account}.kubeconfig` });
+    const { status } = await this.must("POST", `${pathOf(ref("ServiceAccount", account, namespace))}/token`, {
+      spec: {},
+    });
+    return connect({
+      ...this.access,
+      token: status.token,
+      kubeconfig: `${this.access.folder}/${namespace}-${account}.kubeconfig`,
+    });
   }
 
   /** Whether RBAC lets a user in these groups do something. */
   async may(user, groups, resourceAttributes) {
-    const review = { apiVersion: "authorization.k8s.io/v1", kind: "SubjectAccessReview", metadata: {}, spec: { user, groups, resourceAttributes } };
+    const review = {
+      apiVersion: "authorization.k8s.io/v1",
+      kind: "SubjectAccessReview",
+      metadata: {},
+      spec: { user, groups, resourceAttributes },
+    };
     return (await this.create(review)).status.allowed;
   }
 }

@@ -4,5 +4,7 @@ import { mustExec } from "./process";
 
 /** What the Go libraries of Karpenter and Kubernetes make of each text; null where they refuse it. */
 export async function askGo(kind, texts) {
-  return JSON.parse((await mustExec(join(await goProgram("oracle"), "oracle"), [kind], { input: JSON.stringify(texts) })).stdout);
+  return JSON.parse(
+    (await mustExec(join(await goProgram("oracle"), "oracle"), [kind], { input: JSON.stringify(texts) })).stdout,
+  );
 }

@@ -13,7 +13,10 @@ export function readYamlFile(path) {
 }
 
 export function readLines(path) {
-  return readFileSync(path, "utf8").trim().split("\n").map((line) => JSON.parse(line));
+  return readFileSync(path, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 }
 
 /** The plan of a pool called "pool", in a form that is easy to assert on. */
@@ -21,7 +24,10 @@ export async function planned(inputs) {
   const { objects, findings, outputs } = await plan(inputs, "pool");
   const manifests = objects.map(({ manifest }) => manifest);
   const all = (kind) => manifests.filter((manifest) => manifest.kind === kind);
-  const listed = (severity) => findings.filter((finding) => finding.severity === severity).map(({ rule, path }) => `${rule} ${formatPath(path)}`.trim());
+  const listed = (severity) =>
+    findings
+      .filter((finding) => finding.severity === severity)
+      .map(({ rule, path }) => `${rule} ${formatPath(path)}`.trim());
   return {
     objects,
     manifests,
@@ -62,5 +68,10 @@ export function inputsOfSpec({ template, disruption, ...rest }) {
 }
 
 export function byIdentity(manifests) {
-  return Object.fromEntries(manifests.map((manifest) => [[manifest.kind, manifest.metadata.namespace, manifest.metadata.name].filter(Boolean).join("/"), manifest]));
+  return Object.fromEntries(
+    manifests.map((manifest) => [
+      [manifest.kind, manifest.metadata.namespace, manifest.metadata.name].filter(Boolean).join("/"),
+      manifest,
+    ]),
+  );
 }

@@ -32,7 +32,10 @@ export function withoutSames(preview) {
 }
 
 export function reviewed(preview, allow = []) {
-  return review(readPreview(JSON.stringify(Array.isArray(preview) ? previewOf(preview) : preview)), { now: NOW, allow });
+  return review(readPreview(JSON.stringify(Array.isArray(preview) ? previewOf(preview) : preview)), {
+    now: NOW,
+    allow,
+  });
 }
 
 export function edited(object, edit) {

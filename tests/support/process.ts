@@ -19,14 +19,20 @@ export async function exec(program, args, { input = "", ...options } = {}) {
 
 export async function mustExec(program, args, options) {
   const result = await exec(program, args, options);
-  if (result.code !== 0) throw new Error(`${program} ${args.join(" ")} exited with ${result.code}:\n${result.all.replace(/"stackTrace": \[[^\]]*\]/g, "").slice(-3000)}`);
+  if (result.code !== 0)
+    throw new Error(
+      `${program} ${args.join(" ")} exited with ${result.code}:\n${result.all.replace(/"stackTrace": \[[^\]]*\]/g, "").slice(-3000)}`,
+    );
   return result;
 }
 
 /** Starts a server, with its output in a file. */
 export function daemon(program, args, logFile, env = {}) {
   const log = openSync(logFile, "a");
-  const child = spawn(program, args, { stdio: ["ignore", log, log], env: { PATH: process.env.PATH, HOME: join(logFile, ".."), ...env } });
+  const child = spawn(program, args, {
+    stdio: ["ignore", log, log],
+    env: { PATH: process.env.PATH, HOME: join(logFile, ".."), ...env },
+  });
   closeSync(log);
   const closed = once(child, "close");
   const kill = () => child.kill("SIGKILL");

@@ -15,7 +15,11 @@ export function pool(properties, options = {}) {
 
 /** Hand-written Kubernetes objects, each a resource of its own kind. */
 export function handWritten(objs) {
-  return { type: "kubernetes:yaml/v2:ConfigGroup", properties: { objs }, options: { providers: ["${cluster}"], provider: "${cluster}" } };
+  return {
+    type: "kubernetes:yaml/v2:ConfigGroup",
+    properties: { objs },
+    options: { providers: ["${cluster}"], provider: "${cluster}" },
+  };
 }
 
 /** The Kubernetes objects among a preview's steps or a state's resources. */
@@ -24,7 +28,9 @@ export function manifestsOf(states) {
 }
 
 export function changesOf(preview) {
-  return preview.steps.filter(({ op }) => op !== "same").map(({ op, urn }) => `${op} ${urn.split(/::|:/).slice(-2).join(" ")}`);
+  return preview.steps
+    .filter(({ op }) => op !== "same")
+    .map(({ op, urn }) => `${op} ${urn.split(/::|:/).slice(-2).join(" ")}`);
 }
 
 /** Without `kube`, manifests are rendered to a folder. Call it inside a test, which then cleans up. */
@@ -34,7 +40,10 @@ export async function newStack(kube, project = "project") {
   const env = isolatedPulumi(await pinnedPulumi(), folder.path);
   const cwd = join(folder.path, project);
   mkdirSync(cwd, { recursive: true });
-  const cluster = { type: "pulumi:providers:kubernetes", properties: kube ? { kubeconfig: kube.access.kubeconfig } : { renderYamlToDirectory: "manifests" } };
+  const cluster = {
+    type: "pulumi:providers:kubernetes",
+    properties: kube ? { kubeconfig: kube.access.kubeconfig } : { renderYamlToDirectory: "manifests" },
+  };
   const flags = ["--non-interactive", "--color=never"];
   let created = false;
 
@@ -57,12 +66,31 @@ export async function newStack(kube, project = "project") {
     /** No default provider is allowed, so a child that the explicit one does not reach is an error. */
     declare(resources, rest = {}) {
       const config = { "pulumi:disable-default-providers": { value: ["kubernetes"] }, ...rest.config };
-      return stack.write(JSON.stringify({ name: "test", runtime: "yaml", ...rest, config, resources: { cluster, ...resources } }, null, 2));
+      return stack.write(
+        JSON.stringify(
+          { name: "test", runtime: "yaml", ...rest, config, resources: { cluster, ...resources } },
+          null,
+          2,
+        ),
+      );
     },
     /** One pool, with all of its outputs. */
     declarePool(inputs) {
-      const names = ["nodePools", "resourceFlavors", "clusterQueues", "quota", "localQueues", "leases", "leaseCandidates", "experiments", ...(inputs.ingressConfig ? ["ingress"] : [])];
-      return stack.declare({ pool: pool(inputs) }, { outputs: Object.fromEntries(names.map((name) => [name, `\${pool.${name}}`])) });
+      const names = [
+        "nodePools",
+        "resourceFlavors",
+        "clusterQueues",
+        "quota",
+        "localQueues",
+        "leases",
+        "leaseCandidates",
+        "experiments",
+        ...(inputs.ingressConfig ? ["ingress"] : []),
+      ];
+      return stack.declare(
+        { pool: pool(inputs) },
+        { outputs: Object.fromEntries(names.map((name) => [name, `\${pool.${name}}`])) },
+      );
     },
     async up(inputs) {
       if (inputs) await stack.declarePool(inputs);

@@ -16,10 +16,16 @@ export function occupy(nodePool, name = nodePool, nodeSelector = {}) {
   const labels = { app: name };
   const spec = {
     nodeSelector: { "karpenter.sh/nodepool": nodePool, ...nodeSelector },
-    tolerations: [{ operator: "Exists", key: "example.com/batch" }, { operator: "Exists", key: "example.com/other" }],
+    tolerations: [
+      { operator: "Exists", key: "example.com/batch" },
+      { operator: "Exists", key: "example.com/other" },
+    ],
     containers: [{ name: "main", image: "example.com/idle", resources: { requests: { cpu: "500m" } } }],
   };
-  return kube.create({ ...ref("Deployment", name, "default"), spec: { selector: { matchLabels: labels }, template: { metadata: { labels }, spec } } });
+  return kube.create({
+    ...ref("Deployment", name, "default"),
+    spec: { selector: { matchLabels: labels }, template: { metadata: { labels }, spec } },
+  });
 }
 
 export function claimsOf(nodePool) {
@@ -39,8 +45,16 @@ export function isDrifted(claim) {
 
 export function submit(namespace, name, labels, requests = {}, tolerations = []) {
   const limits = Object.fromEntries(Object.entries(requests).filter(([resource]) => resource.includes("/")));
-  const spec = { restartPolicy: "Never", tolerations, containers: [{ name: "main", image: "example.com/train", resources: { requests, limits } }] };
-  return kube.create({ ...ref("Job"), metadata: { name, namespace, labels }, spec: { suspend: true, template: { spec } } });
+  const spec = {
+    restartPolicy: "Never",
+    tolerations,
+    containers: [{ name: "main", image: "example.com/train", resources: { requests, limits } }],
+  };
+  return kube.create({
+    ...ref("Job"),
+    metadata: { name, namespace, labels },
+    spec: { suspend: true, template: { spec } },
+  });
 }
 
 export async function workloadOf(job) {
@@ -59,5 +73,7 @@ export async function fateOf(job) {
 
 /** Plays the cloud, which gives a load balancer its address. Pulumi waits for that. */
 export async function giveAddress(name, namespace, hostname) {
-  await until(`the Service ${name}`, () => kube.patch(ref("Service", name, namespace), { status: { loadBalancer: { ingress: [{ hostname }] } } }, "/status"));
+  await until(`the Service ${name}`, () =>
+    kube.patch(ref("Service", name, namespace), { status: { loadBalancer: { ingress: [{ hostname }] } } }, "/status"),
+  );
 }

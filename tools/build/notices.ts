@@ -8,9 +8,16 @@ export function notices(inputs: string[]): string {
   const sections = [...folders].sort().map((folder) => {
     const read = (file: string): string => readFileSync(join(ROOT, folder, file), "utf8");
     const { name, version, license } = JSON.parse(read("package.json")) as Record<string, string>;
-    const texts = readdirSync(join(ROOT, folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file)).map(read);
-    const standard = license?.includes("Apache-2.0") ? "Its terms are those of the LICENSE file beside this one." : "The package carries no licence text of its own.";
+    const texts = readdirSync(join(ROOT, folder))
+      .filter((file) => /^(licen[cs]e|notice)/i.test(file))
+      .map(read);
+    const standard = license?.includes("Apache-2.0")
+      ? "Its terms are those of the LICENSE file beside this one."
+      : "The package carries no licence text of its own.";
     return `${name} ${version} (${license})\n\n${texts.join("\n") || standard}\n`;
   });
-  return ["workpool inlines these packages. @pulumi/pulumi is inlined with parts left out and three lines changed.\n", ...sections].join(`\n${"-".repeat(80)}\n`);
+  return [
+    "workpool inlines these packages. @pulumi/pulumi is inlined with parts left out and three lines changed.\n",
+    ...sections,
+  ].join(`\n${"-".repeat(80)}\n`);
 }

@@ -6,13 +6,28 @@ function objectSchema({ fields = {}, description }: Type): Fields {
   return {
     type: "object",
     description,
-    properties: mapValues(fields, (field) => ({ ...reference(field.type), description: fullDescription(field), default: field.default })),
+    properties: mapValues(fields, (field) => ({
+      ...reference(field.type),
+      description: fullDescription(field),
+      default: field.default,
+    })),
     required: nonEmpty(Object.keys(fields).filter((name) => fields[name].required)),
     additionalProperties: false,
   };
 }
 
-function reference({ type, title, fields, items, lenient, enum: choices, minimum, maximum, minItems, maxItems }: Type): Fields {
+function reference({
+  type,
+  title,
+  fields,
+  items,
+  lenient,
+  enum: choices,
+  minimum,
+  maximum,
+  minItems,
+  maxItems,
+}: Type): Fields {
   // Draft 7 ignores whatever stands beside a $ref.
   if (fields) return { allOf: [{ $ref: `#/definitions/${title}` }] };
   const inner = { [type === "array" ? "items" : "additionalProperties"]: items && reference(items) };

@@ -1,13 +1,23 @@
 /** Makes every generated file. With --check it writes nothing, and fails if one is out of date. */
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { RULES } from "../../provider/core/findings";
 import { poolInputs } from "../../provider/inputs";
 import { poolOutputs } from "../../provider/outputs";
 import "../../provider/plan";
-import { PACKAGE, ROOT, run, script } from "../project";
+import { ROOT, run, script } from "../project";
 import { goProgram } from "../testbed/programs";
+import { completeJava } from "./java";
 import { jsonSchema } from "./json-schema";
 import { typeOf } from "./model";
 import { pulumiSchema } from "./pulumi-schema";
@@ -21,25 +31,27 @@ const LEFTOVERS = /(^|\/)(node_modules|bin|obj|build|__pycache__|[^/]*\.egg-info
 
 function readSdks(root: string): Files {
   const folder = join(root, "sdk");
-  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => join("sdk", name)) : [];
-  return new Map(names.filter((name) => !LEFTOVERS.test(name) && statSync(join(root, name)).isFile()).map((name) => [name, readFileSync(join(root, name))]));
-}
-
-/** The generator leaves the names blank, and leaves the version file to Gradle, which Maven users do not run. */
-function completeJava(folder: string): void {
-  const gradle = join(folder, "build.gradle");
-  writeFileSync(gradle, readFileSync(gradle, "utf8").replace(/\b(name|id) = ""/g, '$1 = "workpool"'));
-  const resources = join(folder, "src/main/resources/com/workpool/workpool");
-  mkdirSync(resources, { recursive: true });
-  writeFileSync(join(resources, "version.txt"), PACKAGE.version);
+  const names = existsSync(folder)
+    ? readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => join("sdk", name))
+    : [];
+  return new Map(
+    names
+      .filter((name) => !LEFTOVERS.test(name) && statSync(join(root, name)).isFile())
+      .map((name) => [name, readFileSync(join(root, name))]),
+  );
 }
 
 async function sdks(schema: string): Promise<Files> {
   const scratch = mkdtempSync(join(tmpdir(), "workpool-sdk-"));
   try {
     writeFileSync(join(scratch, "schema.json"), schema);
-    run(join(await goProgram("sdkgen"), "sdkgen"), [join(scratch, "schema.json"), join(ROOT, "docs", "logo.png"), join(scratch, "sdk")]);
-    for (const language of Object.keys(LANGUAGES)) writeFileSync(join(scratch, "sdk", language, "README.md"), sdkReadme(language));
+    run(join(await goProgram("sdkgen"), "sdkgen"), [
+      join(scratch, "schema.json"),
+      join(ROOT, "docs", "logo.png"),
+      join(scratch, "sdk"),
+    ]);
+    for (const language of Object.keys(LANGUAGES))
+      writeFileSync(join(scratch, "sdk", language, "README.md"), sdkReadme(language));
     completeJava(join(scratch, "sdk", "java"));
     return readSdks(scratch);
   } finally {
@@ -57,12 +69,17 @@ async function generated(): Promise<Files> {
     "docs/outputs.md": outputsPage(outputs),
     "docs/rules.md": rulesPage([...RULES.values()]),
   };
-  return new Map([...Object.entries(texts).map(([name, text]) => [name, Buffer.from(text)] as const), ...(await sdks(texts["schema.json"]))]);
+  return new Map([
+    ...Object.entries(texts).map(([name, text]) => [name, Buffer.from(text)] as const),
+    ...(await sdks(texts["schema.json"])),
+  ]);
 }
 
 script(async () => {
   const files = await generated();
-  const stale = [...files].filter(([name, content]) => !existsSync(join(ROOT, name)) || !content.equals(readFileSync(join(ROOT, name))));
+  const stale = [...files].filter(
+    ([name, content]) => !existsSync(join(ROOT, name)) || !content.equals(readFileSync(join(ROOT, name))),
+  );
   const extra = [...readSdks(ROOT).keys()].filter((name) => !files.has(name));
   if (process.argv.includes("--check")) {
     const names = [...stale.map(([name]) => name), ...extra];

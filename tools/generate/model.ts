@@ -26,18 +26,37 @@ type Def = z.core.$ZodTypes["_zod"]["def"];
 
 function fieldOf(schema: Schema): Field {
   const def = schema.def as Def;
-  if (!("innerType" in def)) throw new Error("A field is defined with required(), optional(), defaulted() or filled().");
-  const value = def.type === "prefault" && typeof def.defaultValue !== "object" ? (def.defaultValue as Field["default"]) : undefined;
-  return { ...notesOf(schema), type: typeOf(def.innerType as Schema), required: def.type === "nonoptional", default: value };
+  if (!("innerType" in def))
+    throw new Error("A field is defined with required(), optional(), defaulted() or filled().");
+  const value =
+    def.type === "prefault" && typeof def.defaultValue !== "object"
+      ? (def.defaultValue as Field["default"])
+      : undefined;
+  return {
+    ...notesOf(schema),
+    type: typeOf(def.innerType as Schema),
+    required: def.type === "nonoptional",
+    default: value,
+  };
 }
 
 export function typeOf(schema: Schema): Type {
   const def = schema.def as Def;
   const notes = notesOf(schema);
-  if (def.type === "object") return { ...notes, type: "object", fields: mapValues(def.shape as Record<string, Schema>, fieldOf) };
+  if (def.type === "object")
+    return { ...notes, type: "object", fields: mapValues(def.shape as Record<string, Schema>, fieldOf) };
   if (def.type === "record") return { ...notes, type: "object", items: typeOf(def.valueType as Schema) };
   const { type, enum: choices, minimum, maximum, minItems, maxItems } = z.toJSONSchema(schema, { io: "input" }) as Type;
-  return { ...notes, type, enum: choices, minimum, maximum, minItems, maxItems, items: def.type === "array" ? typeOf(def.element as Schema) : undefined };
+  return {
+    ...notes,
+    type,
+    enum: choices,
+    minimum,
+    maximum,
+    minItems,
+    maxItems,
+    items: def.type === "array" ? typeOf(def.element as Schema) : undefined,
+  };
 }
 
 /** The named types inside a type, itself first, each once. */
@@ -52,5 +71,7 @@ export function namedTypes(type: Type, found: Map<string, Type> = new Map()): Ma
 export function fullDescription({ description = "", change, required, default: value }: Field): string {
   if (!change) return description;
   const fallback = value === undefined ? "none" : `\`${value}\``;
-  return [description, required ? "Required." : !description.includes("Default:") && `Default: ${fallback}.`, change].filter(Boolean).join(" ");
+  return [description, required ? "Required." : !description.includes("Default:") && `Default: ${fallback}.`, change]
+    .filter(Boolean)
+    .join(" ");
 }

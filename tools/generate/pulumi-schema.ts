@@ -5,7 +5,7 @@ import { PACKAGE } from "../project";
 import { fullDescription, namedTypes, type Field, type Type } from "./model";
 
 const REPOSITORY = PACKAGE.homepage.replace("https://", "");
-const PULUMI_SDK = { node: "^3.221.0", python: ">=3.221.0,<4.0.0", java: "1.20.0", dotnet: "[3.100.0,4)" };
+const PULUMI_SDK = { node: "^3.221.0", python: ">=3.221.0,<4.0.0", java: "1.36.1", dotnet: "[3.100.0,4)" };
 
 function token(name: string): string {
   return `workpool:index:${name}`;
@@ -24,7 +24,11 @@ function reference(type: Type, isInput: boolean): Fields {
 }
 
 function properties(fields: Record<string, Field>, isInput: boolean): Fields {
-  return mapValues(fields, (field) => ({ ...reference(field.type, isInput), description: fullDescription(field), default: field.default }));
+  return mapValues(fields, (field) => ({
+    ...reference(field.type, isInput),
+    description: fullDescription(field),
+    default: field.default,
+  }));
 }
 
 function requiredOf(fields: Record<string, Field>): string[] | undefined {
@@ -64,11 +68,31 @@ export function pulumiSchema(inputs: Type, outputs: Type, readme: (language: str
     pluginDownloadURL: `github://api.${REPOSITORY}`,
     meta: { supportPack: true },
     language: {
-      nodejs: { packageName: NODE_SDK, packageDescription: PACKAGE.description, readme: readme("nodejs"), respectSchemaVersion: true, dependencies: { "@pulumi/pulumi": PULUMI_SDK.node } },
-      python: { readme: readme("python"), respectSchemaVersion: true, pyproject: { enabled: true }, inputTypes: "classes-and-dicts", requires: { pulumi: PULUMI_SDK.python } },
-      go: { importBasePath: `${REPOSITORY}/sdk/go/workpool`, modulePath: `${REPOSITORY}/sdk/go`, respectSchemaVersion: true },
+      nodejs: {
+        packageName: NODE_SDK,
+        packageDescription: PACKAGE.description,
+        readme: readme("nodejs"),
+        respectSchemaVersion: true,
+        dependencies: { "@pulumi/pulumi": PULUMI_SDK.node },
+      },
+      python: {
+        readme: readme("python"),
+        respectSchemaVersion: true,
+        pyproject: { enabled: true },
+        inputTypes: "classes-and-dicts",
+        requires: { pulumi: PULUMI_SDK.python },
+      },
+      go: {
+        importBasePath: `${REPOSITORY}/sdk/go/workpool`,
+        modulePath: `${REPOSITORY}/sdk/go`,
+        respectSchemaVersion: true,
+      },
       csharp: { respectSchemaVersion: true, packageReferences: { Pulumi: PULUMI_SDK.dotnet } },
-      java: { basePackage: "com.workpool", buildFiles: "gradle", dependencies: { "com.pulumi:pulumi": PULUMI_SDK.java } },
+      java: {
+        basePackage: "com.workpool",
+        buildFiles: "gradle",
+        dependencies: { "com.pulumi:pulumi": PULUMI_SDK.java },
+      },
     },
     types: { ...definitions(inputs, true), ...definitions(outputs, false) },
     resources: {

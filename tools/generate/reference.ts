@@ -9,7 +9,9 @@ function typeName(type: Type): string {
   if (type.fields) return `[${type.title}](#${type.title?.toLowerCase()})`;
   if (type.enum) return type.enum.map((value) => `\`${value}\``).join(", ");
   if (type.items) {
-    const bounds = [type.minItems && `at least ${type.minItems}`, type.maxItems && `at most ${type.maxItems}`].filter(Boolean).join(", ");
+    const bounds = [type.minItems && `at least ${type.minItems}`, type.maxItems && `at most ${type.maxItems}`]
+      .filter(Boolean)
+      .join(", ");
     return `${type.type === "array" ? "list" : "map"} of ${typeName(type.items)}${bounds && ` (${bounds})`}`;
   }
   if (type.type === "string") return ["text", ...(type.lenient ?? [])].join(" or ");
@@ -21,19 +23,23 @@ function typeName(type: Type): string {
 function typeSections(root: Type, mark: (type: Type) => string): string {
   const types = [...new Set([root, ...namedTypes(root).values()])].filter((type) => type.fields);
   const sections = types.map(({ title = "WorkPool", description, fields = {} }) => {
-    const rows = Object.entries(fields).map(([name, field]) => `| \`${name}\`${mark(field.type)} | ${typeName(field.type)} | ${fullDescription(field)} |\n`);
+    const rows = Object.entries(fields).map(
+      ([name, field]) => `| \`${name}\`${mark(field.type)} | ${typeName(field.type)} | ${fullDescription(field)} |\n`,
+    );
     return `## ${title}\n\n${description ? `${description}\n\n` : ""}| Field | Type | Meaning |\n|---|---|---|\n${rows.join("")}`;
   });
   return sections.join("\n");
 }
 
 export function inputsPage(inputs: Type): string {
-  const intro = "A field marked † names an object or decides which objects exist, so it must be known at preview and not secret.\nA namespace may be unknown, but not secret. Every other value may be either.";
+  const intro =
+    "A field marked † names an object or decides which objects exist, so it must be known at preview and not secret.\nA namespace may be unknown, but not secret. Every other value may be either.";
   return `${MADE}# Inputs\n\n${intro}\n\n${typeSections(inputs, (type) => (type.held || type.fields ? "" : " †"))}`;
 }
 
 export function outputsPage(outputs: Type): string {
-  const intro = "Outputs are plain data. A status is a snapshot: to renew it, run `pulumi refresh` and then `pulumi up`.\nAn output that holds a secret anywhere is secret as a whole.";
+  const intro =
+    "Outputs are plain data. A status is a snapshot: to renew it, run `pulumi refresh` and then `pulumi up`.\nAn output that holds a secret anywhere is secret as a whole.";
   return `${MADE}# Outputs\n\n${intro}\n\n${typeSections(outputs, () => "")}`;
 }
 

@@ -19,7 +19,11 @@ const GO_PROGRAMS = {
     pkg: "sigs.k8s.io/kueue/cmd/kueue",
     assets: {
       from: "sigs.k8s.io/kueue",
-      folders: { crds: "config/components/crd/bases", webhook: "config/components/webhook", rbac: "config/components/rbac" },
+      folders: {
+        crds: "config/components/crd/bases",
+        webhook: "config/components/webhook",
+        rbac: "config/components/rbac",
+      },
     },
   },
   karpenter: {
@@ -57,12 +61,16 @@ export function goProgram(name: GoProgramName): Promise<string> {
   const { module, pkg, assets }: GoProgram = GO_PROGRAMS[name];
   const cwd = goModule(module);
   const sources = pkg.startsWith(".") ? readdirSync(join(cwd, pkg)).map((file) => join(pkg, file)) : [];
-  const key = digest([JSON.stringify(assets ?? ""), ...["go.mod", ...sources].map((file) => readFileSync(join(cwd, file)))]);
+  const key = digest([
+    JSON.stringify(assets ?? ""),
+    ...["go.mod", ...sources].map((file) => readFileSync(join(cwd, file))),
+  ]);
   return cached(`${name}-${key}`, async (folder) => {
     await goBuild(cwd, pkg, join(folder, name));
     if (!assets) return;
     const source = goSource(cwd, assets.from);
-    for (const [to, from] of Object.entries(assets.folders)) cpSync(join(source, from), join(folder, to), { recursive: true });
+    for (const [to, from] of Object.entries(assets.folders))
+      cpSync(join(source, from), join(folder, to), { recursive: true });
     run("chmod", ["-R", "u+w", folder]);
   });
 }
@@ -71,14 +79,33 @@ export function goProgram(name: GoProgramName): Promise<string> {
 async function conda(name: string, packages: string[]): Promise<string> {
   const folder = await cached(`${name}-${digest(packages)}`, (scratch) => {
     need("micromamba", `${packages.join(", ")} come from conda-forge`);
-    run("micromamba", ["create", "-q", "-y", "-p", join(scratch, "env"), "--override-channels", "-c", "conda-forge", ...packages]);
+    run("micromamba", [
+      "create",
+      "-q",
+      "-y",
+      "-p",
+      join(scratch, "env"),
+      "--override-channels",
+      "-c",
+      "conda-forge",
+      ...packages,
+    ]);
   });
   return join(folder, "env");
 }
 
 /** The folder that holds etcd, the Kubernetes servers, kubectl, traefik and actionlint. */
 export async function servers(): Promise<string> {
-  return join(await conda("servers", ["etcd=3.4.16", "kubernetes-server=1.34.3", "kubernetes-client=1.34.3", "traefik=3.7.1", "actionlint=1.7.12"]), "bin");
+  return join(
+    await conda("servers", [
+      "etcd=3.4.16",
+      "kubernetes-server=1.34.3",
+      "kubernetes-client=1.34.3",
+      "traefik=3.7.1",
+      "actionlint=1.7.12",
+    ]),
+    "bin",
+  );
 }
 
 /** The C# compiler, as a command. */

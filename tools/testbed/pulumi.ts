@@ -64,7 +64,8 @@ export async function pinnedPulumi(): Promise<PulumiTools> {
 
 function installedCli(): string | undefined {
   const cli = onPath("pulumi");
-  const version = cli && coerce(capture(cli, ["version"], { env: { ...process.env, PULUMI_SKIP_UPDATE_CHECK: "true" } }));
+  const version =
+    cli && coerce(capture(cli, ["version"], { env: { ...process.env, PULUMI_SKIP_UPDATE_CHECK: "true" } }));
   return cli && version && gte(version, OLDEST_PULUMI) ? dirname(cli) : undefined;
 }
 
@@ -79,7 +80,10 @@ function installedKubernetes(): string | undefined {
 
 /** The programs that are installed already, if they are recent enough; else the pinned ones. */
 export async function anyPulumi(): Promise<PulumiTools> {
-  return { cli: installedCli() ?? (await pinnedCli()), kubernetes: installedKubernetes() ?? (await pinnedKubernetes()) };
+  return {
+    cli: installedCli() ?? (await pinnedCli()),
+    kubernetes: installedKubernetes() ?? (await pinnedKubernetes()),
+  };
 }
 
 /** Makes a program available as a plugin of the Pulumi home in `env`. */

@@ -32,7 +32,9 @@ export async function download(release: Release, folder: string): Promise<boolea
     return false;
   }
   if (!checksums.includes(createHash("sha256").update(archive).digest("hex"))) {
-    throw new Error(`${release.archive} does not match ${release.checksums}. Try again, or check WORKPOOL_RELEASES_URL.`);
+    throw new Error(
+      `${release.archive} does not match ${release.checksums}. Try again, or check WORKPOOL_RELEASES_URL.`,
+    );
   }
   const file = join(folder, release.archive);
   writeFileSync(file, archive);

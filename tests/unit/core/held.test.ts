@@ -10,15 +10,22 @@ const unknown = () => new Held([0], false, false);
 const secret = (value) => new Held([0], true, true, value);
 
 function paths(tree, path = []) {
-  return [path, ...(typeof tree === "object" ? Object.keys(tree).flatMap((key) => paths(tree[key], [...path, key])) : [])];
+  return [
+    path,
+    ...(typeof tree === "object" ? Object.keys(tree).flatMap((key) => paths(tree[key], [...path, key])) : []),
+  ];
 }
 
 function replaced(tree, [step, ...rest], change) {
-  return step === undefined ? change(tree) : Object.assign(Array.isArray(tree) ? [...tree] : { ...tree }, { [step]: replaced(tree[step], rest, change) });
+  return step === undefined
+    ? change(tree)
+    : Object.assign(Array.isArray(tree) ? [...tree] : { ...tree }, { [step]: replaced(tree[step], rest, change) });
 }
 
-const opened = (tree) => mapLeaves(tree, (leaf) => (leaf instanceof Held ? (leaf.known ? opened(leaf.value) : expect.anything()) : leaf));
-const inClear = (tree) => JSON.stringify(mapLeaves(tree, (leaf) => (leaf instanceof Held ? (leaf.secret ? "[secret]" : leaf.value) : leaf)));
+const opened = (tree) =>
+  mapLeaves(tree, (leaf) => (leaf instanceof Held ? (leaf.known ? opened(leaf.value) : expect.anything()) : leaf));
+const inClear = (tree) =>
+  JSON.stringify(mapLeaves(tree, (leaf) => (leaf instanceof Held ? (leaf.secret ? "[secret]" : leaf.value) : leaf)));
 const ALL = paths(EVERYTHING).slice(1);
 const LEAVES = ALL.filter((path) => typeof path.reduce((tree, step) => tree[step], EVERYTHING) !== "object");
 
@@ -50,9 +57,16 @@ test("an unknown limit leaves unknown only itself and the quota that follows fro
 });
 
 test("an unknown namespace leaves the objects in it known", async () => {
-  const { errors, one } = await planned({ namespace: unknown(), leases: [{ name: "a", serviceAccounts: ["b"] }], ingressConfig: {} });
+  const { errors, one } = await planned({
+    namespace: unknown(),
+    leases: [{ name: "a", serviceAccounts: ["b"] }],
+    ingressConfig: {},
+  });
   expect(errors).toEqual([]);
-  expect(one("Lease")).toMatchObject({ metadata: { name: "a", namespace: { known: false } }, spec: { holderIdentity: "" } });
+  expect(one("Lease")).toMatchObject({
+    metadata: { name: "a", namespace: { known: false } },
+    spec: { holderIdentity: "" },
+  });
   expect(one("Deployment").spec.template.spec.containers[0].args.filter((arg) => arg instanceof Held)).toHaveLength(1);
 });
 
@@ -62,13 +76,26 @@ test.each([
   [{ teams: unknown() }, "must-be-known teams"],
   [{ flavors: [{ name: unknown() }] }, "must-be-known flavors[0].name"],
   [{ teams: [{ name: "a", namespace: unknown(), createNamespace: true }] }, "must-be-known teams[0].namespace"],
-  [{ nodeClass: { kind: "A", group: "a.com", version: "v1", name: secret("a"), spec: {} } }, "must-not-be-secret nodeClass.name"],
+  [
+    { nodeClass: { kind: "A", group: "a.com", version: "v1", name: secret("a"), spec: {} } },
+    "must-not-be-secret nodeClass.name",
+  ],
 ])("what names an object must be known and not secret: %#", async (inputs, error) => {
   expect((await planned(inputs)).errors).toEqual([error]);
 });
 
 test("a secret at any leaf, good or bad, is in no message and nowhere in clear in an object or output", async () => {
-  const values = ["hush7", "Hush 7!", "0 0 * * hush7", "karpenter.sh/hush7", "hush7/a/b", 7654321, -7654321, "7654321Gi", "7654321h"];
+  const values = [
+    "hush7",
+    "Hush 7!",
+    "0 0 * * hush7",
+    "karpenter.sh/hush7",
+    "hush7/a/b",
+    7654321,
+    -7654321,
+    "7654321Gi",
+    "7654321h",
+  ];
   await fc.assert(
     fc.asyncProperty(fc.constantFrom(...LEAVES), fc.constantFrom(...values), async (path, value) => {
       const { findings, manifests, outputs } = await planned(replaced(EVERYTHING, path, () => secret(value)));
@@ -81,10 +108,16 @@ test("a secret at any leaf, good or bad, is in no message and nowhere in clear i
 
 test("no value of any type at any place makes the plan throw", async () => {
   await fc.assert(
-    fc.asyncProperty(fc.constantFrom(...ALL), fc.oneof(fc.constantFrom(null, [], {}, "", 0, [[]], [null], [{}], "constructor"), fc.jsonValue({ maxDepth: 2 })), async (path, value) => {
-      const { errors, manifests } = await planned(replaced(EVERYTHING, path, () => JSON.parse(JSON.stringify(value))));
-      expect(errors.length > 0).toBe(manifests.length === 0);
-    }),
+    fc.asyncProperty(
+      fc.constantFrom(...ALL),
+      fc.oneof(fc.constantFrom(null, [], {}, "", 0, [[]], [null], [{}], "constructor"), fc.jsonValue({ maxDepth: 2 })),
+      async (path, value) => {
+        const { errors, manifests } = await planned(
+          replaced(EVERYTHING, path, () => JSON.parse(JSON.stringify(value))),
+        );
+        expect(errors.length > 0).toBe(manifests.length === 0);
+      },
+    ),
     { seed: SEED, numRuns: 600 },
   );
 });

@@ -22,7 +22,11 @@ testFindings([
   [{ name: "My_Pool" }, "name-syntax name"],
   [{ name: "p".repeat(60), flavors: [{ name: "large" }] }, ["name-too-long flavors[0].name"], "66 characters"],
   [{ flavors: [{ name: "a" }, { name: "a" }] }, "repeated-name flavors[1].name"],
-  [{ flavors: [{ name: "a", nodePoolName: "pool-b" }, { name: "b" }] }, "same-identity flavors[1].name", "flavors[0].name"],
+  [
+    { flavors: [{ name: "a", nodePoolName: "pool-b" }, { name: "b" }] },
+    "same-identity flavors[1].name",
+    "flavors[0].name",
+  ],
   [{ teams: [{ name: "a" }, { name: "b", namespace: "a" }] }, "same-identity teams[1].name", "LocalQueue/a/pool"],
   [{ metadata: { labels: { a: "not a label" } } }, "label-value metadata.labels.a"],
   [{ metadata: { annotations: { "Example.com/Note": "any text" } } }, []],
@@ -38,12 +42,19 @@ testFindings([
   [{ flavors: many(65, (i) => ({ name: `f${i}` })), queue: { enabled: false } }, "out-of-range flavors"],
   [{ limits: Object.fromEntries(many(13, (i) => [`example.com/d${i}`, 1])) }, "queue-too-large limits", "17 resources"],
   [
-    { queue: { sharing: "guaranteed" }, teams: many(1000, (i) => ({ name: `t${i}` })), flavors: many(16, (i) => ({ name: `f${i}`, limits: { "a.com/a": 1, "a.com/b": 1, "a.com/c": 1 } })) },
+    {
+      queue: { sharing: "guaranteed" },
+      teams: many(1000, (i) => ({ name: `t${i}` })),
+      flavors: many(16, (i) => ({ name: `f${i}`, limits: { "a.com/a": 1, "a.com/b": 1, "a.com/c": 1 } })),
+    },
     "queue-too-large teams",
     "112000",
   ],
   [
-    { teams: many(1000, (i) => ({ name: `t${i}`, createNamespace: true })), leases: many(1000, (i) => ({ name: `l${i}`, serviceAccounts: ["a"] })) },
+    {
+      teams: many(1000, (i) => ({ name: `t${i}`, createNamespace: true })),
+      leases: many(1000, (i) => ({ name: `l${i}`, serviceAccounts: ["a"] })),
+    },
     "too-many-objects",
     "5003",
   ],
@@ -55,7 +66,10 @@ test("faults of shape and of meaning come at once, each at the path where it was
     weigth: 1,
     requirements: ["arch", { key: "kubernetes.io/hostname", values: ["a"] }],
     disruption: { budgets: [{ nodes: "200%", schedule: "@daily" }] },
-    flavors: [{ name: "A", limits: { cpu: "1GB" } }, { name: "b", weight: "2" }],
+    flavors: [
+      { name: "A", limits: { cpu: "1GB" } },
+      { name: "b", weight: "2" },
+    ],
   });
   expect(errors.toSorted()).toEqual([
     "budget-nodes disruption.budgets[0].nodes",

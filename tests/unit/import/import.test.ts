@@ -8,15 +8,33 @@ const nodePool = (name, claim = {}, rest = {}) => ({
   apiVersion: "karpenter.sh/v1",
   kind: "NodePool",
   metadata: { name },
-  spec: { template: { spec: { nodeClassRef: { group: "karpenter.k8s.aws", kind: "EC2NodeClass", name: "class" }, requirements: [], ...claim } }, ...rest },
+  spec: {
+    template: {
+      spec: {
+        nodeClassRef: { group: "karpenter.k8s.aws", kind: "EC2NodeClass", name: "class" },
+        requirements: [],
+        ...claim,
+      },
+    },
+    ...rest,
+  },
 });
-const spec = { role: "r", amiSelectorTerms: [{ alias: "al2023@v1" }], subnetSelectorTerms: [{ id: "subnet-1" }], securityGroupSelectorTerms: [{ id: "sg-1" }] };
+const spec = {
+  role: "r",
+  amiSelectorTerms: [{ alias: "al2023@v1" }],
+  subnetSelectorTerms: [{ id: "subnet-1" }],
+  securityGroupSelectorTerms: [{ id: "sg-1" }],
+};
 const CLASS = { apiVersion: "karpenter.k8s.aws/v1", kind: "EC2NodeClass", metadata: { name: "class" }, spec };
 
 /** A spec with the server's defaults, and its limits as text. */
 function meaning({ disruption = { consolidateAfter: "0s" }, limits, ...rest }) {
   const budgets = (disruption.budgets ?? [{}]).map((budget) => ({ nodes: "10%", ...budget }));
-  return { ...rest, limits: limits && Object.entries(limits).map(String), disruption: { consolidationPolicy: "WhenEmptyOrUnderutilized", ...disruption, budgets } };
+  return {
+    ...rest,
+    limits: limits && Object.entries(limits).map(String),
+    disruption: { consolidationPolicy: "WhenEmptyOrUnderutilized", ...disruption, budgets },
+  };
 }
 
 test("every valid real-world NodePool and its class come back the same", async (context) => {
@@ -24,7 +42,9 @@ test("every valid real-world NodePool and its class come back the same", async (
   for (const { objects, rejected = [], path } of readLines(needReference(context, "cases/real-world.jsonl"))) {
     const { pools, notes } = await imported(...objects);
     const results = await Promise.all(pools.map(planned));
-    for (const { kind, metadata, spec } of objects.filter(({ metadata }) => !rejected.some(({ name }) => name === metadata.name))) {
+    for (const { kind, metadata, spec } of objects.filter(
+      ({ metadata }) => !rejected.some(({ name }) => name === metadata.name),
+    )) {
       const rendered = results.map(({ one }) => one(kind, metadata.name)).find(Boolean);
       if (kind === "NodePool") expect(rendered && meaning(rendered.spec), `${path} ${notes}`).toEqual(meaning(spec));
       else if (rendered) expect(rendered.spec, path).toEqual(spec);
@@ -37,8 +57,17 @@ test("every valid real-world NodePool and its class come back the same", async (
 
 test("a kubectl list loses what the server added, and keeps what was written", async () => {
   const live = nodePool("a", { taints: [] }, { limits: { cpu: "10" } });
-  const annotations = { "kubectl.kubernetes.io/last-applied-configuration": "{}", "karpenter.sh/nodepool-hash": "1", "karpenter.sh/nodepool-hash-version": "v3", note: "mine" };
-  const { pools, notes } = await imported({ apiVersion: "v1", kind: "List", items: [{ ...live, metadata: { name: "a", uid: "1", managedFields: [{}], annotations }, status: {} }] });
+  const annotations = {
+    "kubectl.kubernetes.io/last-applied-configuration": "{}",
+    "karpenter.sh/nodepool-hash": "1",
+    "karpenter.sh/nodepool-hash-version": "v3",
+    note: "mine",
+  };
+  const { pools, notes } = await imported({
+    apiVersion: "v1",
+    kind: "List",
+    items: [{ ...live, metadata: { name: "a", uid: "1", managedFields: [{}], annotations }, status: {} }],
+  });
   expect(notes).toEqual([]);
   expect(pools).toEqual([
     {
@@ -56,10 +85,20 @@ test("a kubectl list loses what the server added, and keeps what was written", a
 });
 
 test("a v1beta1 NodePool is converted, and its kubelet goes to its class", async () => {
-  const old = nodePool("old", { nodeClassRef: { name: "class" }, kubelet: { maxPods: 9 } }, { disruption: { consolidationPolicy: "WhenUnderutilized", expireAfter: "24h" } });
-  const { pools, notes, failed } = await imported({ ...old, apiVersion: "karpenter.sh/v1beta1" }, { ...CLASS, apiVersion: "karpenter.k8s.aws/v1beta1" });
+  const old = nodePool(
+    "old",
+    { nodeClassRef: { name: "class" }, kubelet: { maxPods: 9 } },
+    { disruption: { consolidationPolicy: "WhenUnderutilized", expireAfter: "24h" } },
+  );
+  const { pools, notes, failed } = await imported(
+    { ...old, apiVersion: "karpenter.sh/v1beta1" },
+    { ...CLASS, apiVersion: "karpenter.k8s.aws/v1beta1" },
+  );
   const { one } = await planned(pools[0]);
-  expect(one("NodePool").spec).toMatchObject({ template: { spec: { expireAfter: "24h" } }, disruption: { consolidationPolicy: "WhenEmptyOrUnderutilized", consolidateAfter: "0s" } });
+  expect(one("NodePool").spec).toMatchObject({
+    template: { spec: { expireAfter: "24h" } },
+    disruption: { consolidationPolicy: "WhenEmptyOrUnderutilized", consolidateAfter: "0s" },
+  });
   expect(one("EC2NodeClass")).toMatchObject({ apiVersion: "karpenter.k8s.aws/v1", spec: { kubelet: { maxPods: 9 } } });
   expect([failed, notes.length]).toEqual([false, 2]);
 });
@@ -68,17 +107,35 @@ test("one pool owns a shared class, each object keeps its own metadata, and old 
   const first = nodePool("a");
   first.metadata.labels = { of: "pool" };
   first.spec.template.metadata = { annotations: { "karpenter.sh/do-not-evict": "true" } };
-  const { pools } = await imported(first, nodePool("b"), { ...CLASS, metadata: { name: "class", labels: { of: "class" } } });
+  const { pools } = await imported(first, nodePool("b"), {
+    ...CLASS,
+    metadata: { name: "class", labels: { of: "class" } },
+  });
   expect(pools.map(({ adopt }) => adopt)).toEqual([["NodePool/a", "EC2NodeClass/class"], ["NodePool/b"]]);
   const { one } = await planned(pools[0]);
-  expect([one("NodePool").metadata.labels, one("EC2NodeClass").metadata.labels]).toEqual([{ of: "pool" }, { of: "class" }]);
+  expect([one("NodePool").metadata.labels, one("EC2NodeClass").metadata.labels]).toEqual([
+    { of: "pool" },
+    { of: "class" },
+  ]);
   expect(one("NodePool").spec.template).toEqual(first.spec.template);
 });
 
 test.each([
-  [[nodePool("a", { taints: [{ key: "k", effect: "NoSchedule", timeAdded: "now" }] })], "NodePool/a: spec.template.spec.taints[0].timeAdded has no input", false],
-  [[nodePool("a"), { apiVersion: "kueue.x-k8s.io/v1beta2", kind: "ClusterQueue", metadata: { name: "q" } }], "ClusterQueue/q: It is left out", false],
-  [[nodePool("a"), { ...CLASS, spec: { ...spec, future: 1 } }], "EC2NodeClass/class: It is left out, and the pool refers to it by name: nodeClass.spec.future", false],
+  [
+    [nodePool("a", { taints: [{ key: "k", effect: "NoSchedule", timeAdded: "now" }] })],
+    "NodePool/a: spec.template.spec.taints[0].timeAdded has no input",
+    false,
+  ],
+  [
+    [nodePool("a"), { apiVersion: "kueue.x-k8s.io/v1beta2", kind: "ClusterQueue", metadata: { name: "q" } }],
+    "ClusterQueue/q: It is left out",
+    false,
+  ],
+  [
+    [nodePool("a"), { ...CLASS, spec: { ...spec, future: 1 } }],
+    "EC2NodeClass/class: It is left out, and the pool refers to it by name: nodeClass.spec.future",
+    false,
+  ],
   [[nodePool("a"), "text"], "lacks kind", false],
   [[nodePool("a"), nodePool("a", {}, { weight: 1 })], "with another spec", true],
   [[nodePool("a", {}, { weight: 0 })], "error: NodePool/a: weight", true],

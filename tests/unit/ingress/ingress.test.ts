@@ -24,7 +24,9 @@ const CHANGES = {
 };
 
 test.each(["traefik", "nginx"])("under %s, every field changes the objects", async (controller) => {
-  expect(["controller", ...Object.keys(CHANGES)].sort()).toEqual(Object.keys(typeOf(poolInputs).fields.ingressConfig.type.fields).sort());
+  expect(["controller", ...Object.keys(CHANGES)].sort()).toEqual(
+    Object.keys(typeOf(poolInputs).fields.ingressConfig.type.fields).sort(),
+  );
   for (const [field, value] of Object.entries(CHANGES)) {
     const base = { controller, enableMetrics: true, enableServiceMonitor: field !== "enableMetrics" };
     const changed = await ingress({ ...base, [field]: value });
@@ -34,10 +36,27 @@ test.each(["traefik", "nginx"])("under %s, every field changes the objects", asy
 });
 
 test("settings are converted to each controller's units, and stay text", async () => {
-  const additionalConfig = { "proxy-body-size": "8Mi", "proxy-read-timeout": "2m", "proxy-buffering": true, "global-auth-url": "http://auth/$host/$(POD_NAME)" };
-  const flags = podOf(await ingress({ additionalConfig })).spec.containers[0].args.map((arg) => arg.replace("--providers.kubernetesingressnginx.", ""));
-  expect(flags).toEqual(expect.arrayContaining(["proxybodysize=8388608", "proxyrequestbuffering=true", "proxyreadtimeout=120", "proxybuffering=true", "globalauthurl=http://auth/$host/$$(POD_NAME)"]));
-  expect((await ingress({ controller: "nginx", allowSnippetAnnotations: true, additionalConfig })).one("ConfigMap").data).toEqual({
+  const additionalConfig = {
+    "proxy-body-size": "8Mi",
+    "proxy-read-timeout": "2m",
+    "proxy-buffering": true,
+    "global-auth-url": "http://auth/$host/$(POD_NAME)",
+  };
+  const flags = podOf(await ingress({ additionalConfig })).spec.containers[0].args.map((arg) =>
+    arg.replace("--providers.kubernetesingressnginx.", ""),
+  );
+  expect(flags).toEqual(
+    expect.arrayContaining([
+      "proxybodysize=8388608",
+      "proxyrequestbuffering=true",
+      "proxyreadtimeout=120",
+      "proxybuffering=true",
+      "globalauthurl=http://auth/$host/$$(POD_NAME)",
+    ]),
+  );
+  expect(
+    (await ingress({ controller: "nginx", allowSnippetAnnotations: true, additionalConfig })).one("ConfigMap").data,
+  ).toEqual({
     ...additionalConfig,
     "proxy-body-size": "8m",
     "proxy-read-timeout": "120",
@@ -50,7 +69,10 @@ test("settings are converted to each controller's units, and stay text", async (
 test("the pod comes from the builder with no empty lists, and keeps off every flavor", async () => {
   const { spec } = podOf(await ingress({}, { flavors: [{ name: "b" }, { name: "a" }] }));
   expect(JSON.stringify(spec)).not.toContain("[]");
-  expect(spec.volumes).toEqual([{ name: "tmp", emptyDir: {} }, { name: "data", emptyDir: {} }]);
+  expect(spec.volumes).toEqual([
+    { name: "tmp", emptyDir: {} },
+    { name: "data", emptyDir: {} },
+  ]);
   expect(spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms).toEqual([
     { matchExpressions: [{ key: "karpenter.sh/nodepool", operator: "NotIn", values: ["pool-a", "pool-b"] }] },
   ]);
@@ -63,7 +85,11 @@ test.each([
 ])("with %s the load balancer is internal, and of the class %s", async (kind, loadBalancerClass, extra) => {
   const { metadata, spec } = (await ingress({}, { nodeClass: { kind } })).one("Service");
   expect(spec.loadBalancerClass).toBe(loadBalancerClass);
-  expect(metadata.annotations).toEqual({ "service.beta.kubernetes.io/aws-load-balancer-scheme": "internal", "service.beta.kubernetes.io/aws-load-balancer-nlb-target-type": "ip", ...extra });
+  expect(metadata.annotations).toEqual({
+    "service.beta.kubernetes.io/aws-load-balancer-scheme": "internal",
+    "service.beta.kubernetes.io/aws-load-balancer-nlb-target-type": "ip",
+    ...extra,
+  });
 });
 
 const config = (additionalConfig, rest) => ({ ingressConfig: { additionalConfig, ...rest } });
@@ -75,10 +101,20 @@ testFindings(
     [config({ "use-gzip": "true" }), `ingress-config-key ${at}.use-gzip`, "Only ingress-nginx"],
     [config({ "use-gzip": "true" }, { controller: "nginx" }), []],
     [config({ "use-gzipp": "true" }, { controller: "nginx" }), `ingress-config-key ${at}.use-gzipp`],
-    [config({ "allow-snippet-annotations": "true" }), `ingress-config-key ${at}.allow-snippet-annotations`, "allowSnippetAnnotations"],
+    [
+      config({ "allow-snippet-annotations": "true" }),
+      `ingress-config-key ${at}.allow-snippet-annotations`,
+      "allowSnippetAnnotations",
+    ],
     [config({ "proxy-read-timeout": "500ms" }), `ingress-config-value ${at}.proxy-read-timeout`],
-    [config({ "proxy-body-size": "1m", "proxy-request-buffering": "off" }), `ingress-config-value ${at}.proxy-body-size`],
-    [config({ "annotations-risk-level": "High" }, { controller: "nginx", allowSnippetAnnotations: true }), `ingress-config-value ${at}.annotations-risk-level`],
+    [
+      config({ "proxy-body-size": "1m", "proxy-request-buffering": "off" }),
+      `ingress-config-value ${at}.proxy-body-size`,
+    ],
+    [
+      config({ "annotations-risk-level": "High" }, { controller: "nginx", allowSnippetAnnotations: true }),
+      `ingress-config-value ${at}.annotations-risk-level`,
+    ],
     [{ ingressConfig: { enableServiceMonitor: true } }, "ingress-no-effect ingressConfig.enableServiceMonitor"],
     [{ ingressConfig: { serviceMonitorNamespace: "a" } }, "ingress-no-effect ingressConfig.serviceMonitorNamespace"],
     [
@@ -86,7 +122,10 @@ testFindings(
       'ingress-annotation ingressConfig.serviceAnnotations["service.beta.kubernetes.io/aws-load-balancer-scheme"]',
     ],
     [{ name: "1st", ingressConfig: {} }, "name-syntax name", "starts with a letter"],
-    [{ ingressConfig: {}, flavors: [{ name: "a" }, { name: "b", nodeClass: { kind: "NodeClass" } }] }, "ingress-balancer-class ingressConfig.loadBalancerClass"],
+    [
+      { ingressConfig: {}, flavors: [{ name: "a" }, { name: "b", nodeClass: { kind: "NodeClass" } }] },
+      "ingress-balancer-class ingressConfig.loadBalancerClass",
+    ],
   ],
   { ignoreWarnings: ["nginx-retired", "auto-mode-expiry"] },
 );

@@ -14,11 +14,17 @@ const COMPLETED = {
   "v1beta1-03": (spec) => spec.disruption.consolidationPolicy === "WhenEmptyOrUnderutilized",
 };
 
-test.each(readLines(join(ROOT, "tests", "cases", "nodepools.jsonl")))("$id: $about", async ({ id, about, spec, server, controller }) => {
-  const { errors, warnings, one } = await planned(inputsOfSpec(spec));
-  if (id in COMPLETED) return expect(one("NodePool").spec).toSatisfy(COMPLETED[id]);
-  if (server === "reject" || controller === "reject") return expect(errors).not.toEqual([]);
-  expect(errors).toEqual([]);
-  expect(one("NodePool").spec).toMatchObject({ ...spec, ...(spec.limits && { limits: mapValues(spec.limits, String) }) });
-  if (about.startsWith("legal but suspect")) expect(warnings).not.toEqual([]);
-});
+test.each(readLines(join(ROOT, "tests", "cases", "nodepools.jsonl")))(
+  "$id: $about",
+  async ({ id, about, spec, server, controller }) => {
+    const { errors, warnings, one } = await planned(inputsOfSpec(spec));
+    if (id in COMPLETED) return expect(one("NodePool").spec).toSatisfy(COMPLETED[id]);
+    if (server === "reject" || controller === "reject") return expect(errors).not.toEqual([]);
+    expect(errors).toEqual([]);
+    expect(one("NodePool").spec).toMatchObject({
+      ...spec,
+      ...(spec.limits && { limits: mapValues(spec.limits, String) }),
+    });
+    if (about.startsWith("legal but suspect")) expect(warnings).not.toEqual([]);
+  },
+);

@@ -10,10 +10,22 @@ import { edited, previewOf, reviewed, step, stepsBetween, withoutSames } from ".
 import { UNKNOWN } from "../../support/stack";
 
 const EVERYTHING = readYamlFile("tests/cases/everything.yaml");
-const nodePool = (spec, name = "gpu") => ({ apiVersion: "karpenter.sh/v1", kind: "NodePool", metadata: { name }, spec });
+const nodePool = (spec, name = "gpu") => ({
+  apiVersion: "karpenter.sh/v1",
+  kind: "NodePool",
+  metadata: { name },
+  spec,
+});
 const BASE = nodePool(EDITS[0].before);
 const only = (steps) => reviewed(steps).changes[0];
-const editPool = (edit, base = BASE) => only([step("update", base, edited(base, ({ spec }) => edit(spec)))]);
+const editPool = (edit, base = BASE) =>
+  only([
+    step(
+      "update",
+      base,
+      edited(base, ({ spec }) => edit(spec)),
+    ),
+  ]);
 const relabel = (spec) => (spec.template.metadata.labels.new = "1");
 
 async function inputEdit(edit, base = EVERYTHING) {
@@ -22,22 +34,40 @@ async function inputEdit(edit, base = EVERYTHING) {
   return previewOf(stepsBetween(before.manifests, after.manifests));
 }
 
-const verdicts = ({ changes }) => Object.fromEntries(changes.filter(({ level }) => level !== "safe").map(({ kind, name, nodes, jobs }) => [`${kind}/${name}`, `${nodes} ${jobs}`]));
+const verdicts = ({ changes }) =>
+  Object.fromEntries(
+    changes
+      .filter(({ level }) => level !== "safe")
+      .map(({ kind, name, nodes, jobs }) => [`${kind}/${name}`, `${nodes} ${jobs}`]),
+  );
 
 describe("NodePools", () => {
   test.each(EDITS)("$name: $nodes", ({ before, after, nodes }) => {
-    expect(only([step("update", nodePool(before), nodePool(after))])).toMatchObject({ nodes, level: { all: "danger", some: "caution", none: "safe" }[nodes] });
+    expect(only([step("update", nodePool(before), nodePool(after))])).toMatchObject({
+      nodes,
+      level: { all: "danger", some: "caution", none: "safe" }[nodes],
+    });
   });
 
   test.each([
-    ["a wider policy", (spec) => (spec.disruption.consolidationPolicy = "WhenEmptyOrUnderutilized"), "some", "consolidated"],
+    [
+      "a wider policy",
+      (spec) => (spec.disruption.consolidationPolicy = "WhenEmptyOrUnderutilized"),
+      "some",
+      "consolidated",
+    ],
     ["an immutable field", (spec) => (spec.template.spec.nodeClassRef.kind = "Other"), "unknown", "immutable"],
     ["gaining replicas", (spec) => (spec.replicas = 1), "unknown", "will fail"],
     ["an unknown label", (spec) => (spec.template.metadata.labels.new = UNKNOWN), "unknown", "unknown or secret"],
     ["unknown requirements", (spec) => (spec.template.spec.requirements = UNKNOWN), "unknown", "unknown or secret"],
     ["a secret template", (spec) => (spec.template = "[secret]"), "unknown", "unknown or secret"],
     ["an unknown limit", (spec) => (spec.limits.cpu = UNKNOWN), "none", "unknown or secret"],
-    ["a bad cron", (spec) => spec.disruption.budgets.push({ nodes: "0", schedule: "0 0 * * 7", duration: "1h" }), "none", "not valid"],
+    [
+      "a bad cron",
+      (spec) => spec.disruption.budgets.push({ nodes: "0", schedule: "0 0 * * 7", duration: "1h" }),
+      "none",
+      "not valid",
+    ],
     ["a field from a later Karpenter", (spec) => (spec.template.spec.future = 1), "unknown", "does not know"],
   ])("%s is caution", (_, edit, nodes, words) => {
     expect(editPool(edit)).toMatchObject({ level: "caution", nodes, reason: expect.stringContaining(words) });
@@ -51,14 +81,21 @@ describe("NodePools", () => {
 
   test("fewer replicas remove some nodes, and none removes all", () => {
     const base = edited(BASE, ({ spec }) => (spec.replicas = 3));
-    expect([4, 2, 0].map((replicas) => editPool((spec) => (spec.replicas = replicas), base).nodes)).toEqual(["none", "some", "all"]);
+    expect([4, 2, 0].map((replicas) => editPool((spec) => (spec.replicas = replicas), base).nodes)).toEqual([
+      "none",
+      "some",
+      "all",
+    ]);
   });
 
   test.each([
     [undefined, "10% at a time, starting at once"],
     [[], "all at once, since no budget caps them"],
     [[{ nodes: "20%" }, { nodes: "3" }, { nodes: "0", reasons: ["Empty"] }], "the lower of 3 and 20% at a time"],
-    [[{ nodes: "2" }, { nodes: "0", schedule: "0 6 * * 1-5", duration: "11h" }], "2 at a time, from the next opening, Mon 2027-01-04 17:00 UTC"],
+    [
+      [{ nodes: "2" }, { nodes: "0", schedule: "0 6 * * 1-5", duration: "11h" }],
+      "2 at a time, from the next opening, Mon 2027-01-04 17:00 UTC",
+    ],
     [[{ nodes: "2" }, { nodes: "0", schedule: "0 0 * 1,2 *", duration: "24h" }], "Mon 2027-03-01 00:00 UTC"],
     [[{ nodes: "0%" }], "no opening in the next year"],
   ])("the pace under the budgets %j", (budgets, words) => {
@@ -68,19 +105,34 @@ describe("NodePools", () => {
   test("deleting, replacing and renaming take every node; a retained pool keeps them", () => {
     const gone = { nodes: "all", jobs: "evicted", level: "danger" };
     expect(only([step("delete", BASE)])).toMatchObject({ ...gone, reason: expect.stringContaining("Retire") });
-    expect(reviewed(["create-replacement", "replace", "delete-replaced"].map((op) => step(op, BASE, BASE))).changes).toMatchObject([gone]);
-    expect(reviewed([step("replace", BASE, nodePool(BASE.spec, "new"))]).changes).toMatchObject([{ name: "gpu", ...gone }, { name: "new", level: "safe" }]);
-    expect(only([step("delete", BASE, undefined, { retainOnDelete: true })])).toMatchObject({ nodes: "none", level: "safe" });
+    expect(
+      reviewed(["create-replacement", "replace", "delete-replaced"].map((op) => step(op, BASE, BASE))).changes,
+    ).toMatchObject([gone]);
+    expect(reviewed([step("replace", BASE, nodePool(BASE.spec, "new"))]).changes).toMatchObject([
+      { name: "gpu", ...gone },
+      { name: "new", level: "safe" },
+    ]);
+    expect(only([step("delete", BASE, undefined, { retainOnDelete: true })])).toMatchObject({
+      nodes: "none",
+      level: "safe",
+    });
   });
 
   test("two resources with one identity are reported", () => {
     const reason = expect.stringContaining("one Kubernetes identity");
-    expect(reviewed([step("create", undefined, BASE, { name: "new" }), step("delete", BASE)]).changes).toMatchObject([{ level: "danger", reason }]);
-    expect(reviewed([step("create", undefined, BASE, { name: "new" }), step("same", BASE, BASE)]).changes).toMatchObject([{ level: "caution", reason }]);
+    expect(reviewed([step("create", undefined, BASE, { name: "new" }), step("delete", BASE)]).changes).toMatchObject([
+      { level: "danger", reason },
+    ]);
+    expect(
+      reviewed([step("create", undefined, BASE, { name: "new" }), step("same", BASE, BASE)]).changes,
+    ).toMatchObject([{ level: "caution", reason }]);
   });
 
   test("an adoption whose live object is not shown is unknown", () => {
-    expect(only([step("import", undefined, BASE)])).toMatchObject({ nodes: "unknown", reason: expect.stringContaining("live object") });
+    expect(only([step("import", undefined, BASE)])).toMatchObject({
+      nodes: "unknown",
+      reason: expect.stringContaining("live object"),
+    });
   });
 });
 
@@ -92,43 +144,101 @@ describe("edits to a pool's inputs", () => {
     ["the API version", (pool) => (pool.queue.apiVersion = "v1beta1"), {}],
     ["a new flavor", (pool) => pool.flavors.push({ name: "more", limits: { cpu: "10" } }), {}],
     ["a class's tags", (pool) => (pool.nodeClass.spec.tags = { a: "b" }), { [CLASS]: "all evicted" }],
-    ["a class's AMI version", (pool) => (pool.nodeClass.spec.amiSelectorTerms[0].alias = "al2023@v2"), { [CLASS]: "unknown unknown" }],
-    ["a class's AMI family", (pool) => (pool.nodeClass.spec.amiSelectorTerms[0].alias = "bottlerocket@v2"), { [CLASS]: "all evicted" }],
-    ["a class's defaults, written out", (pool) => Object.assign(pool.nodeClass.spec, { amiFamily: "AL2023", metadataOptions: { httpTokens: "required" }, ipPrefixCount: 1 }), {}],
-    ["a lower limit", (pool) => (pool.flavors[0].limits.cpu = "200"), { "Cohort/everything": "none preempted", [VISION]: "none preempted", [SPEECH]: "none preempted" }],
-    ["a priority", (pool) => (pool.queue.priorityClasses[0].value = 1), { "WorkloadPriorityClass/urgent": "none preempted" }],
-    ["a team's namespace", (pool) => (pool.teams[1].namespace = "other"), { [SPEECH]: "none stranded", "LocalQueue/everything": "none stranded" }],
-    ["the scheme", (pool) => (pool.ingressConfig.scheme = "internet-facing"), { "Service/everything-ingress": "none none" }],
+    [
+      "a class's AMI version",
+      (pool) => (pool.nodeClass.spec.amiSelectorTerms[0].alias = "al2023@v2"),
+      { [CLASS]: "unknown unknown" },
+    ],
+    [
+      "a class's AMI family",
+      (pool) => (pool.nodeClass.spec.amiSelectorTerms[0].alias = "bottlerocket@v2"),
+      { [CLASS]: "all evicted" },
+    ],
+    [
+      "a class's defaults, written out",
+      (pool) =>
+        Object.assign(pool.nodeClass.spec, {
+          amiFamily: "AL2023",
+          metadataOptions: { httpTokens: "required" },
+          ipPrefixCount: 1,
+        }),
+      {},
+    ],
+    [
+      "a lower limit",
+      (pool) => (pool.flavors[0].limits.cpu = "200"),
+      { "Cohort/everything": "none preempted", [VISION]: "none preempted", [SPEECH]: "none preempted" },
+    ],
+    [
+      "a priority",
+      (pool) => (pool.queue.priorityClasses[0].value = 1),
+      { "WorkloadPriorityClass/urgent": "none preempted" },
+    ],
+    [
+      "a team's namespace",
+      (pool) => (pool.teams[1].namespace = "other"),
+      { [SPEECH]: "none stranded", "LocalQueue/everything": "none stranded" },
+    ],
+    [
+      "the scheme",
+      (pool) => (pool.ingressConfig.scheme = "internet-facing"),
+      { "Service/everything-ingress": "none none" },
+    ],
   ])("%s", async (_, edit, expected) => {
     expect(verdicts(reviewed(await inputEdit(edit)))).toEqual(expected);
   });
 
   test("removing a retired flavor leaves only its NodePool to think about", async () => {
-    const base = { flavors: [{ name: "a", limits: { cpu: "10" } }, { name: "b", limits: { cpu: "10" } }] };
+    const base = {
+      flavors: [
+        { name: "a", limits: { cpu: "10" } },
+        { name: "b", limits: { cpu: "10" } },
+      ],
+    };
     const retired = edited(base, (pool) => (pool.flavors[1].retired = true));
-    expect(verdicts(reviewed(await inputEdit((pool) => pool.flavors.pop(), base)))).toEqual({ "NodePool/pool-b": "all evicted", "ClusterQueue/pool": "none stranded" });
-    expect(verdicts(reviewed(await inputEdit((pool) => pool.flavors.pop(), retired)))).toEqual({ "NodePool/pool-b": "all evicted" });
+    expect(verdicts(reviewed(await inputEdit((pool) => pool.flavors.pop(), base)))).toEqual({
+      "NodePool/pool-b": "all evicted",
+      "ClusterQueue/pool": "none stranded",
+    });
+    expect(verdicts(reviewed(await inputEdit((pool) => pool.flavors.pop(), retired)))).toEqual({
+      "NodePool/pool-b": "all evicted",
+    });
   });
 
   test.each([
     ["limit", (pool) => (pool.limits.cpu = "5"), "NodePool"],
     ["quota", (pool) => (pool.quota.cpu = "50"), "ClusterQueue"],
-  ])("a quota that no longer follows, after a new %s, is caution; without the unchanged resources it is unknown", async (_, edit, kind) => {
-    const preview = await inputEdit(edit, { limits: { cpu: "10" }, quota: { cpu: "9" } });
-    expect(reviewed(preview).changes).toMatchObject([{ kind, level: "caution", reason: expect.stringContaining("no longer follows") }]);
-    expect(reviewed(withoutSames(preview)).changes).toMatchObject([{ kind, jobs: "unknown", reason: expect.stringContaining("--show-sames") }]);
-  });
+  ])(
+    "a quota that no longer follows, after a new %s, is caution; without the unchanged resources it is unknown",
+    async (_, edit, kind) => {
+      const preview = await inputEdit(edit, { limits: { cpu: "10" }, quota: { cpu: "9" } });
+      expect(reviewed(preview).changes).toMatchObject([
+        { kind, level: "caution", reason: expect.stringContaining("no longer follows") },
+      ]);
+      expect(reviewed(withoutSames(preview)).changes).toMatchObject([
+        { kind, jobs: "unknown", reason: expect.stringContaining("--show-sames") },
+      ]);
+    },
+  );
 
   test("without the unchanged resources, a class's nodes are unknown", async () => {
     const preview = withoutSames(await inputEdit((pool) => (pool.nodeClass.spec.tags = { a: "b" })));
-    expect(reviewed(preview).changes).toMatchObject([{ nodes: "unknown", reason: expect.stringContaining("--show-sames") }]);
+    expect(reviewed(preview).changes).toMatchObject([
+      { nodes: "unknown", reason: expect.stringContaining("--show-sames") },
+    ]);
   });
 
   test("an edit to a LocalQueue's ClusterQueue fails in place, and holds jobs as a replacement", async () => {
     const queue = (await planned({})).one("LocalQueue");
     const moved = edited(queue, ({ spec }) => (spec.clusterQueue = "other"));
-    expect(only([step("update", queue, moved)])).toMatchObject({ jobs: "unknown", reason: expect.stringContaining("immutable") });
-    expect(only([step("delete-replaced", queue), step("replace", queue, moved), step("create-replacement", queue, moved)]).jobs).toBe("held");
+    expect(only([step("update", queue, moved)])).toMatchObject({
+      jobs: "unknown",
+      reason: expect.stringContaining("immutable"),
+    });
+    expect(
+      only([step("delete-replaced", queue), step("replace", queue, moved), step("create-replacement", queue, moved)])
+        .jobs,
+    ).toBe("held");
   });
 
   test("objects of any shape get a verdict and Markdown", async () => {
@@ -137,7 +247,15 @@ describe("edits to a pool's inputs", () => {
     fc.assert(
       fc.property(fc.nat(manifests.length - 1), fc.nat(25), junk, fc.boolean(), (index, position, value, reversed) => {
         let count = 0;
-        const spoil = (tree) => (count++ === position ? value : typeof tree === "object" ? Object.assign(Array.isArray(tree) ? [] : {}, ...Object.entries(tree).map(([key, child]) => ({ [key]: spoil(child) }))) : tree);
+        const spoil = (tree) =>
+          count++ === position
+            ? value
+            : typeof tree === "object"
+              ? Object.assign(
+                  Array.isArray(tree) ? [] : {},
+                  ...Object.entries(tree).map(([key, child]) => ({ [key]: spoil(child) })),
+                )
+              : tree;
         const sides = [manifests, manifests.with(index, { ...manifests[index], spec: spoil(manifests[index].spec) })];
         expect(markdown(reviewed(stepsBetween(...(reversed ? sides.reverse() : sides))))).toMatch(/^### /);
       }),
@@ -157,12 +275,21 @@ describe("the verdict", () => {
 
   test("an allowed change keeps its level, and no longer fails", () => {
     const result = reviewed([danger], ["NodePool/gpu", "NodePool/typo"]);
-    expect([result.level, fails(result, "caution"), result.unusedAllowances]).toEqual(["danger", false, ["NodePool/typo"]]);
+    expect([result.level, fails(result, "caution"), result.unusedAllowances]).toEqual([
+      "danger",
+      false,
+      ["NodePool/typo"],
+    ]);
   });
 
   test("the Markdown has the verdict first and the safe changes folded, within a comment's size", () => {
-    const many = (op, count) => Array.from({ length: count }, (_, i) => nodePool(BASE.spec, `${op}-${i}`)).map((pool) => (op === "create" ? step(op, undefined, pool) : step(op, pool)));
-    expect(markdown(reviewed([...many("create", 2), danger]))).toMatch(/^### 🔴 workpool: danger[^]*NodePool\/gpu[^]*<details><summary>2 safe changes[^]*create-1[^]*<\/details>\n$/u);
+    const many = (op, count) =>
+      Array.from({ length: count }, (_, i) => nodePool(BASE.spec, `${op}-${i}`)).map((pool) =>
+        op === "create" ? step(op, undefined, pool) : step(op, pool),
+      );
+    expect(markdown(reviewed([...many("create", 2), danger]))).toMatch(
+      /^### 🔴 workpool: danger[^]*NodePool\/gpu[^]*<details><summary>2 safe changes[^]*create-1[^]*<\/details>\n$/u,
+    );
     const long = markdown(reviewed([...many("create", 3000), ...many("delete", 3000)]));
     expect(Buffer.byteLength(long)).toBeLessThan(65_536);
     expect(long).toMatch(/\d+ more changes did not fit/);
@@ -170,8 +297,17 @@ describe("the verdict", () => {
 
   test("names and values from the stack stay text", () => {
     const text = '</code><img src=x> | `a` **b** [c](https://d.example) @team #1\n# "e" \\';
-    const before = nodePool(mapLeaves(BASE.spec, (leaf) => (leaf === "batch" ? text : leaf)), text);
-    const drawn = markdown(reviewed(previewOf([step("update", before, { ...before, spec: BASE.spec })], { diagnostics: [{ severity: "error", message: text }] })));
+    const before = nodePool(
+      mapLeaves(BASE.spec, (leaf) => (leaf === "batch" ? text : leaf)),
+      text,
+    );
+    const drawn = markdown(
+      reviewed(
+        previewOf([step("update", before, { ...before, spec: BASE.spec })], {
+          diagnostics: [{ severity: "error", message: text }],
+        }),
+      ),
+    );
     const inside = [...drawn.matchAll(/<code>(.*?)<\/code>/g)].map(([, code]) => code);
     expect(inside.filter((code) => code.includes("img"))).toHaveLength(3);
     expect(inside.join("").replace(/&#\d+;/g, "")).not.toMatch(/[<>|`*[\]@#\\]/);

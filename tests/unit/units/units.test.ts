@@ -10,17 +10,42 @@ import { SEED } from "../../support/arbitraries";
 const seeded = { seed: SEED, numRuns: 2000 };
 
 test.each([
-  ["1", ONE], ["500m", ONE / 2n], ["1Ki", 1024n * ONE], ["1.5Gi", 1_610_612_736n * ONE], ["1e3", 1000n * ONE], ["1E", 10n ** 18n * ONE], ["-.5", -ONE / 2n], ["0.1n", 1n],
-  ["1K", undefined], ["1GB", undefined], ["1e1.5", undefined], ["", undefined], ["Gi", undefined], ["1e999999999", undefined],
+  ["1", ONE],
+  ["500m", ONE / 2n],
+  ["1Ki", 1024n * ONE],
+  ["1.5Gi", 1_610_612_736n * ONE],
+  ["1e3", 1000n * ONE],
+  ["1E", 10n ** 18n * ONE],
+  ["-.5", -ONE / 2n],
+  ["0.1n", 1n],
+  ["1K", undefined],
+  ["1GB", undefined],
+  ["1e1.5", undefined],
+  ["", undefined],
+  ["Gi", undefined],
+  ["1e999999999", undefined],
 ])("the quantity %j", (text, value) => expect(parseQuantity(text)).toBe(value));
 
 test("a quantity and a duration read back as they were written", () => {
-  fc.assert(fc.property(fc.bigInt(0n, 2n ** 60n), fc.constantFrom("cpu", "memory"), (milli, resource) => parseQuantity(formatQuantity(milli * 10n ** 6n, resource)) === milli * 10n ** 6n), seeded);
-  fc.assert(fc.property(fc.nat(), (seconds) => parseDuration(formatDuration(seconds)) === seconds), seeded);
+  fc.assert(
+    fc.property(
+      fc.bigInt(0n, 2n ** 60n),
+      fc.constantFrom("cpu", "memory"),
+      (milli, resource) => parseQuantity(formatQuantity(milli * 10n ** 6n, resource)) === milli * 10n ** 6n,
+    ),
+    seeded,
+  );
+  fc.assert(
+    fc.property(fc.nat(), (seconds) => parseDuration(formatDuration(seconds)) === seconds),
+    seeded,
+  );
 });
 
 test("any text is parsed or refused, and never thrown at", () => {
-  const text = fc.oneof(fc.string({ unit: "binary" }), fc.string({ unit: fc.constantFrom(..."0123456789*?/,- .+eEimhsGK@") }));
+  const text = fc.oneof(
+    fc.string({ unit: "binary" }),
+    fc.string({ unit: fc.constantFrom(..."0123456789*?/,- .+eEimhsGK@") }),
+  );
   fc.assert(
     fc.property(text, (sample) => {
       expect(["string", "object"]).toContain(typeof parseCron(sample));
@@ -40,10 +65,14 @@ test.each([
   expect([...hits(parseCron(text), from, to)].map((minute) => new Date(minute * 60_000).getUTCDate())).toEqual(days);
 });
 
-test.each([["Europe/Berlin", [60, 120]], ["Asia/Kathmandu", [345]], ["Australia/Lord_Howe", [630, 660]], ["Africa/Casablanca", [0, 60]], ["CET", []], ["Mars/Olympus", []]])(
-  "the offsets of %s",
-  (zone, offsets) => expect(offsetsOf(zone)).toEqual(offsets),
-);
+test.each([
+  ["Europe/Berlin", [60, 120]],
+  ["Asia/Kathmandu", [345]],
+  ["Australia/Lord_Howe", [630, 660]],
+  ["Africa/Casablanca", [0, 60]],
+  ["CET", []],
+  ["Mars/Olympus", []],
+])("the offsets of %s", (zone, offsets) => expect(offsetsOf(zone)).toEqual(offsets));
 
 test("a path reads back as it was written", () => {
   const path = ["spec", "ports", 0, "example.com/tier", "a-b"];

@@ -22,8 +22,8 @@ public class App {
     }
 
     static void declare(Context ctx) {
-        // This writes manifests to a folder. For a real cluster, put context in place of renderYamlToDirectory.
-        var cluster = new Provider("cluster", ProviderArgs.builder().renderYamlToDirectory("manifests").build());
+        // This writes manifests to a folder. For a real cluster, put context in place of both settings.
+        var cluster = new Provider("cluster", ProviderArgs.builder().kubeconfig("").renderYamlToDirectory("manifests").build());
         var vision = new Namespace("vision",
                 NamespaceArgs.builder().metadata(ObjectMetaArgs.builder().name("vision").build()).build(),
                 CustomResourceOptions.builder().provider(cluster).build());

@@ -188,6 +188,7 @@ public class WorkPool extends com.pulumi.resources.ComponentResource {
     private static com.pulumi.resources.ComponentResourceOptions makeResourceOptions(@Nullable com.pulumi.resources.ComponentResourceOptions options, @Nullable Output<java.lang.String> id) {
         var defaultOptions = com.pulumi.resources.ComponentResourceOptions.builder()
             .version(Utilities.getVersion())
+            .providers(options == null ? null : options.getProvider().map(java.util.List::of).orElse(null))
             .pluginDownloadURL("github://api.github.com/workpool/pulumi-workpool")
             .build();
         return com.pulumi.resources.ComponentResourceOptions.merge(defaultOptions, options, id);

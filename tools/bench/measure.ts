@@ -1,0 +1,58 @@
+import { spawn, spawnSync, type SpawnSyncOptions } from "node:child_process";
+import { once } from "node:events";
+import { capture } from "../project";
+
+export interface Sample {
+  ms: number;
+  /** Resident memory, where it was measured. */
+  mb?: number;
+}
+
+export type Trial = () => Sample | Promise<Sample>;
+
+export function timed(program: string, args: string[], options: SpawnSyncOptions = {}): Sample {
+  const start = performance.now();
+  const { status, stderr } = spawnSync(program, args, {
+    stdio: ["ignore", "ignore", "pipe"],
+    maxBuffer: Infinity,
+    ...options,
+  });
+  const ms = performance.now() - start;
+  if (status !== 0)
+    throw new Error(`${program} ${args.join(" ")} exited with ${status}:\n${String(stderr).slice(-2000)}`);
+  const peak = /^peak (\d+)$/m.exec(String(stderr));
+  return { ms, mb: peak ? Number(peak[1]) / 1024 : undefined };
+}
+
+/** Makes a Node.js program print its peak memory, which `timed` reads. */
+export const WITH_PEAK =
+  '--import=data:text/javascript,process.on("exit",()=>console.error(`peak ${process.resourceUsage().maxRSS}`))';
+
+/** From the start of a provider until it prints its port. It calls its engine only later, so none has to listen. */
+export async function untilPort(file: string): Promise<Sample> {
+  const start = performance.now();
+  const provider = spawn(process.execPath, [file, "127.0.0.1:1"], { stdio: ["ignore", "pipe", "inherit"] });
+  await once(provider.stdout, "data");
+  const ms = performance.now() - start;
+  const mb = Number(capture("ps", ["-o", "rss=", "-p", `${provider.pid}`])) / 1024;
+  provider.kill();
+  await once(provider, "close");
+  return { ms, mb };
+}
+
+function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+/** Runs the two in turn, so that both meet the same load, and prints a table row for each target. */
+export async function compare(title: string, runs: number, targets: Sample, ours: Trial, other: Trial): Promise<void> {
+  const samples: [Sample, Sample][] = [];
+  for (let run = 0; run < runs; run++) samples.push([await ours(), await other()]);
+  for (const [unit, target] of Object.entries(targets) as [keyof Sample, number][]) {
+    const [a, b] = [0, 1].map((side) => median(samples.map((pair) => pair[side][unit] ?? NaN)));
+    const amounts = [a, b].map((value) => `${Math.round(value)} ${unit === "mb" ? "MB" : "ms"}`).join(" | ");
+    console.log(
+      `| ${title} | ${amounts} | ${(a / b).toFixed(2)} | ${target} | ${a / b <= target ? "met" : "missed"} |`,
+    );
+  }
+}

@@ -1,0 +1,55 @@
+/** Records what this version makes of a pool with every subject, for tests/stack/compatibility.test.ts to hold later ones to. */
+import { load } from "js-yaml";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { RULES } from "../provider/core/findings";
+import { TYPE } from "../provider/names";
+import { plan } from "../provider/plan";
+import { PACKAGE, ROOT, capture, script } from "./project";
+import { isolatedPulumi, pinnedPulumi } from "./testbed/pulumi";
+
+/** Prose, and the places in this machine's files that Pulumi notes for each resource. */
+const LEFT_OUT = ["readme", "sourcePosition", "stackTrace"];
+
+function trimmed(data: unknown, prose: boolean = false): string {
+  const kept = (key: string, value: unknown): unknown =>
+    LEFT_OUT.includes(key) || (prose && key === "description" && typeof value === "string") ? undefined : value;
+  return `${JSON.stringify(data, kept, 1)}\n`;
+}
+
+script(async () => {
+  const folder = join(ROOT, "tests", "cases", "compatibility", PACKAGE.version);
+  if (existsSync(folder))
+    throw new Error(
+      `${PACKAGE.version} is recorded already, and a record never changes. Raise the version in package.json first.`,
+    );
+  const read = (path: string): unknown => load(readFileSync(join(ROOT, path), "utf8"));
+  const properties = read("tests/cases/everything.yaml");
+  const cluster = { type: "pulumi:providers:kubernetes", properties: { renderYamlToDirectory: "manifests" } };
+  const program = {
+    name: "test",
+    runtime: "yaml",
+    resources: { cluster, pool: { type: TYPE, properties, options: { providers: ["${cluster}"] } } },
+  };
+
+  const cwd = mkdtempSync(join(tmpdir(), "workpool-freeze-"));
+  const env = isolatedPulumi(await pinnedPulumi(), cwd);
+  const pulumi = (...args: string[]): string => capture("pulumi", [...args, "--non-interactive"], { cwd, env });
+  writeFileSync(join(cwd, "Pulumi.yaml"), trimmed(program));
+  pulumi("stack", "init", "test");
+  pulumi("up", "--yes", "--skip-preview");
+  const state: unknown = JSON.parse(pulumi("stack", "export"));
+  rmSync(cwd, { recursive: true });
+
+  const rules = Object.fromEntries([...RULES.values()].map(({ id, severity }) => [id, severity]));
+  const files = {
+    "program.json": trimmed(program),
+    "state.json": trimmed(state),
+    "objects.json": trimmed((await plan(properties)).objects.map(({ manifest }) => manifest)),
+    "contract.json": trimmed({ rules, schema: read("schema.json"), poolSchema: read("pool.schema.json") }, true),
+  };
+  mkdirSync(folder, { recursive: true });
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  console.log(`Recorded ${PACKAGE.version}.`);
+});
