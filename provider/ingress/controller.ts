@@ -4,6 +4,9 @@ import type { Manifest, TextMap } from "../core/object";
 import type { PolicyRule } from "../core/rbac";
 import type { IngressInputs } from "./inputs";
 
+/** How the annotations of AWS's load balancers begin. */
+export const NLB = "service.beta.kubernetes.io/aws-load-balancer-";
+
 /** The ingress inputs with their defaults settled. */
 export interface Ingress extends IngressInputs {
   /** Of the Deployment, the Service and the RBAC. */

@@ -11,7 +11,7 @@ import type { Pool } from "../flavors/resolve";
 import { buildPod } from "../pods";
 import { NAME } from "../units/names";
 import { checkConfig } from "./config";
-import { controllerClass, type Controller, type Ingress } from "./controller";
+import { NLB, controllerClass, type Controller, type Ingress } from "./controller";
 import type { IngressInputs } from "./inputs";
 import { nginx } from "./nginx";
 import { traefik } from "./traefik";
@@ -33,7 +33,6 @@ const WHICH_BALANCER = errorRule(
   "The pool mixes EC2NodeClass and Auto Mode, which make load balancers differently. Set `loadBalancerClass`, to the class in use if there is one.",
 );
 
-const NLB = "service.beta.kubernetes.io/aws-load-balancer-";
 const SET_BY: Record<string, string> = {
   scheme: "scheme",
   internal: "scheme",
@@ -69,7 +68,7 @@ function check({ flavors, report }: Pool, ingress: Ingress): void {
     const input = Object.entries(SET_BY).find(([suffix]) => key === NLB + suffix)?.[1];
     if (input) report.add(ANNOTATION, [...PATH, "serviceAnnotations", key], `Use ingressConfig.${input} instead.`);
   }
-  if (!/^[a-z][^.]*$/.test(ingress.name)) {
+  if (/^\d|\./.test(ingress.name)) {
     report.add(
       NAME,
       ["name"],

@@ -5,7 +5,7 @@ import type { Path } from "../core/path";
 import { HARMLESS, held, must, optional, text } from "../core/schema";
 import { quote } from "../core/words";
 
-export const NEWEST = 14;
+const NEWEST = 14;
 
 const SYNTAX = errorRule("karpenter-version", 'Name a release of Karpenter 1, such as "1.9", in quotes.');
 const NEWER = warningRule(

@@ -51,7 +51,7 @@ function childName(pool: string, key: string): string {
   return `${pool}/${key}`;
 }
 
-export function childOptions(pool: string, object: Planned): pulumi.CustomResourceOptions {
+function childOptions(pool: string, object: Planned): pulumi.CustomResourceOptions {
   const { apiVersion, kind, metadata } = object.manifest;
   const { immutable = [], replaceable, readOnce = [], controllerOwned, versions = [] } = kindOf(object.manifest);
   const replaceOnChanges = [...(replaceable ? immutable : []), ...readOnce];

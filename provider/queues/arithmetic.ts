@@ -19,7 +19,7 @@ export function unitOf(resource: string): bigint {
 }
 
 /** The step that derived quota is floored to. */
-export function stepOf(resource: string): bigint {
+function stepOf(resource: string): bigint {
   const page = resource.startsWith("hugepages-") ? parseQuantity(resource.slice("hugepages-".length)) : undefined;
   if (page !== undefined && page >= ONE) return page - (page % ONE);
   return isBytes(resource) ? MEBI : unitOf(resource);

@@ -46,7 +46,7 @@ export interface QuotaTable {
 }
 
 /** A map's entry, which is unknown if the map is. */
-export function lookUp<T>(map: Val<Record<string, T>> | undefined, key: string): Val<T> | undefined {
+function lookUp<T>(map: Val<Record<string, T>> | undefined, key: string): Val<T> | undefined {
   return isUnknown(map) ? map : entry(peek(map), key);
 }
 

@@ -20,7 +20,7 @@ export interface FlavorSpec {
  * The labels that a flavor may select on: those with a single possible value, of keys that nodes have in any case.
  * A custom key or a node label is left out, since nodes from before the edit that added it would lack it.
  */
-export function fixedLabels(
+function fixedLabels(
   requirements: Val<Requirement[]> | undefined,
   cloud: Cloud | undefined,
 ): Val<Record<string, Val<string>>> {

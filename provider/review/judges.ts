@@ -2,6 +2,7 @@
 import { canonical } from "../core/data";
 import { KARPENTER, KUEUE } from "../core/kinds";
 import { COORDINATION } from "../core/lease";
+import { NLB } from "../ingress/controller";
 import { isOpaque, look, shown, type Effect } from "./effect";
 import { nodeClass } from "./node-classes";
 import { nodePool } from "./node-pools";
@@ -9,7 +10,6 @@ import type { Resource } from "./preview";
 import { kueueJudge } from "./queues";
 import type { Judge } from "./stack";
 
-const NLB = "service.beta.kubernetes.io/aws-load-balancer-";
 const ADDRESS_FIELDS = [
   ["spec", "type"],
   ["spec", "loadBalancerClass"],

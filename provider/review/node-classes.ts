@@ -21,7 +21,7 @@ function usersOf({ kind, name }: Resource, side: Side): Resource[] {
 
 function unseenUsers({ complete }: Stack): string {
   return complete
-    ? "No NodePool of this stack uses the class, but others may."
+    ? "No NodePool in the preview uses the class. One in another stack may, or one that needs --show-sames to be shown."
     : `The preview does not show which NodePools use the class. ${SHOW_SAMES}`;
 }
 

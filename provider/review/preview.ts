@@ -107,8 +107,10 @@ function fold(urn: string, raw: Fields[]): Step {
   const [oldStates, newStates] = ["oldState", "newState"].map((side) => raw.map((step) => step[side]).filter(isFields));
   const after = resourceOf(newStates.at(-1), urn);
   const retained = oldStates.some((state) => state.retainOnDelete === true);
-  if (ops.includes("import")) {
-    // The old inputs of an adopted object have no spec. The live object is in the outputs.
+  // The old inputs of an adopted object have no spec, even if an earlier run imported it. The live object is in the outputs.
+  const justImported =
+    dig(oldStates[0], "inputs", "spec") === undefined && dig(oldStates[0], "outputs", "spec") !== undefined;
+  if (ops.includes("import") || (justImported && ops.includes("update"))) {
     const live = [...oldStates.toReversed(), ...newStates].find(
       (state) => dig(state, "outputs", "metadata") !== undefined,
     );

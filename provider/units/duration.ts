@@ -3,7 +3,7 @@ import { errorRule } from "../core/findings";
 import { must, numeral, type Schema } from "../core/schema";
 import { quote } from "../core/words";
 
-export const HOUR = 3600;
+const HOUR = 3600;
 export const DAY = 24 * HOUR;
 const SECONDS: Record<string, number> = { s: 1, m: 60, h: HOUR, d: DAY, w: 7 * DAY };
 /** The most that Go's 64-bit count of nanoseconds holds. */

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../tools/project";
+import { exec } from "./process";
 
 /** The fenced blocks of a page, each with its language and the heading that it stands under. */
 export function blocksOf(page) {
@@ -11,4 +12,10 @@ export function blocksOf(page) {
       return title ? [] : [{ page, heading, language, text }];
     },
   );
+}
+
+/** Runs shell commands from the manual in a stack's folder, with the built `workpool` at hand. */
+export function runBlock(text, { cwd, env }) {
+  const prelude = `set -eo pipefail; workpool() { node "${join(ROOT, "dist", "workpool.js")}" "$@"; }`;
+  return exec("bash", ["-c", `${prelude}\n${text}`], { cwd, env });
 }

@@ -152,6 +152,8 @@ script(async () => {
   const wanted = process.argv.slice(2);
   if (!wanted.every((name) => parts.some(([part]) => part === name)))
     throw new Error(`The parts are ${parts.map(([name]) => name).join(", ")}.`);
+  // With this set, every Node.js process spends most of its start on certificates, which flatters each ratio.
+  delete process.env.NODE_EXTRA_CA_CERTS;
   rmSync(FOLDER, { recursive: true, force: true });
   buildSync({
     entryPoints: [join(__dirname, "baseline.ts")],

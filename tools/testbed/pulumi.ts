@@ -7,8 +7,8 @@ import { cached, onPath } from "./cache";
 import { GO_ENV, goBuild, goModule, goSource } from "./go";
 import { PLATFORM, download } from "./releases";
 
-export const PULUMI_VERSION = "3.277.0";
-export const KUBERNETES_PLUGIN_VERSION = "4.25.0";
+const PULUMI_VERSION = "3.277.0";
+const KUBERNETES_PLUGIN_VERSION = "4.25.0";
 const OLDEST_PULUMI = "3.221.0";
 
 /** Folders that hold `pulumi` with its YAML host, and `pulumi-resource-kubernetes`. */

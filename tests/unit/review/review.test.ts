@@ -128,6 +128,16 @@ describe("NodePools", () => {
     ).toMatchObject([{ level: "caution", reason }]);
   });
 
+  test("an object that an earlier run imported is compared with the live one", () => {
+    const update = step(
+      "update",
+      { ...BASE, spec: undefined },
+      edited(BASE, ({ spec }) => relabel(spec)),
+    );
+    update.oldState.outputs = BASE;
+    expect(only([update]).nodes).toBe("all");
+  });
+
   test("an adoption whose live object is not shown is unknown", () => {
     expect(only([step("import", undefined, BASE)])).toMatchObject({
       nodes: "unknown",

@@ -1,0 +1,73 @@
+/** Every example in the manual is run, here or by the test that is named for it. */
+import { load } from "js-yaml";
+import { existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { COMMON } from "../../provider/ingress/settings";
+import { ROOT } from "../../tools/project";
+import { blocksOf, runBlock } from "../support/docs";
+import { planned, workpool } from "../support/pools";
+import { manifestsOf, newStack } from "../support/stack";
+
+const PAGES = [
+  "README.md",
+  "CONTRIBUTING.md",
+  ...readdirSync(join(ROOT, "docs"))
+    .filter((file) => file.endsWith(".md"))
+    .map((file) => `docs/${file}`),
+];
+const BLOCKS = PAGES.flatMap(blocksOf);
+const read = (page) => readFileSync(join(ROOT, page), "utf8");
+const inLanguage = (wanted) => BLOCKS.filter(({ language }) => language === wanted);
+const firstPool = (page) => inLanguage("yaml").find((block) => block.page === page).text;
+
+test("no example is of a kind that nothing runs", () => {
+  expect(new Set(BLOCKS.map(({ language }) => language))).toEqual(new Set(["yaml", "console", "sh", "mermaid"]));
+  expect(inLanguage("sh").map(({ page, heading }) => `${page}: ${heading}`)).toEqual([
+    "README.md: Run it", // start.test.ts
+    "README.md: Run it", // .ci/run
+    "README.md: Install", // install.test.ts
+    "docs/adopting.md: Adopting live pools", // cluster/karpenter.test.ts
+    "docs/review.md: Review in pull requests", // below
+  ]);
+});
+
+test.each(inLanguage("yaml"))("the pool in $page goes through pulumi up with no finding", async ({ text }) => {
+  const [example, stack] = [load(text), await newStack()];
+  await (example.runtime ? stack.write(text) : stack.declarePool(example));
+  expect((await stack.up()).all).not.toContain("warning");
+  const { manifests } = await planned(example.resources?.training.properties ?? example);
+  expect(manifestsOf((await stack.state()).deployment.resources)).toHaveLength(manifests.length);
+});
+
+test.each(inLanguage("console"))("the command in $page prints what is shown", async ({ page, text }) => {
+  const [, command, shown] = /^\$ (.*)\n([^]*)$/.exec(text);
+  const stack = await newStack();
+  writeFileSync(join(stack.cwd, "pool.yaml"), firstPool(page));
+  expect((await runBlock(command, stack)).all).toBe(shown);
+});
+
+test("the README shows the real review of its one-word edit, and the commands in docs/review.md fail on it", async () => {
+  const stack = await newStack();
+  await stack.up(load(firstPool("README.md")));
+  const preview = await stack.preview(load(firstPool("README.md").replace("name: gpu }", "name: gpu-v2 }")));
+  expect(preview.changeSummary.update).toBe(1);
+  const shown = read("README.md")
+    .match(/^>.*\n/gm)
+    .map((line) => line.replace(/^> ?/, ""))
+    .join("");
+  expect((await workpool(["review", "-"], preview)).stdout).toBe(shown);
+  expect(await runBlock(blocksOf("docs/review.md")[0].text, stack)).toMatchObject({ code: 1, stdout: shown });
+});
+
+test("every link leads to a file, and the README links every page but the registry's", () => {
+  const links = PAGES.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https:|#)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
+  );
+  expect(links.filter((link) => !existsSync(join(ROOT, link)))).toEqual([]);
+  expect(PAGES.slice(1).filter((page) => !read("README.md").includes(`(${page})`))).toEqual(["docs/_index.md"]);
+});
+
+test("docs/ingress.md lists every setting that Traefik takes", () => {
+  expect([...COMMON.keys()].filter((key) => !read("docs/ingress.md").includes(`\`${key}\``))).toEqual([]);
+});
