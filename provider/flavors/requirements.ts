@@ -11,7 +11,7 @@ export interface Allowed {
   except: Set<string>;
   min?: bigint;
   max?: bigint;
-  /** Whether a node without the label fits. */
+  /** Whether a node without the label fits. Karpenter reads a NotIn with no values as Exists. */
   absent: boolean;
 }
 
@@ -31,7 +31,9 @@ export function allows({ only, except, min, max }: Allowed, value: string): bool
 export function intersect(constraints: readonly Constraint[]): Allowed {
   const allowed: Allowed = {
     except: new Set(),
-    absent: constraints.every(({ operator }) => operator === "NotIn" || operator === "DoesNotExist"),
+    absent: constraints.every(
+      ({ operator, values = [] }) => operator === "DoesNotExist" || (operator === "NotIn" && values.length > 0),
+    ),
   };
   for (const { operator, values = [] } of constraints) {
     const bound = wholeNumber(values[0]) ?? 0n;

@@ -1,8 +1,8 @@
 /** A NodePool's budgets, written and generated, and the rules on them. */
 import { unique } from "../core/data";
-import { errorRule, warningRule } from "../core/findings";
+import { errorRule, warningRule, type Report } from "../core/findings";
 import { assemble, derive, isUnknown, itemsOf, peek, type Plain, type Val } from "../core/held";
-import { pathOf } from "../core/path";
+import { pathOf, type Path } from "../core/path";
 import { INT32 } from "../core/schema";
 import { quote, series } from "../core/words";
 import { KARPENTER_DEFAULTS, MAX_BUDGETS, REASONS, type Budget, type Disruption } from "../flavors/disruption";
@@ -27,7 +27,11 @@ const IDLE = warningRule(
 );
 const ALWAYS = warningRule(
   "budget-always-applies",
-  "The schedule's date never comes, and Karpenter then applies the budget all the time. Correct the date.",
+  "The budget applies all the time, because its date never comes or its duration covers every gap. Correct the schedule or the duration.",
+);
+const EITHER_DAY = warningRule(
+  "cron-day-or-weekday",
+  "The schedule names both a day of the month and a weekday, so it starts on either, not only where both match. Make one of them `*`.",
 );
 const UNCAPPED = warningRule(
   "budget-uncapped",
@@ -82,15 +86,32 @@ function checkBudget({ release, report }: Scope, budget: Budget): void {
     if (duration !== undefined && seconds(duration) === 0)
       report.add(IDLE, pathOf(budget, "duration"), "A budget that lasts no time never applies. Lengthen or remove it.");
   });
-  report.check(budget.schedule, (schedule) => {
-    const cron = schedule === undefined ? "none" : parseCron(schedule);
-    if (typeof cron === "string" || !neverHits(cron)) return;
+  report.check({ schedule: budget.schedule, duration: budget.duration }, (times) =>
+    checkSchedule(report, times, pathOf(budget, "schedule")),
+  );
+}
+
+function checkSchedule(
+  report: Report,
+  { schedule, duration }: { schedule?: string; duration?: string },
+  path: Path,
+): void {
+  const cron = schedule === undefined ? "none" : parseCron(schedule);
+  if (typeof cron === "string") return;
+  if (neverHits(cron)) {
     report.add(
       ALWAYS,
-      pathOf(budget, "schedule"),
+      path,
       `${quote(schedule)} never comes, and Karpenter then applies the budget all the time. Correct the date.`,
     );
-  });
+  } else if (activeWeek({ schedule, duration })?.includes(0) === false) {
+    report.add(
+      ALWAYS,
+      path,
+      `${quote(schedule)} comes again before ${duration} is over, so the budget applies all the time. Shorten the duration, or remove both.`,
+    );
+  }
+  if (!cron.day.star && !cron.weekday.star) report.add(EITHER_DAY, path);
 }
 
 function checkCapped({ flavor, report }: Scope, budgets: Plain<Budget>[]): void {

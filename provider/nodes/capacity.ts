@@ -52,10 +52,11 @@ function checkLimit({ flavor, release, report }: Scope, resource: string, limit:
   }
   report.check(limit, (text) => {
     const [value, least] = [amount(text), isBytes(resource) ? (resource === "memory" ? 256n : 1n) * MEBI : ONE];
-    if (value === 0n || value >= least) return;
+    // A device limit of 0 only keeps out the nodes that have the device.
+    if (value >= least || (value === 0n && (flavor.retired || !["cpu", "memory", "nodes"].includes(resource)))) return;
     const advice =
-      value < 0n
-        ? "Give 0 or more."
+      value <= 0n
+        ? "Raise it, or ignore this rule to pause the pool."
         : isBytes(resource)
           ? 'A bare number counts bytes, and "m" thousandths of one: add a unit such as "Gi".'
           : "Give 1 or more.";

@@ -14,6 +14,10 @@ const SHORT = warningRule(
   "expiry-too-short",
   "Nodes expire about as soon as they start. Lengthen `expireAfter`, or write `Never` for no expiry.",
 );
+const NO_GRACE = warningRule(
+  "no-grace-period",
+  "A `terminationGracePeriod` of 0 deletes a draining node's pods at once, whatever protects them. Lengthen it, or leave it out for no limit.",
+);
 const AUTO_LIMIT = errorRule(
   "auto-mode-lifetime",
   "EKS Auto Mode refuses a NodePool whose `expireAfter` and `terminationGracePeriod` (24h if unset) pass 21 days together. Shorten them.",
@@ -48,6 +52,9 @@ export function checkLifetime({ flavor, release, report }: Scope): void {
       path,
       `A node is drained ${age} after it starts, even inside a freeze or outside a window. Set expireAfter to "Never", or add this rule to ignoreWarnings.`,
     );
+  });
+  report.check(flavor.terminationGracePeriod, (grace) => {
+    if (grace !== undefined && seconds(grace) === 0) report.add(NO_GRACE, flavor.at("terminationGracePeriod"));
   });
   if (flavor.nodeClass.cloud !== AUTO_MODE) return;
   report.check([expireAfter, flavor.terminationGracePeriod], ([written, grace = "24h"]) => {

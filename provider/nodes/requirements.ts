@@ -4,7 +4,7 @@ import { errorRule, warningRule } from "../core/findings";
 import { entriesOf, itemsOf, peek, type Plain, type Val } from "../core/held";
 import { formatPath, pathOf, type Path } from "../core/path";
 import { quote, series } from "../core/words";
-import { ARCH, INSTANCE_TYPE, normalizeKey, wellKnownKeys } from "../flavors/clouds";
+import { ARCH, CORE_KEYS, INSTANCE_TYPE, WINDOWS_BUILD, normalizeKey, wellKnownKeys } from "../flavors/clouds";
 import type { Requirement } from "../flavors/inputs";
 import { BOUND_OPERATORS, allows, intersect, wholeNumber, type Allowed } from "../flavors/requirements";
 import { annotationKeyProblem } from "../units/names";
@@ -21,6 +21,10 @@ const VALUES = errorRule(
 const IGNORED = warningRule(
   "values-ignored",
   "`Exists` and `DoesNotExist` ignore their values. Remove them, or use `In` or `NotIn`.",
+);
+const EXCLUDES_NOTHING = warningRule(
+  "not-in-nothing",
+  "`NotIn` with no values excludes nothing, and Karpenter reads it as `Exists`. Add values, or remove the requirement.",
 );
 const NOT_NUMERIC = warningRule(
   "bound-on-text",
@@ -80,7 +84,7 @@ function checkRequirement(scope: Scope, requirement: Requirement): void {
   report.check({ operator, values, minValues }, (plain) => {
     const count = plain.values?.length ?? 0;
     if (BOUND_OPERATORS.includes(plain.operator)) checkBound(scope, plain, path);
-    else if (plain.operator.endsWith("Exist") || plain.operator === "Exists") {
+    else if (plain.operator === "Exists" || plain.operator === "DoesNotExist") {
       if (count > 0)
         report.add(
           IGNORED,
@@ -106,6 +110,10 @@ function checkRequirement(scope: Scope, requirement: Requirement): void {
         [...path, "operator"],
         `The values of ${key} are not numbers, so no node meets ${operator}. Use In or NotIn.`,
       );
+    }
+    if (operator === "NotIn" && values.length === 0) report.add(EXCLUDES_NOTHING, valuesPath);
+    if (operator === "DoesNotExist" && CORE_KEYS.includes(key) && key !== WINDOWS_BUILD) {
+      report.add(EXCLUSIVE, path, `Every node has ${key}, so none meets DoesNotExist. Remove it, or use NotIn.`);
     }
     if (minValues > 1 && cloud && !wellKnown) {
       report.add(

@@ -7,6 +7,8 @@ import { seconds } from "../units/duration";
 /** 1 for each minute that is in the set. */
 export type Minutes = Uint8Array;
 
+type Times = Pick<Plain<Budget>, "schedule" | "duration">;
+
 /** Any Sunday will do, in minutes since 1970. */
 const A_SUNDAY = Date.UTC(2027, 0, 3) / 60_000;
 /** Every schedule that hits at all hits within this time. */
@@ -58,7 +60,7 @@ export function caps({ reasons }: { reasons?: readonly string[] }, reason: Reaso
 }
 
 /** Which of `length` minutes from `from` (minutes since 1970) a budget applies in, as Karpenter decides it. */
-export function activeMinutes({ schedule, duration = "0s" }: Plain<Budget>, from: number, length: number): Minutes {
+export function activeMinutes({ schedule, duration = "0s" }: Times, from: number, length: number): Minutes {
   const active = new Uint8Array(length);
   const cron = schedule === undefined ? "always" : parseCron(schedule);
   if (typeof cron === "string" || neverHits(cron)) return active.fill(1);
@@ -73,7 +75,7 @@ export function activeMinutes({ schedule, duration = "0s" }: Plain<Budget>, from
 }
 
 /** When a budget applies in every week; undefined if that depends on the date. */
-export function activeWeek(budget: Plain<Budget>): Minutes | undefined {
+export function activeWeek(budget: Times): Minutes | undefined {
   const cron = budget.schedule === undefined ? "always" : parseCron(budget.schedule);
   const steady = typeof cron === "string" || neverHits(cron) || isWeekly(cron);
   return steady ? activeMinutes(budget, A_SUNDAY, WEEK_MINUTES) : undefined;

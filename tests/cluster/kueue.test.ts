@@ -237,3 +237,22 @@ test("under external, up does not wait for someone else's ClusterQueue, and jobs
   await finish(job, host);
   await stack.destroy();
 });
+
+test("live queues are adopted as safe, and keep their UIDs", async () => {
+  const inputs = {
+    name: "taken",
+    namespace: await namespace("taken"),
+    nodeClass: KWOK,
+    deletionPolicy: "delete",
+    limits: { cpu: "10" },
+  };
+  const queues = (await rendered(inputs)).filter(({ kind }) => kind !== "NodePool");
+  await kube.kubectl(["apply", "-f", "-"], JSON.stringify({ apiVersion: "v1", kind: "List", items: queues }));
+  const uids = () => Promise.all(queues.map(async (queue) => (await kube.live(queue)).metadata.uid));
+  const before = await uids();
+  const stack = await newStack(kube);
+  expect((await stack.review({ ...inputs, adopt: queues.map(({ kind }) => `${kind}/taken`) })).level).toBe("safe");
+  await stack.up();
+  expect(await uids()).toEqual(before);
+  await stack.destroy();
+});

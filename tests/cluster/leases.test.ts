@@ -132,3 +132,27 @@ test("candidates apply under both API versions, carry no time, and leave the Lea
   expect(uids.size).toBe(1);
   await stack.destroy();
 });
+
+test("a Lease that an elector made and holds is adopted and relabelled, and keeps its holder", async () => {
+  const home = await namespace("inherited");
+  const { metadata, spec } = await kube.create({
+    ...ref("Lease", "held", home),
+    spec: { holderIdentity: "leader", leaseDurationSeconds: 15 },
+  });
+  const inputs = {
+    ...BASE,
+    name: "inherited",
+    namespace: home,
+    leases: [{ name: "held" }],
+    adopt: [`Lease/${home}/held`],
+  };
+  const stack = await newStack(kube);
+  expect((await stack.review(inputs)).level).toBe("safe");
+  for (const next of [inputs, { ...inputs, adopt: [], metadata: { labels: { release: "2" } } }]) {
+    await stack.up(next);
+    expect(await kube.get("Lease", "held", home)).toMatchObject({
+      metadata: { uid: metadata.uid, ...next.metadata },
+      spec,
+    });
+  }
+});

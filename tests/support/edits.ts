@@ -50,6 +50,7 @@ export const EDITS = [
   ["grace-period", "all", set({ terminationGracePeriod: "1h" })],
   ["custom-in", "all", add("example.com/new", "In", "1")],
   ["custom-exists", "all", add("example.com/new", "Exists")],
+  ["custom-not-in-nothing", "all", add("example.com/new", "NotIn")],
   ["custom-bound", "all", add("example.com/new", "Gt", "1")],
   ["custom-changed", "all", replace(2, "In", "r2")],
   ["arch-swapped", "all", replace(0, "In", "arm64")],
