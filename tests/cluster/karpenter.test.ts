@@ -40,6 +40,8 @@ test("a pod gets a node; limits, teams and metadata drift nothing; a drifted nod
     deletionPolicy: "delete",
     limits: { cpu: "100" },
     nodeLabels: { "example.com/release": "1" },
+    // Keeps other tests' pods, and their disruption budgets, off its node.
+    taints: [{ key: "example.com/batch", effect: "NoSchedule" }],
   };
   const stack = await newStack(kube);
   await stack.up(first);

@@ -79,6 +79,8 @@ export async function startCluster() {
         ...common,
         `--service-account-private-key-file=${file("accounts.key")}`,
         "--kube-api-qps=200",
+        // One late heartbeat would mark a node's pods as not ready, and kwok never makes them ready again.
+        "--node-monitor-grace-period=2h",
       ]),
     startScheduler: () => start("scheduler", join(bin, "kube-scheduler"), common),
     async installCrds(...paths) {
