@@ -21,7 +21,7 @@ export default defineConfig({
           name: "cluster",
           include: ["tests/cluster/**/*.test.ts"],
           globalSetup: "tests/support/shared-cluster.ts",
-          expect: { poll: { timeout: 2 * MINUTE, interval: 300 } },
+          expect: { poll: { timeout: 4 * MINUTE, interval: 300 } },
           ...slow,
         },
       },

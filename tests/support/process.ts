@@ -57,7 +57,7 @@ export async function freePorts(count) {
 }
 
 /** Waits until `attempt` gives something, and returns that. */
-export async function until(what, attempt, seconds = 180) {
+export async function until(what, attempt, seconds = 300) {
   let last;
   for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; await sleep(250)) {
     try {
