@@ -7,7 +7,7 @@ import { goProgram } from "../../tools/testbed/programs";
 import { startCluster } from "../support/cluster";
 import { ref } from "../support/kube";
 import { rendered } from "../support/pools";
-import { until } from "../support/process";
+import { exec, until } from "../support/process";
 import { newStack } from "../support/stack";
 
 let cluster, kube;
@@ -65,6 +65,8 @@ test("an up that is killed halfway names its lock, and the next one ends with th
   await until("the update to begin", () => relabelled("killed"));
   process.kill(-up.pid, "SIGKILL");
   await once(up, "close");
+  // Plugins have process groups of their own, and outlive the CLI.
+  await exec("pkill", ["-KILL", "-f", stack.env.PULUMI_HOME]);
   expect(await relabelled("killed")).toBeLessThan(40);
 
   await expect(stack.up()).rejects.toThrow(/locked[^]*pulumi cancel/);
