@@ -1,12 +1,11 @@
 /** Records what this version makes of a pool with every subject, for tests/stack/compatibility.test.ts to hold later ones to. */
 import { load } from "js-yaml";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { RULES } from "../provider/core/findings";
 import { TYPE } from "../provider/names";
 import { plan } from "../provider/plan";
-import { PACKAGE, ROOT, capture, script } from "./project";
+import { PACKAGE, ROOT, capture, script, withScratch } from "./project";
 import { isolatedPulumi, pinnedPulumi } from "./testbed/pulumi";
 
 /** Prose, and the places in this machine's files that Pulumi notes for each resource. */
@@ -33,14 +32,15 @@ script(async () => {
     resources: { cluster, pool: { type: TYPE, properties, options: { providers: ["${cluster}"] } } },
   };
 
-  const cwd = mkdtempSync(join(tmpdir(), "workpool-freeze-"));
-  const env = isolatedPulumi(await pinnedPulumi(), cwd);
-  const pulumi = (...args: string[]): string => capture("pulumi", [...args, "--non-interactive"], { cwd, env });
-  writeFileSync(join(cwd, "Pulumi.yaml"), trimmed(program));
-  pulumi("stack", "init", "test");
-  pulumi("up", "--yes", "--skip-preview");
-  const state: unknown = JSON.parse(pulumi("stack", "export"));
-  rmSync(cwd, { recursive: true });
+  const tools = await pinnedPulumi();
+  const state = withScratch((cwd): unknown => {
+    const env = isolatedPulumi(tools, cwd);
+    const pulumi = (...args: string[]): string => capture("pulumi", [...args, "--non-interactive"], { cwd, env });
+    writeFileSync(join(cwd, "Pulumi.yaml"), trimmed(program));
+    pulumi("stack", "init", "test");
+    pulumi("up", "--yes", "--skip-preview");
+    return JSON.parse(pulumi("stack", "export"));
+  });
 
   const rules = Object.fromEntries([...RULES.values()].map(({ id, severity }) => [id, severity]));
   const files = {

@@ -1,5 +1,6 @@
 import { execFileSync, type ExecFileSyncOptions } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
 export const ROOT: string = resolve(__dirname, "..");
@@ -21,6 +22,16 @@ export function run(program: string, args: string[], options: ExecFileSyncOption
 
 export function capture(program: string, args: string[], options: ExecFileSyncOptions = {}): string {
   return execFileSync(program, args, { stdio: ["ignore", "pipe", 2], ...options, encoding: "utf8" }).trim();
+}
+
+/** Lends a temporary folder, and removes it whether or not the work succeeds. */
+export function withScratch<T>(work: (folder: string) => T): T {
+  const folder = mkdtempSync(join(tmpdir(), "workpool-"));
+  try {
+    return work(folder);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 }
 
 /** Runs a script's body, and ends with the message alone when it fails. */

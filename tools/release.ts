@@ -1,18 +1,8 @@
 /** Builds what a release needs, into release/ or the folder that is given. */
 import { createHash } from "node:crypto";
-import {
-  copyFileSync,
-  cpSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  readdirSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { copyFileSync, cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { PACKAGE, ROOT, capture, run, script } from "./project";
+import { PACKAGE, ROOT, capture, run, script, withScratch } from "./project";
 import { python } from "./testbed/programs";
 import { PLUGIN } from "./testbed/pulumi";
 
@@ -82,12 +72,7 @@ script(() => {
     );
   pluginArchives(out);
   for (const build of [providerTarball, nodeSdk, pythonWheel]) {
-    const scratch = mkdtempSync(join(tmpdir(), "workpool-release-"));
-    try {
-      build(scratch, out);
-    } finally {
-      rmSync(scratch, { recursive: true });
-    }
+    withScratch((scratch) => build(scratch, out));
   }
   copyFileSync(join(ROOT, "pool.schema.json"), join(out, "pool.schema.json"));
   const sums = readdirSync(out).map(

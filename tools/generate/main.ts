@@ -1,21 +1,11 @@
 /** Makes every generated file. With --check it writes nothing, and fails if one is out of date. */
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  readdirSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { RULES } from "../../provider/core/findings";
 import { poolInputs } from "../../provider/inputs";
 import { poolOutputs } from "../../provider/outputs";
 import "../../provider/plan";
-import { ROOT, run, script } from "../project";
+import { ROOT, run, script, withScratch } from "../project";
 import { goProgram } from "../testbed/programs";
 import { completeJava } from "./java";
 import { jsonSchema } from "./json-schema";
@@ -42,21 +32,15 @@ function readSdks(root: string): Files {
 }
 
 async function sdks(schema: string): Promise<Files> {
-  const scratch = mkdtempSync(join(tmpdir(), "workpool-sdk-"));
-  try {
+  const sdkgen = join(await goProgram("sdkgen"), "sdkgen");
+  return withScratch((scratch) => {
     writeFileSync(join(scratch, "schema.json"), schema);
-    run(join(await goProgram("sdkgen"), "sdkgen"), [
-      join(scratch, "schema.json"),
-      join(ROOT, "docs", "logo.png"),
-      join(scratch, "sdk"),
-    ]);
+    run(sdkgen, [join(scratch, "schema.json"), join(ROOT, "docs", "logo.png"), join(scratch, "sdk")]);
     for (const language of Object.keys(LANGUAGES))
       writeFileSync(join(scratch, "sdk", language, "README.md"), sdkReadme(language));
     completeJava(join(scratch, "sdk", "java"));
     return readSdks(scratch);
-  } finally {
-    rmSync(scratch, { recursive: true });
-  }
+  });
 }
 
 async function generated(): Promise<Files> {
