@@ -2,6 +2,7 @@
 import { dig, entry, isFields } from "../core/data";
 import type { Origin } from "../core/findings";
 import { isLocated, parsePath, pathOf, type Path } from "../core/path";
+import { resolved } from "./patches/fields";
 import type { Planned } from "./planned";
 
 /** How many of the field's steps lead to something in the tree. A null counts, since it is how a patch removes. */
@@ -24,10 +25,15 @@ function isRemoved(removed: Path | undefined, field: Path): boolean {
   return typeof removed?.at(-1) === "string" && removed.every((step, i) => step === field[i]);
 }
 
-function patchOf({ patched }: Planned, field: Path): Path | undefined {
+function patchOf({ patched, manifest }: Planned, field: Path): Path | undefined {
   for (const patch of patched?.patches.toReversed() ?? []) {
     const removal = (patch.remove ?? []).findIndex((text) => isRemoved(parsePath(text), field));
     if (removal >= 0) return pathOf(patch, "remove", removal);
+    const set = Object.keys(patch.set ?? {}).find((text) => {
+      const path = parsePath(text);
+      return path && resolved(manifest, path).every((step, i) => step === field[i]);
+    });
+    if (set !== undefined) return pathOf(patch, "set", set);
     if (isMerged(patch.merge, patched?.before, field)) return pathOf(patch, "merge", ...field);
   }
   return undefined;

@@ -28,7 +28,7 @@ export interface Planned {
   /** The inputs that its fields come from. A field that is not listed comes from `path`. */
   inputs?: () => FieldInputs;
   /** What it was before any patch, and the patches that were applied to it, in order. */
-  patched?: { before: Manifest; patches: { merge?: unknown; remove?: string[] }[] };
+  patched?: { before: Manifest; patches: { merge?: unknown; set?: object; remove?: string[] }[] };
   /** Its Pulumi name after the pool's; by default its own name. Stack state depends on it, so it never changes. */
   key?: string;
   /** Keys that the same object has under other inputs. */

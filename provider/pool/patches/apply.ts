@@ -1,5 +1,5 @@
 /** Applies `patches` to the planned objects. */
-import { dig, entry, isFields, type Fields } from "../../core/data";
+import { dig, entry, groupBy, isFields } from "../../core/data";
 import { Report, errorRule } from "../../core/findings";
 import { isUnknown, peek } from "../../core/held";
 import { parsePath, pathOf, type Path } from "../../core/path";
@@ -7,6 +7,7 @@ import { chooseFrom, quote } from "../../core/words";
 import type { Manifest } from "../../objects/manifest";
 import type { Planned } from "../planned";
 import type { Copied } from "../whole-pool-rules";
+import { canSet, isHidden, merged, resolved, withField } from "./fields";
 import type { PatchInputs } from "./inputs";
 
 const NO_MATCH = errorRule(
@@ -33,29 +34,8 @@ const FIXED: Record<string, Path[]> = {
   ],
 };
 
-/** RFC 7386, over trees with held leaves. */
-function merged(target: unknown, patch: unknown): unknown {
-  if (!isFields(patch)) return peek(patch) === null ? undefined : patch;
-  if (isUnknown(target)) return target;
-  const base = isFields(target) ? target : {};
-  return {
-    ...base,
-    ...Object.fromEntries(Object.entries(patch).map(([key, value]) => [key, merged(entry(base, key), value)])),
-  };
-}
-
-function without(tree: unknown, [step, ...rest]: Path): unknown {
-  if (Array.isArray(tree))
-    return rest.length === 0
-      ? tree.toSpliced(Number(step), 1)
-      : tree.with(Number(step), without(tree[Number(step)], rest));
-  return { ...(tree as Fields), [step]: rest.length === 0 ? undefined : without(dig(tree, step), rest) };
-}
-
-/** Whether the path leads to a field, or into a value that a preview cannot look inside. */
-function presence(manifest: Manifest, path: Path): "present" | "absent" | "unknown" {
-  if (dig(manifest, ...path) !== undefined) return "present";
-  return path.some((_, i) => isUnknown(dig(manifest, ...path.slice(0, i)))) ? "unknown" : "absent";
+function pathsIn({ set = {}, remove = [] }: PatchInputs): string[] {
+  return [...Object.keys(set), ...remove];
 }
 
 function touches(patch: PatchInputs, fixed: Path): boolean {
@@ -64,12 +44,23 @@ function touches(patch: PatchInputs, fixed: Path): boolean {
     const value = dig(patch.merge, ...fixed.slice(0, i + 1));
     return value !== undefined && (i === fixed.length - 1 || !isFields(value));
   });
-  return merges || (patch.remove ?? []).some((text) => related(parsePath(text) ?? [""]));
+  return merges || pathsIn(patch).some((text) => related(parsePath(text) ?? [""]));
 }
 
-function matching(objects: Planned[], patch: PatchInputs, report: Report): Planned[] {
-  const ofKind = objects.filter(({ manifest }) => manifest.kind === patch.kind);
-  const named = ofKind.filter(({ manifest }) => (patch.name ?? manifest.metadata.name) === manifest.metadata.name);
+/** The objects by what patches name of them, which no patch can change. */
+class Targets {
+  readonly byKind: Map<string, Planned[]>;
+  readonly byName: Map<string, Planned[]>;
+
+  constructor(objects: Planned[]) {
+    this.byKind = groupBy(objects, ({ manifest }) => manifest.kind);
+    this.byName = groupBy(objects, ({ manifest }) => `${manifest.kind}/${manifest.metadata.name}`);
+  }
+}
+
+function matching({ byKind, byName }: Targets, patch: PatchInputs, report: Report): Planned[] {
+  const ofKind = byKind.get(patch.kind) ?? [];
+  const named = patch.name === undefined ? ofKind : (byName.get(`${patch.kind}/${patch.name}`) ?? []);
   const matched = named.filter(
     ({ manifest: { metadata } }) =>
       patch.namespace === undefined || isUnknown(metadata.namespace) || peek(metadata.namespace) === patch.namespace,
@@ -80,11 +71,7 @@ function matching(objects: Planned[], patch: PatchInputs, report: Report): Plann
       pathOf(patch, field),
       `No object of the pool matches the ${field} ${quote(patch[field])}.${chooseFrom(patch[field] ?? "", candidates, "Correct it, or remove the patch; workpool render lists the objects.")}`,
     );
-  if (ofKind.length === 0)
-    miss(
-      "kind",
-      objects.map(({ manifest }) => manifest.kind),
-    );
+  if (ofKind.length === 0) miss("kind", [...byKind.keys()]);
   else if (named.length === 0)
     miss(
       "name",
@@ -100,10 +87,18 @@ function matching(objects: Planned[], patch: PatchInputs, report: Report): Plann
   return matched;
 }
 
-function applyPatch(objects: Planned[], patch: PatchInputs, report: Report): void {
-  const matched = matching(objects, patch, report);
-  if (patch.merge === undefined && !patch.remove?.length)
-    return report.add(NO_MATCH, pathOf(patch), "The patch has nothing to do. Give merge or remove.");
+/** Sets the field, or removes it if there is no value. False if the object is known to have no such field, or no place for it. */
+function editField(object: Planned, written: Path, value: unknown): boolean {
+  const path = resolved(object.manifest, written);
+  const fits = value === undefined ? dig(object.manifest, ...path) !== undefined : canSet(object.manifest, path);
+  if (fits) object.manifest = withField(object.manifest, path, value) as Manifest;
+  return fits || isHidden(object.manifest, path);
+}
+
+function applyPatch(targets: Targets, patch: PatchInputs, report: Report): void {
+  const matched = matching(targets, patch, report);
+  if (patch.merge === undefined && pathsIn(patch).length === 0)
+    return report.add(NO_MATCH, pathOf(patch), "The patch has nothing to do. Give merge, set or remove.");
   const fixed = [...IDENTITY, ...(entry(FIXED, patch.kind) ?? [])].find((path) => touches(patch, path));
   if (fixed)
     return report.add(
@@ -115,30 +110,33 @@ function applyPatch(objects: Planned[], patch: PatchInputs, report: Report): voi
     (object.patched ??= { before: object.manifest, patches: [] }).patches.push(patch);
     object.manifest = merged(object.manifest, patch.merge ?? {}) as Manifest;
   }
-  patch.remove?.forEach((text, i) => {
+  const edit = (text: string, value: unknown, place: Path): void => {
     const path = parsePath(text);
     if (!path || matched.length === 0) return;
-    if (matched.every(({ manifest }) => presence(manifest, path) === "absent")) {
-      report.add(
-        NO_MATCH,
-        pathOf(patch, "remove", i),
-        `No matching object has the field ${quote(text)}. Correct the path, or remove it.`,
-      );
-    }
-    for (const object of matched)
-      if (presence(object.manifest, path) === "present") object.manifest = without(object.manifest, path) as Manifest;
-  });
+    if (matched.filter((object) => editField(object, path, value)).length > 0) return;
+    const fault = value === undefined ? "has the field" : "has a place for";
+    report.add(
+      NO_MATCH,
+      pathOf(patch, ...place),
+      `No matching object ${fault} ${quote(text)}. Correct the path, or remove it.`,
+    );
+  };
+  for (const [text, value] of Object.entries(patch.set ?? {})) if (value !== null) edit(text, value, ["set", text]);
+  patch.remove?.forEach((text, i) => edit(text, undefined, ["remove", i]));
 }
 
-export function applyPatches(objects: Planned[], patches: PatchInputs[] | undefined, report: Report): void {
-  for (const patch of patches ?? []) applyPatch(objects, patch, report);
+export function applyPatches(objects: Planned[], patches: PatchInputs[] = [], report: Report): void {
+  if (patches.length === 0) return;
+  const targets = new Targets(objects);
+  for (const patch of patches) applyPatch(targets, patch, report);
 }
 
 /** What `applyPatches` would add. It reports a patch that matches nothing, so this does not. */
 export function patchCopies(objects: Planned[], patches: PatchInputs[] = []): Copied[] {
-  return patches.map((patch) => ({
-    path: pathOf(patch, "merge"),
-    tree: patch.merge,
-    copies: matching(objects, patch, new Report()).length,
-  }));
+  if (patches.length === 0) return [];
+  const targets = new Targets(objects);
+  return patches.flatMap((patch) => {
+    const copies = matching(targets, patch, new Report()).length;
+    return (["merge", "set"] as const).map((field) => ({ path: pathOf(patch, field), tree: patch[field], copies }));
+  });
 }

@@ -1,6 +1,7 @@
+import * as z from "zod/mini";
 import { errorRule } from "../../core/findings";
 import { parsePath } from "../../core/path";
-import { freeForm, list, must, object, optional, required, text, type Parsed } from "../../core/schema";
+import { freeForm, list, map, must, object, optional, required, text, type Parsed } from "../../core/schema";
 import { quote } from "../../core/words";
 
 const AS_FIELD = "Changing it does whatever editing those fields does: `workpool review` tells.";
@@ -25,19 +26,24 @@ const patch = object(
     namespace: optional(text(), "Their namespace. Default: any.", AS_FIELD),
     merge: optional(
       freeForm,
-      "A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged, and `remove` is needed.",
+      "A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged.",
+      AS_FIELD,
+    ),
+    set: optional(
+      map(z.unknown(), fieldPath),
+      "Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set.",
       AS_FIELD,
     ),
     remove: optional(
       list(fieldPath),
-      "Paths of fields to remove, after `merge`. Default: nothing is removed, and `merge` is needed.",
+      "Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed.",
       AS_FIELD,
     ),
   },
   {
     title: "Patch",
     description:
-      "An edit to emitted objects, for whatever has no input. The edited objects go through the same rules as any other.",
+      "An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.",
   },
 );
 

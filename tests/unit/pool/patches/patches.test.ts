@@ -66,3 +66,35 @@ testFindings([
   [{ adopt: ["NodePool/poll"] }, "adopt-no-match adopt[0]", '"NodePool/pool"'],
   [{ teams: [{ name: "a" }, { name: "b" }], adopt: ["LocalQueue/pool"] }, "adopt-no-match adopt[0]", "names 2"],
 ]);
+
+test("set and remove reach into lists by an item's name, wherever the item stands", async () => {
+  const flavors = ["cpu", "gpu"].map((name) => ({ name, limits: { cpu: "10" } }));
+  const group = "spec.resourceGroups[0]";
+  const patch = {
+    kind: "ClusterQueue",
+    set: { [`${group}.flavors.pool-gpu.resources.cpu.borrowingLimit`]: "4", "spec.fairSharing.weight": "2" },
+    remove: [`${group}.flavors.pool-cpu`, `${group}.coveredResources.pods`, `${group}.flavors[0].resources.pods`],
+  };
+  for (const order of [flavors, flavors.toReversed()]) {
+    const queue = { cohort: "all", coveredResources: ["pods", "cpu"] };
+    const { spec } = (await planned({ flavors: order, queue, patches: [patch] })).one("ClusterQueue");
+    const resources = [{ name: "cpu", nominalQuota: "9", borrowingLimit: "4" }];
+    expect(spec.resourceGroups).toEqual([{ coveredResources: ["cpu"], flavors: [{ name: "pool-gpu", resources }] }]);
+    expect(spec.fairSharing).toEqual({ weight: "2" });
+  }
+});
+
+test.each([
+  ["spec.resourceGroups[0].flavors.other.name", "patch-no-match"],
+  ["spec.resourceGroups[1]", "patch-no-match"],
+  ["spec.namespaceSelector.matchExpressions[0].key.inner", "patch-no-match"],
+  ["spec.resourceGroups[0].flavors.pool.resources.cpu.nominalQuota", "quantity-syntax"],
+])("a fault in setting %s is told at that path", async (path, rule) => {
+  const { errors } = await planned({ patches: [{ kind: "ClusterQueue", set: { [path]: "x" } }] });
+  expect(errors).toEqual([`${rule} patches[0].set["${path}"]`]);
+});
+
+test("set may not touch an object's name", async () => {
+  const { errors } = await planned({ patches: [{ kind: "NodePool", set: { "metadata.name": "other" } }] });
+  expect(errors).toEqual(["patch-forbidden patches[0]"]);
+});
