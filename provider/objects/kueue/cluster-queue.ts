@@ -1,5 +1,5 @@
 /** A ClusterQueue: quota, and who may use it (kubernetes-sigs/kueue: pkg/webhooks/clusterqueue_webhook.go). */
-import { Report, errorRule, stricter, warningRule } from "../../core/findings";
+import { Report, errorRule, stricter, warningRule, type Rule } from "../../core/findings";
 import { itemsOf, peek, type Val } from "../../core/held";
 import type { Path } from "../../core/path";
 import { choice, list, text } from "../../core/schema";
@@ -31,9 +31,11 @@ const LENDING = errorRule(
 export const QUEUE_TOO_LARGE = stricter(
   errorRule(
     "queue-too-large",
-    "A LocalQueue's status holds 16 flavors of 16 resources each before Kueue 0.17.5, and in a pool teams × flavors × resources may not pass 100,000. Split the queue or the pool.",
+    "A LocalQueue's status holds 16 flavors of 16 resources each before Kueue 0.17.5, and in a pool teams × flavors × resources may not pass 100,000. Split the queue or the pool. On a later Kueue, listing this rule in `ignoreWarnings` raises a pool's 16 to 64.",
   ),
 );
+/** A pool judges its own inputs before it makes a queue of them. */
+const STATUS_TOO_LARGE: Rule = { ...QUEUE_TOO_LARGE, severity: "warning" };
 const NO_NAMESPACES = warningRule(
   "no-namespace-selector",
   "A ClusterQueue with no `namespaceSelector` admits jobs from no namespace, though it reports that it is Active. Select the teams' namespaces, or write `{}` for all.",
@@ -100,7 +102,7 @@ function checkSize({ resourceGroups: groups }: Spec, report: Report): void {
   const checkStatus = (count: number, what: string, path: Path, wayOut: string): void => {
     if (count <= MAX_IN_STATUS) return;
     const message = `There are ${count} ${what}, and before Kueue 0.17.5 a LocalQueue's status holds ${MAX_IN_STATUS}, so it can never be written. ${wayOut}, or ignore this rule on a later Kueue.`;
-    report.add(QUEUE_TOO_LARGE, path, message);
+    report.add(STATUS_TOO_LARGE, path, message);
   };
   checkStatus(counts.flavors, "flavors", RESOURCE_GROUPS, "Split the queue");
   for (const { item, path } of placed(groups, RESOURCE_GROUPS)) {

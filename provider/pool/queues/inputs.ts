@@ -186,6 +186,12 @@ const queue = object(
       "Tests that a job has to pass once it has quota, each answered by a controller of its own. One that is missing or inactive stops the whole queue. Default: a job starts as soon as it has quota.",
       CHECKS,
     ),
+    createCohort: defaulted(
+      flag,
+      true,
+      "Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's.",
+      "Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.",
+    ),
     createLocalQueue: defaulted(
       flag,
       true,

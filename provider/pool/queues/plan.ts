@@ -47,7 +47,12 @@ function warnUnused({ flavors, report }: Pool, queue: QueueInputs, teams: TeamIn
 
 export function planQueues(
   pool: Pool,
-  inputs: { queue: QueueInputs; teams?: TeamInputs[]; instanceTypes?: Val<InstanceTypeInputs[]> },
+  inputs: {
+    queue: QueueInputs;
+    teams?: TeamInputs[];
+    instanceTypes?: Val<InstanceTypeInputs[]>;
+    ignoreWarnings?: string[];
+  },
   nodePools: Map<Flavor, Planned>,
 ): Part {
   const nothing = {
@@ -66,7 +71,7 @@ export function planQueues(
     wholeNodes(counted, inputs.instanceTypes, pool.report),
   );
   const { queue, flavors, teams } = queues;
-  if (!checkSize(queues)) return nothing;
+  if (!checkSize(queues, inputs.ignoreWarnings)) return nothing;
   checkSelectOn(queues);
   checkTopologies(queues);
   if (queue.sharing !== "external") checkAdmissionChecks(queues);
@@ -79,7 +84,8 @@ export function planQueues(
     const referred = [nodePools.get(flavor) ?? [], created.get(topologyNameOf(flavor) ?? "") ?? []];
     return resourceFlavor(queues, flavor, referred.flat());
   });
-  const own = queue.sharing === "external" ? [] : [poolQueue(queues, table, resourceFlavors)];
+  const hasOwn = queue.sharing === "shared" || (queue.sharing === "guaranteed" && queue.createCohort);
+  const own = hasOwn ? [poolQueue(queues, table, resourceFlavors)] : [];
   const offered = flavors.map(flavorSpec).map(({ nodeLabels = {}, nodeTaints = [] }, i) => ({
     name: flavors[i].resourceFlavorName,
     resources: assemble([table], ([known]) => resourcesOf(known, flavors[i])),

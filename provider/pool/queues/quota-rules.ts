@@ -31,6 +31,10 @@ const ZERO = warningRule(
   "share-rounds-to-zero",
   "The team's share of this resource comes to 0, so it can only borrow. Raise its share, or give it a `quota`.",
 );
+const UNHELD = warningRule(
+  "quota-without-cohort",
+  "The Cohort holds the quota that is guaranteed to no team, and `queue.createCohort` is false, so no job can use it. Give it to a team, or turn `createCohort` on.",
+);
 const NOT_IN_POOL = errorRule(
   "not-in-pool",
   "The pool has no such flavor, or no quota of such a resource. Correct the name, or add it to a flavor's `limits`.",
@@ -41,11 +45,17 @@ const NO_LENDER = warningRule(
   "A queue can use an `external` flavor beyond its `quota` only by borrowing, and the pool is in no cohort. Set `queue.cohort` to that of the flavor's owner.",
 );
 
-const MAX_CELLS = 100_000;
+export const MAX_CELLS = 100_000;
+const MAX_IN_GROUP = 64;
 
 /** Whether the table is small enough to work out. */
-export function checkSize(queues: Queues): boolean {
+export function checkSize(queues: Queues, ignoreWarnings: string[] = []): boolean {
   const { flavors, teams, queue, report } = queues;
+  const most = ignoreWarnings.includes(QUEUE_TOO_LARGE.id) ? MAX_IN_GROUP : MAX_IN_STATUS;
+  const later =
+    most < MAX_IN_GROUP
+      ? ` From Kueue 0.17.5 on it holds ${MAX_IN_GROUP}: to use that, add ${QUEUE_TOO_LARGE.id} to ignoreWarnings.`
+      : "";
   const counts = flavors.map(({ resourceGroup }) => coveredResources(queues, resourceGroup).length);
   const resources = Math.max(...counts);
   const widest = flavors[counts.indexOf(resources)];
@@ -53,14 +63,14 @@ export function checkSize(queues: Queues): boolean {
   const cells = (queue.sharing === "guaranteed" ? teams.length : 1) * counts.reduce((all, count) => all + count);
   const problems: [boolean, Path, string][] = [
     [
-      flavors.length > MAX_IN_STATUS,
+      flavors.length > most,
       ["flavors"],
-      `There are ${flavors.length} flavors, and a LocalQueue's status holds ${MAX_IN_STATUS}. Split the pool, or set queue.enabled to false.`,
+      `There are ${flavors.length} flavors, and a LocalQueue's status holds ${most}. Split the pool, or set queue.enabled to false.${later}`,
     ],
     [
-      resources > MAX_IN_STATUS,
+      resources > most,
       isListed ? ["queue", "coveredResources"] : widest.at(hasNodePool(widest) ? "limits" : "quota"),
-      `The flavors cover ${resources} resources, and a LocalQueue's status holds ${MAX_IN_STATUS}. Remove some.`,
+      `The flavors cover ${resources} resources, and a LocalQueue's status holds ${most}. Remove some.${later}`,
     ],
     [
       cells > MAX_CELLS,
@@ -202,7 +212,12 @@ function checkCell(queues: Queues, { flavor, resource, total, teams, rest }: Cel
   const { report } = queues;
   const text = (value: bigint): string => formatQuantity(value, resource);
   report.check([total, rest], ([total, rest]) => {
-    if (total === UNBOUNDED || rest === UNBOUNDED || rest >= 0n) return;
+    if (total === UNBOUNDED || rest === UNBOUNDED) return;
+    if (rest > 0n && !queues.queue.createCohort) {
+      const message = `No team is guaranteed ${text(rest)} ${resource} of ${quote(flavor.name)}, and with no Cohort to hold that, no job can use it. Add it to a team's quota, or turn createCohort on.`;
+      report.add(UNHELD, ["queue", "createCohort"], message);
+    }
+    if (rest >= 0n) return;
     const explicit = teams.findLast(({ team }) => teamEntry(team, "quota", flavor, resource) !== undefined)?.team;
     const message = `Guarantees add up to ${text(total - rest)} of ${resource}, and the flavor ${quote(flavor.name)} has ${text(total)}. Lower a quota or a share, or raise the limit.`;
     report.add(OVERCOMMITTED, explicit ? [...explicit.path, "quota", flavor.name, resource] : ["teams"], message);

@@ -91,14 +91,23 @@ function checkMode({ queue, teams, flavors, report }: Queues): void {
         flavor.at("resourceGroup"),
         "Resource groups belong to the ClusterQueue, which under external is someone else's. Remove it.",
       );
-    for (const flavor of flavors.filter(({ external }) => external))
+    // With no flavor of its own, a pool is LocalQueues alone, and needs an external one to keep the default away.
+    for (const flavor of flavors.every(({ external }) => external) ? [] : flavors.filter(({ external }) => external))
       report.add(
         MODE,
         flavor.at("external"),
         "An external flavor is only an entry in the ClusterQueue, which under external is someone else's. Remove the flavor.",
       );
   }
+  if (!queue.createCohort && queue.sharing !== "guaranteed")
+    report.add(MODE, ["queue", "createCohort"], `A pool has no Cohort under ${queue.sharing}. Remove it.`);
   if (queue.sharing !== "guaranteed") return;
+  if (!queue.createCohort && queue.cohort !== undefined)
+    report.add(
+      MODE,
+      ["queue", "cohort"],
+      "Under guaranteed it is the parent of the pool's Cohort, and createCohort is false. Remove one of the two.",
+    );
   if (teams[0].name === undefined) report.add(NO_TEAMS, ["queue", "sharing"]);
   if (peek(queue.allNamespaces)) report.add(FENCE, ["queue", "allNamespaces"]);
   for (const [namespace, [first, second]] of groupBy(teams, (team) => peek(team.namespace) ?? "")) {

@@ -262,3 +262,26 @@ test("a team's quota under a wrong name is one error, and hides no guarantee tha
   expect(await errorsOf({ default: { cpus: "10" } })).toEqual(["not-in-pool"]);
   expect(await errorsOf({ default: { cpu: "11", cpus: "1" } })).toEqual(["not-in-pool", "guarantees-exceed-quota"]);
 });
+
+test("with createCohort off, the teams' queues are the same and there is no Cohort", async () => {
+  const inputs = (createCohort) => ({ queue: { sharing: "guaranteed", createCohort }, teams: [{ name: "a" }] });
+  const [withOne, without] = [await planned(inputs(true)), await planned(inputs(false))];
+  expect(without.manifests).toEqual(withOne.manifests.filter(({ kind }) => kind !== "Cohort"));
+  expect(withOne.all("Cohort")).toHaveLength(1);
+});
+
+test("a pool can be LocalQueues alone", async () => {
+  const flavors = [{ name: "theirs", external: true, resourceFlavorName: "theirs" }];
+  const { manifests, findings } = await planned({ queue: { sharing: "external" }, flavors, teams: [{ name: "a" }] });
+  expect([manifests.map(({ kind }) => kind), findings]).toEqual([["LocalQueue"], []]);
+});
+
+test("ignoring queue-too-large raises the limit on flavors and resources to Kueue's own 64", async () => {
+  const flavors = (count) => Array.from({ length: count }, (_, i) => ({ name: `f${i}` }));
+  const covering = (count) => ({ queue: { coveredResources: flavors(count).map(({ name }) => name) } });
+  const ignoreWarnings = ["queue-too-large", "covered-without-quota"];
+  for (const inputs of [{ flavors: flavors(64) }, covering(64)])
+    expect((await planned({ ...inputs, ignoreWarnings })).errors).toEqual([]);
+  const { errors, text } = await planned({ ...covering(65), ignoreWarnings });
+  expect([errors, text]).toEqual([["queue-too-large queue.coveredResources"], expect.stringContaining("64")]);
+});

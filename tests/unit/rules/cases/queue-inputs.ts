@@ -7,7 +7,26 @@ const renamed = (sharing, rest) => ({
   teams: [{ name: "speech", previousNames: ["voice", "audio"], ...rest }],
 });
 
+const COHORTLESS = { sharing: "guaranteed", createCohort: false };
+const cohortless = (share, queue) => ({
+  limits: { "nvidia.com/gpu": "8" },
+  queue: { ...COHORTLESS, ...queue },
+  teams: [{ name: "a", share }],
+});
+
 export const errors = [
+  {
+    rule: "sharing-mode",
+    inputs: { queue: { createCohort: false } },
+    path: "queue.createCohort",
+    fixed: {},
+  },
+  {
+    rule: "sharing-mode",
+    inputs: cohortless(100, { cohort: "org" }),
+    path: "queue.cohort",
+    fixed: cohortless(100),
+  },
   ...[{ name: "audio" }, { name: "other", namespace: "other", previousNames: ["audio"] }].map((first) => ({
     rule: "repeated-name",
     inputs: { teams: [first, { name: "speech", namespace: "speech", previousNames: ["audio"] }] },
@@ -37,6 +56,14 @@ export const errors = [
 ];
 
 export const warnings = [
+  {
+    rule: "quota-without-cohort",
+    inputs: cohortless(75),
+    path: "queue.createCohort",
+    says: [2],
+    fixed: cohortless(75, { createCohort: true }),
+    near: cohortless(100),
+  },
   {
     rule: "rename-moves-team",
     inputs: renamed("shared"),
