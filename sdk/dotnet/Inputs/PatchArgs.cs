@@ -11,7 +11,7 @@ namespace Pulumi.Workpool.Inputs
 {
 
     /// <summary>
-    /// An edit to emitted objects, for whatever has no input. The edited objects go through the same rules as any other.
+    /// An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.
     /// </summary>
     public sealed class PatchArgs : global::Pulumi.ResourceArgs
     {
@@ -25,7 +25,7 @@ namespace Pulumi.Workpool.Inputs
         private Dictionary<string, Input<object>>? _merge;
 
         /// <summary>
-        /// A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged, and `remove` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+        /// A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
         /// </summary>
         public Dictionary<string, Input<object>> Merge
         {
@@ -49,12 +49,24 @@ namespace Pulumi.Workpool.Inputs
         private List<string>? _remove;
 
         /// <summary>
-        /// Paths of fields to remove, after `merge`. Default: nothing is removed, and `merge` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+        /// Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
         /// </summary>
         public List<string> Remove
         {
             get => _remove ?? (_remove = new List<string>());
             set => _remove = value;
+        }
+
+        [Input("set")]
+        private Dictionary<string, Input<object>>? _set;
+
+        /// <summary>
+        /// Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+        /// </summary>
+        public Dictionary<string, Input<object>> Set
+        {
+            get => _set ?? (_set = new Dictionary<string, Input<object>>());
+            set => _set = value;
         }
 
         public PatchArgs()

@@ -58,6 +58,12 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
+        /// Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+        /// </summary>
+        [Input("createCohort")]
+        public bool? CreateCohort { get; set; }
+
+        /// <summary>
         /// Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
         /// </summary>
         [Input("createLocalQueue")]
@@ -127,6 +133,7 @@ namespace Pulumi.Workpool.Inputs
         {
             AllNamespaces = false;
             ApiVersion = Pulumi.Workpool.KueueApiVersion.V1beta2;
+            CreateCohort = true;
             CreateLocalQueue = true;
             Enabled = true;
             HeadroomPercent = 10;

@@ -4589,18 +4589,20 @@ func (o NodeClassPtrOutput) Version() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// An edit to emitted objects, for whatever has no input. The edited objects go through the same rules as any other.
+// An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.
 type Patch struct {
 	// The kind of the objects to patch. Required. Changing it does whatever editing those fields does: `workpool review` tells.
 	Kind string `pulumi:"kind"`
-	// A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged, and `remove` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+	// A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
 	Merge map[string]interface{} `pulumi:"merge"`
 	// Their name. Default: every object of the kind. Changing it does whatever editing those fields does: `workpool review` tells.
 	Name *string `pulumi:"name"`
 	// Their namespace. Default: any. Changing it does whatever editing those fields does: `workpool review` tells.
 	Namespace *string `pulumi:"namespace"`
-	// Paths of fields to remove, after `merge`. Default: nothing is removed, and `merge` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+	// Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
 	Remove []string `pulumi:"remove"`
+	// Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+	Set map[string]interface{} `pulumi:"set"`
 }
 
 // PatchInput is an input type that accepts PatchArgs and PatchOutput values.
@@ -4614,18 +4616,20 @@ type PatchInput interface {
 	ToPatchOutputWithContext(context.Context) PatchOutput
 }
 
-// An edit to emitted objects, for whatever has no input. The edited objects go through the same rules as any other.
+// An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.
 type PatchArgs struct {
 	// The kind of the objects to patch. Required. Changing it does whatever editing those fields does: `workpool review` tells.
 	Kind string `pulumi:"kind"`
-	// A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged, and `remove` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+	// A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
 	Merge map[string]pulumi.Input `pulumi:"merge"`
 	// Their name. Default: every object of the kind. Changing it does whatever editing those fields does: `workpool review` tells.
 	Name *string `pulumi:"name"`
 	// Their namespace. Default: any. Changing it does whatever editing those fields does: `workpool review` tells.
 	Namespace *string `pulumi:"namespace"`
-	// Paths of fields to remove, after `merge`. Default: nothing is removed, and `merge` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+	// Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
 	Remove []string `pulumi:"remove"`
+	// Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+	Set map[string]pulumi.Input `pulumi:"set"`
 }
 
 func (PatchArgs) ElementType() reflect.Type {
@@ -4665,7 +4669,7 @@ func (i PatchArray) ToPatchArrayOutputWithContext(ctx context.Context) PatchArra
 	return pulumi.ToOutputWithContext(ctx, i).(PatchArrayOutput)
 }
 
-// An edit to emitted objects, for whatever has no input. The edited objects go through the same rules as any other.
+// An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.
 type PatchOutput struct{ *pulumi.OutputState }
 
 func (PatchOutput) ElementType() reflect.Type {
@@ -4685,7 +4689,7 @@ func (o PatchOutput) Kind() pulumi.StringOutput {
 	return o.ApplyT(func(v Patch) string { return v.Kind }).(pulumi.StringOutput)
 }
 
-// A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged, and `remove` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+// A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
 func (o PatchOutput) Merge() pulumi.MapOutput {
 	return o.ApplyT(func(v Patch) map[string]interface{} { return v.Merge }).(pulumi.MapOutput)
 }
@@ -4700,9 +4704,14 @@ func (o PatchOutput) Namespace() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Patch) *string { return v.Namespace }).(pulumi.StringPtrOutput)
 }
 
-// Paths of fields to remove, after `merge`. Default: nothing is removed, and `merge` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+// Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
 func (o PatchOutput) Remove() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v Patch) []string { return v.Remove }).(pulumi.StringArrayOutput)
+}
+
+// Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+func (o PatchOutput) Set() pulumi.MapOutput {
+	return o.ApplyT(func(v Patch) map[string]interface{} { return v.Set }).(pulumi.MapOutput)
 }
 
 type PatchArrayOutput struct{ *pulumi.OutputState }
@@ -5033,6 +5042,8 @@ type QueueConfig struct {
 	Cohort *string `pulumi:"cohort"`
 	// Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group's flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
 	CoveredResources []string `pulumi:"coveredResources"`
+	// Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+	CreateCohort *bool `pulumi:"createCohort"`
 	// Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
 	CreateLocalQueue *bool `pulumi:"createLocalQueue"`
 	// Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs; running ones finish.
@@ -5068,6 +5079,10 @@ func (val *QueueConfig) Defaults() *QueueConfig {
 	if tmp.ApiVersion == nil {
 		apiVersion_ := KueueApiVersion("v1beta2")
 		tmp.ApiVersion = &apiVersion_
+	}
+	if tmp.CreateCohort == nil {
+		createCohort_ := true
+		tmp.CreateCohort = &createCohort_
 	}
 	if tmp.CreateLocalQueue == nil {
 		createLocalQueue_ := true
@@ -5111,6 +5126,8 @@ type QueueConfigArgs struct {
 	Cohort pulumi.StringPtrInput `pulumi:"cohort"`
 	// Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group's flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
 	CoveredResources []string `pulumi:"coveredResources"`
+	// Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+	CreateCohort *bool `pulumi:"createCohort"`
 	// Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
 	CreateLocalQueue *bool `pulumi:"createLocalQueue"`
 	// Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs; running ones finish.
@@ -5145,6 +5162,10 @@ func (val *QueueConfigArgs) Defaults() *QueueConfigArgs {
 	if tmp.ApiVersion == nil {
 		apiVersion_ := KueueApiVersion("v1beta2")
 		tmp.ApiVersion = &apiVersion_
+	}
+	if tmp.CreateCohort == nil {
+		createCohort_ := true
+		tmp.CreateCohort = &createCohort_
 	}
 	if tmp.CreateLocalQueue == nil {
 		createLocalQueue_ := true
@@ -5264,6 +5285,11 @@ func (o QueueConfigOutput) Cohort() pulumi.StringPtrOutput {
 // Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group's flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
 func (o QueueConfigOutput) CoveredResources() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v QueueConfig) []string { return v.CoveredResources }).(pulumi.StringArrayOutput)
+}
+
+// Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+func (o QueueConfigOutput) CreateCohort() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v QueueConfig) *bool { return v.CreateCohort }).(pulumi.BoolPtrOutput)
 }
 
 // Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
@@ -5388,6 +5414,16 @@ func (o QueueConfigPtrOutput) CoveredResources() pulumi.StringArrayOutput {
 		}
 		return v.CoveredResources
 	}).(pulumi.StringArrayOutput)
+}
+
+// Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+func (o QueueConfigPtrOutput) CreateCohort() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v *QueueConfig) *bool {
+		if v == nil {
+			return nil
+		}
+		return v.CreateCohort
+	}).(pulumi.BoolPtrOutput)
 }
 
 // Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.

@@ -605,7 +605,7 @@ export interface NodeClassArgs {
 }
 
 /**
- * An edit to emitted objects, for whatever has no input. The edited objects go through the same rules as any other.
+ * An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.
  */
 export interface PatchArgs {
     /**
@@ -613,7 +613,7 @@ export interface PatchArgs {
      */
     kind: string;
     /**
-     * A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged, and `remove` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+     * A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
      */
     merge?: {[key: string]: any};
     /**
@@ -625,9 +625,13 @@ export interface PatchArgs {
      */
     namespace?: string;
     /**
-     * Paths of fields to remove, after `merge`. Default: nothing is removed, and `merge` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+     * Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
      */
     remove?: string[];
+    /**
+     * Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+     */
+    set?: {[key: string]: any};
 }
 
 /**
@@ -691,6 +695,10 @@ export interface QueueConfigArgs {
      */
     coveredResources?: string[];
     /**
+     * Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+     */
+    createCohort?: boolean;
+    /**
      * Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
      */
     createLocalQueue?: boolean;
@@ -739,6 +747,7 @@ export function queueConfigArgsProvideDefaults(val: QueueConfigArgs): QueueConfi
         ...val,
         allNamespaces: (val.allNamespaces) ?? false,
         apiVersion: (val.apiVersion) ?? "v1beta2",
+        createCohort: (val.createCohort) ?? true,
         createLocalQueue: (val.createLocalQueue) ?? true,
         enabled: (val.enabled) ?? true,
         headroomPercent: (val.headroomPercent) ?? 10,

@@ -2402,7 +2402,7 @@ class NodeClassArgs:
 
 class PatchArgsDict(TypedDict):
     """
-    An edit to emitted objects, for whatever has no input. The edited objects go through the same rules as any other.
+    An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.
     """
     kind: _builtins.str
     """
@@ -2410,7 +2410,7 @@ class PatchArgsDict(TypedDict):
     """
     merge: NotRequired[Mapping[str, Any]]
     """
-    A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged, and `remove` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+    A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
     """
     name: NotRequired[_builtins.str]
     """
@@ -2422,7 +2422,11 @@ class PatchArgsDict(TypedDict):
     """
     remove: NotRequired[Sequence[_builtins.str]]
     """
-    Paths of fields to remove, after `merge`. Default: nothing is removed, and `merge` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+    Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
+    """
+    set: NotRequired[Mapping[str, Any]]
+    """
+    Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
     """
 
 @pulumi.input_type
@@ -2432,15 +2436,17 @@ class PatchArgs:
                  merge: Optional[Mapping[str, Any]] = None,
                  name: Optional[_builtins.str] = None,
                  namespace: Optional[_builtins.str] = None,
-                 remove: Optional[Sequence[_builtins.str]] = None):
+                 remove: Optional[Sequence[_builtins.str]] = None,
+                 set: Optional[Mapping[str, Any]] = None):
         """
-        An edit to emitted objects, for whatever has no input. The edited objects go through the same rules as any other.
+        An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.
 
         :param _builtins.str kind: The kind of the objects to patch. Required. Changing it does whatever editing those fields does: `workpool review` tells.
-        :param Mapping[str, Any] merge: A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged, and `remove` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+        :param Mapping[str, Any] merge: A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
         :param _builtins.str name: Their name. Default: every object of the kind. Changing it does whatever editing those fields does: `workpool review` tells.
         :param _builtins.str namespace: Their namespace. Default: any. Changing it does whatever editing those fields does: `workpool review` tells.
-        :param Sequence[_builtins.str] remove: Paths of fields to remove, after `merge`. Default: nothing is removed, and `merge` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+        :param Sequence[_builtins.str] remove: Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
+        :param Mapping[str, Any] set: Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
         """
         pulumi.set(__self__, "kind", kind)
         if merge is not None:
@@ -2451,6 +2457,8 @@ class PatchArgs:
             pulumi.set(__self__, "namespace", namespace)
         if remove is not None:
             pulumi.set(__self__, "remove", remove)
+        if set is not None:
+            pulumi.set(__self__, "set", set)
 
     @_builtins.property
     @pulumi.getter
@@ -2468,7 +2476,7 @@ class PatchArgs:
     @pulumi.getter
     def merge(self) -> Optional[Mapping[str, Any]]:
         """
-        A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged, and `remove` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+        A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
         """
         return pulumi.get(self, "merge")
 
@@ -2504,13 +2512,25 @@ class PatchArgs:
     @pulumi.getter
     def remove(self) -> Optional[Sequence[_builtins.str]]:
         """
-        Paths of fields to remove, after `merge`. Default: nothing is removed, and `merge` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+        Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
         """
         return pulumi.get(self, "remove")
 
     @remove.setter
     def remove(self, value: Optional[Sequence[_builtins.str]]):
         pulumi.set(self, "remove", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def set(self) -> Optional[Mapping[str, Any]]:
+        """
+        Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+        """
+        return pulumi.get(self, "set")
+
+    @set.setter
+    def set(self, value: Optional[Mapping[str, Any]]):
+        pulumi.set(self, "set", value)
 
 
 class PreemptionArgsDict(TypedDict):
@@ -2683,6 +2703,10 @@ class QueueConfigArgsDict(TypedDict):
     """
     Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group's flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
     """
+    create_cohort: NotRequired[_builtins.bool]
+    """
+    Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+    """
     create_local_queue: NotRequired[_builtins.bool]
     """
     Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
@@ -2732,6 +2756,7 @@ class QueueConfigArgs:
                  api_version: Optional['KueueApiVersion'] = None,
                  cohort: pulumi.Input[Optional[_builtins.str]] = None,
                  covered_resources: Optional[Sequence[_builtins.str]] = None,
+                 create_cohort: Optional[_builtins.bool] = None,
                  create_local_queue: Optional[_builtins.bool] = None,
                  enabled: Optional[_builtins.bool] = None,
                  flavor_fungibility: Optional['FlavorFungibilityArgs'] = None,
@@ -2750,6 +2775,7 @@ class QueueConfigArgs:
         :param 'KueueApiVersion' api_version: Kueue's API version: `v1beta2` from Kueue 0.15 on, `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
         :param pulumi.Input[_builtins.str] cohort: A cohort to join, which is a group of queues that lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: the pool lends to and borrows from no other. Changing it may get running jobs preempted as soon as another waits.
         :param Sequence[_builtins.str] covered_resources: Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group's flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
+        :param _builtins.bool create_cohort: Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
         :param _builtins.bool create_local_queue: Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
         :param _builtins.bool enabled: Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs; running ones finish.
         :param 'FlavorFungibilityArgs' flavor_fungibility: How Kueue chooses among flavors. Default: the first flavor in which the job fits without preempting, even if it has to borrow there. Changing it leaves running jobs alone, and places or orders waiting ones differently.
@@ -2775,6 +2801,10 @@ class QueueConfigArgs:
             pulumi.set(__self__, "cohort", cohort)
         if covered_resources is not None:
             pulumi.set(__self__, "covered_resources", covered_resources)
+        if create_cohort is None:
+            create_cohort = True
+        if create_cohort is not None:
+            pulumi.set(__self__, "create_cohort", create_cohort)
         if create_local_queue is None:
             create_local_queue = True
         if create_local_queue is not None:
@@ -2863,6 +2893,18 @@ class QueueConfigArgs:
     @covered_resources.setter
     def covered_resources(self, value: Optional[Sequence[_builtins.str]]):
         pulumi.set(self, "covered_resources", value)
+
+    @_builtins.property
+    @pulumi.getter(name="createCohort")
+    def create_cohort(self) -> Optional[_builtins.bool]:
+        """
+        Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+        """
+        return pulumi.get(self, "create_cohort")
+
+    @create_cohort.setter
+    def create_cohort(self, value: Optional[_builtins.bool]):
+        pulumi.set(self, "create_cohort", value)
 
     @_builtins.property
     @pulumi.getter(name="createLocalQueue")

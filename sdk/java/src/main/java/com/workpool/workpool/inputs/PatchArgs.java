@@ -15,7 +15,7 @@ import javax.annotation.Nullable;
 
 
 /**
- * An edit to emitted objects, for whatever has no input. The edited objects go through the same rules as any other.
+ * An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.
  * 
  */
 public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
@@ -38,14 +38,14 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged, and `remove` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+     * A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
      * 
      */
     @Import(name="merge")
     private @Nullable Map<String,Object> merge;
 
     /**
-     * @return A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged, and `remove` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+     * @return A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
      * 
      */
     public Optional<Map<String,Object>> merge() {
@@ -83,18 +83,33 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Paths of fields to remove, after `merge`. Default: nothing is removed, and `merge` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+     * Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
      * 
      */
     @Import(name="remove")
     private @Nullable List<String> remove;
 
     /**
-     * @return Paths of fields to remove, after `merge`. Default: nothing is removed, and `merge` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+     * @return Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
      * 
      */
     public Optional<List<String>> remove() {
         return Optional.ofNullable(this.remove);
+    }
+
+    /**
+     * Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item&#39;s position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+     * 
+     */
+    @Import(name="set")
+    private @Nullable Map<String,Object> set;
+
+    /**
+     * @return Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item&#39;s position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+     * 
+     */
+    public Optional<Map<String,Object>> set() {
+        return Optional.ofNullable(this.set);
     }
 
     private PatchArgs() {}
@@ -105,6 +120,7 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
         this.name = $.name;
         this.namespace = $.namespace;
         this.remove = $.remove;
+        this.set = $.set;
     }
 
     public static Builder builder() {
@@ -137,7 +153,7 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param merge A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged, and `remove` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+         * @param merge A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
          * 
          * @return builder
          * 
@@ -170,7 +186,7 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param remove Paths of fields to remove, after `merge`. Default: nothing is removed, and `merge` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+         * @param remove Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
          * 
          * @return builder
          * 
@@ -181,13 +197,24 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param remove Paths of fields to remove, after `merge`. Default: nothing is removed, and `merge` is needed. Changing it does whatever editing those fields does: `workpool review` tells.
+         * @param remove Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
          * 
          * @return builder
          * 
          */
         public Builder remove(String... remove) {
             return remove(List.of(remove));
+        }
+
+        /**
+         * @param set Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item&#39;s position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder set(@Nullable Map<String,Object> set) {
+            $.set = set;
+            return this;
         }
 
         public PatchArgs build() {

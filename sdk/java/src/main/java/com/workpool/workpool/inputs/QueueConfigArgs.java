@@ -107,6 +107,21 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
+     * Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else&#39;s. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+     * 
+     */
+    @Import(name="createCohort")
+    private @Nullable Boolean createCohort;
+
+    /**
+     * @return Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else&#39;s. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+     * 
+     */
+    public Optional<Boolean> createCohort() {
+        return Optional.ofNullable(this.createCohort);
+    }
+
+    /**
      * Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
      * 
      */
@@ -264,6 +279,7 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         this.apiVersion = $.apiVersion;
         this.cohort = $.cohort;
         this.coveredResources = $.coveredResources;
+        this.createCohort = $.createCohort;
         this.createLocalQueue = $.createLocalQueue;
         this.enabled = $.enabled;
         this.flavorFungibility = $.flavorFungibility;
@@ -387,6 +403,17 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder coveredResources(String... coveredResources) {
             return coveredResources(List.of(coveredResources));
+        }
+
+        /**
+         * @param createCohort Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else&#39;s. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder createCohort(@Nullable Boolean createCohort) {
+            $.createCohort = createCohort;
+            return this;
         }
 
         /**
@@ -542,6 +569,7 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         public QueueConfigArgs build() {
             $.allNamespaces = Codegen.booleanProp("allNamespaces").output().arg($.allNamespaces).def(false).getNullable();
             $.apiVersion = Codegen.objectProp("apiVersion", KueueApiVersion.class).arg($.apiVersion).def(KueueApiVersion.V1beta2).getNullable();
+            $.createCohort = Codegen.booleanProp("createCohort").arg($.createCohort).def(true).getNullable();
             $.createLocalQueue = Codegen.booleanProp("createLocalQueue").arg($.createLocalQueue).def(true).getNullable();
             $.enabled = Codegen.booleanProp("enabled").arg($.enabled).def(true).getNullable();
             $.headroomPercent = Codegen.integerProp("headroomPercent").output().arg($.headroomPercent).def(10).getNullable();
