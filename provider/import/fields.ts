@@ -1,8 +1,8 @@
 import { isFields, type Fields } from "../core/data";
 import { formatPath, type Path } from "../core/path";
 
-/** Tells the user about one object. */
-export type Note = (message: string) => void;
+/** Tells the user about one object. `leftOut` is the field that the message is about, if no input takes it. */
+export type Note = (message: string, leftOut?: Path) => void;
 
 /** The listed fields of a map. Every other field is reported as left out, unless it is `ignored`. */
 export function take<const K extends string>(
@@ -19,7 +19,7 @@ export function take<const K extends string>(
   }
   const present = Object.entries(value).filter(([name, field]) => field !== null && !ignored.includes(name));
   for (const [name] of present.filter(([name]) => !names.includes(name as K)))
-    note(`${formatPath([...path, name])} has no input, and is left out.`);
+    note(`${formatPath([...path, name])} has no input, and is left out.`, [...path, name]);
   return Object.fromEntries(present.filter(([name]) => names.includes(name as K))) as Partial<Record<K, unknown>>;
 }
 

@@ -1,6 +1,9 @@
 /** The objects that `workpool import` is given, and what it tells the user about them. */
 import { canonical, dig, isFields, type Fields } from "../core/data";
 import type { Severity } from "../core/findings";
+import { formatPath } from "../core/path";
+import { UNKNOWN_FIELD } from "../core/shape-faults";
+import { Doc } from "../objects/doc";
 import { groupOf } from "../objects/kind";
 import { objectName, openLists } from "../sources/manifests";
 import type { Note } from "./fields";
@@ -41,7 +44,13 @@ export class Notes {
     this.lines.add([file, severity, objectName(object), message].filter(Boolean).join(": "));
   }
 
+  /** A field that its kind does not have is told as the mistake that it is. */
   warningsOn(found: Found): Note {
-    return (message) => this.add("warning", found, message);
+    return (message, leftOut) => {
+      const field = leftOut && formatPath(leftOut);
+      const faults = field ? new Doc(found.object, { origin: (path) => ({ path, isInput: false }) }).faults : [];
+      const fault = faults.find(({ rule, path }) => rule === UNKNOWN_FIELD.id && formatPath(path) === field);
+      this.add("warning", found, fault ? `${field} is left out. ${fault.message}` : message);
+    };
   }
 }

@@ -49,7 +49,9 @@ function mistake(name: string, groups: readonly Schema[]): string | undefined {
   if (hint) return hint;
   const [below] = homesBelow(group, name);
   if (below) return `It belongs under ${formatPath(below)}. Move it there.`;
-  if (groups.some((outer) => entry(shapeOf(outer), name))) return "It belongs further out. Check its indentation.";
+  const levels = groups.toReversed().findIndex((outer) => entry(shapeOf(outer), name));
+  if (levels > 0)
+    return `It is ${levels === 1 ? "one level" : `${levels} levels`} too deep, and belongs further out. Check its indentation.`;
   const meant = fieldMeant(name, group);
   return meant && `Did you mean ${quote(meant)}?`;
 }

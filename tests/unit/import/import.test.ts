@@ -151,6 +151,12 @@ test.each([
     "EC2NodeClass/class: It is left out, and the pool refers to it by name: nodeClass.spec.tags",
     false,
   ],
+  [
+    [nodePool("a", {}, { disruption: { limits: { cpu: "1" } } })],
+    'spec.disruption.limits is left out. There is no field "limits" here. It is one level too deep',
+    false,
+  ],
+  [[nodePool("a", { limits: { cpu: "1" } })], "It is 2 levels too deep", false],
   [[nodePool("a"), "text"], "lacks kind", false],
   [[nodePool("a"), nodePool("a", {}, { weight: 1 })], "with another spec", true],
   [[nodePool("a", {}, { weight: 0 })], "error: NodePool/a: weight", true],
