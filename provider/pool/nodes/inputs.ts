@@ -258,6 +258,8 @@ const flavor = object(
   },
 );
 
+export const MAX_FLAVORS = 64;
+
 export const flavorInputs = {
   ...nodeFields,
   disruption: filled(
@@ -267,7 +269,7 @@ export const flavorInputs = {
   ),
   deletionPolicy: defaulted(deletionPolicy, "protect", DELETION, HARMLESS),
   flavors: optional(
-    list(flavor, 0, 64),
+    list(flavor, 0, MAX_FLAVORS),
     "The kinds of node, in the order that quota is tried. Default: one flavor, `default`.",
     "Changing it by adding or reordering leaves running nodes and jobs alone. Removing a flavor drains its nodes: retire it first.",
   ),

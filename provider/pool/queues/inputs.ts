@@ -124,6 +124,8 @@ const admissionCheck = object(
   },
 );
 
+export const HEADROOM_PERCENT = 10;
+
 const queue = object(
   {
     enabled: defaulted(
@@ -151,7 +153,7 @@ const queue = object(
     ),
     headroomPercent: defaulted(
       held(integer(0, 99)),
-      10,
+      HEADROOM_PERCENT,
       "The part of the cpu and memory limits that is kept out of quota, for what nodes reserve, DaemonSets and packing waste.",
       "Changing it to more cuts quota: running jobs finish, unless another team reclaims it.",
     ),
@@ -301,6 +303,8 @@ const team = object(
   { title: "Team", description: "A group of users with a namespace and a LocalQueue." },
 );
 
+export const MAX_TEAMS = 1000;
+
 export const queueInputs = {
   queue: filled(
     queue,
@@ -308,7 +312,7 @@ export const queueInputs = {
     SEE_FIELDS,
   ),
   teams: optional(
-    list(team, 0, 1000),
+    list(team, 0, MAX_TEAMS),
     "Who may submit jobs. Default: one LocalQueue in the pool's namespace.",
     "Changing it by adding a team may shrink the others' shares. Removing one strands its waiting jobs; running ones finish.",
   ),

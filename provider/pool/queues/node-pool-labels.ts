@@ -17,7 +17,7 @@ const NO_VALUE = errorRule(
 );
 
 /** The one value that requirements on a key leave, if they do. */
-function onlyValue(terms: RequirementInputs[]): Val<string> | undefined {
+export function onlyValue(terms: RequirementInputs[]): Val<string> | undefined {
   const mayFix = ({ operator, values }: RequirementInputs): boolean =>
     peek(operator) === "In" && (terms.length > 1 || itemsOf(values).length === 1);
   if (!terms.some(mayFix)) return undefined;

@@ -10,7 +10,7 @@ import { OLD } from "../nodes/v1beta1";
 import type { QueueInputs } from "./inputs";
 
 /** What v1beta1 called `MayStopSearch`, by field. */
-const OLD_WORDS = { whenCanBorrow: "Borrow", whenCanPreempt: "Preempt" };
+export const OLD_WORDS = { whenCanBorrow: "Borrow", whenCanPreempt: "Preempt" };
 
 /** Rewrites those words, before the input is checked. */
 export function convertOldPolicies(inputs: unknown, report: Report): unknown {
