@@ -28,6 +28,9 @@ export function takeEach(list: unknown, path: Path, names: string[], note: Note)
   return Array.isArray(list) ? list.map((item, i) => take(item, [...path, i], names, note)) : list;
 }
 
+/** Lets Pulumi overwrite a field that another manager wrote. */
+export const PATCH_FORCE = "pulumi.com/patchForce";
+
 const SERVER_FIELDS = [
   "name",
   "namespace",

@@ -3,9 +3,11 @@ import { canonical, dig, isFields, type Fields } from "../core/data";
 import type { Severity } from "../core/findings";
 import { formatPath } from "../core/path";
 import { UNKNOWN_FIELD } from "../core/shape-faults";
+import { quote } from "../core/words";
 import { Doc } from "../objects/doc";
 import { groupOf } from "../objects/kind";
 import { objectName, openLists } from "../sources/manifests";
+import type { Located } from "../sources/model";
 import type { Note } from "./fields";
 
 /** Whatever an object lacks of `group`, `kind` and `name` is empty. */
@@ -15,17 +17,19 @@ export interface Found {
   kind: string;
   name: string;
   object: Fields;
+  /** Absent for an object that was read from a cluster. */
+  position?: Located["position"];
 }
 
 function textOf(value: unknown): string {
   return typeof value === "string" ? value : "";
 }
 
-export function objectsIn(documents: unknown[], file: string): Found[] {
+export function objectsIn(documents: unknown[], file: string, position?: Located["position"]): Found[] {
   return openLists(documents).map(({ value }) => {
     const object = isFields(value) ? value : {};
     const name = textOf(dig(object, "metadata", "name"));
-    return { file, group: groupOf(textOf(object.apiVersion)), kind: textOf(object.kind), name, object };
+    return { file, group: groupOf(textOf(object.apiVersion)), kind: textOf(object.kind), name, object, position };
   });
 }
 
@@ -39,9 +43,11 @@ export class Notes {
   readonly lines = new Set<string>();
   hasErrors = false;
 
-  add(severity: Severity, { file, object }: Found, message: string): void {
+  add(severity: Severity | "note", { file, object }: Found, message: string): void {
     this.hasErrors ||= severity === "error";
-    this.lines.add([file, severity, objectName(object), message].filter(Boolean).join(": "));
+    const namespace = object.kind === "LocalQueue" && textOf(dig(object, "metadata", "namespace"));
+    const label = namespace ? `${objectName(object)} in ${quote(namespace)}` : objectName(object);
+    this.lines.add([file, severity, label, message].filter(Boolean).join(": "));
   }
 
   /** A field that its kind does not have is told as the mistake that it is. */

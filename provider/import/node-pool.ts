@@ -1,10 +1,10 @@
 /** One NodePool, as the inputs that render it again. */
-import { canonical, compact, isFields, mapValues, nonEmpty, type Fields } from "../core/data";
+import { canonical, compact, dig, isFields, mapValues, nonEmpty, type Fields } from "../core/data";
 import { cloudOf } from "../machines/clouds";
 import { groupOf } from "../objects/kind";
 import { KARPENTER_DEFAULTS } from "../objects/node-pool/disruption";
 import { OLD_ANNOTATIONS } from "../pool/nodes/v1beta1";
-import { take, takeEach, writtenMetadata, type Note } from "./fields";
+import { PATCH_FORCE, take, takeEach, writtenMetadata, type Note } from "./fields";
 
 export interface Reference {
   group?: unknown;
@@ -20,6 +20,7 @@ export interface OwnedClass {
 }
 
 const TEMPLATE_SPEC = ["spec", "template", "spec"];
+const TAINT = ["key", "value", "effect"];
 
 export function classReference(written: unknown, note: Note): Reference {
   const {
@@ -62,13 +63,11 @@ function splitOldAnnotations(annotations: unknown): [current: unknown, old: Fiel
     : [annotations, undefined];
 }
 
-export function poolInputsOf(
+/** The node fields of a NodePool but its class, and what it has of v1beta1 that none of them takes. */
+export function nodeFieldsOf(
   nodePool: Fields,
-  name: string,
-  reference: Reference,
-  owned: OwnedClass | undefined,
   note: Note,
-): Fields {
+): { fields: Fields; kubelet: unknown; oldAnnotations?: Fields } {
   take(nodePool, [], [], note, ["apiVersion", "kind", "metadata", "spec", "status"]);
   const spec = take(nodePool.spec, ["spec"], ["template", "disruption", "limits", "weight", "replicas"], note);
   const template = take(spec.template, ["spec", "template"], ["metadata", "spec"], note);
@@ -80,9 +79,36 @@ export function poolInputsOf(
     note,
     ["nodeClassRef"],
   );
-  const taints = (field: "taints" | "startupTaints"): unknown =>
-    takeEach(claim[field], [...TEMPLATE_SPEC, field], ["key", "value", "effect"], note);
+  const each = (field: "requirements" | "taints" | "startupTaints", names: string[]): unknown =>
+    takeEach(claim[field], [...TEMPLATE_SPEC, field], names, note);
+  const [nodeAnnotations, oldAnnotations] = splitOldAnnotations(nodes.annotations);
+  const fields = {
+    requirements: each("requirements", ["key", "operator", "values", "minValues"]),
+    nodeLabels: nodes.labels,
+    nodeAnnotations,
+    taints: each("taints", TAINT),
+    startupTaints: each("startupTaints", TAINT),
+    terminationGracePeriod: claim.terminationGracePeriod,
+    disruption: disruptionOf(spec.disruption, claim.expireAfter, note),
+    limits: isFields(spec.limits)
+      ? mapValues(spec.limits, (limit) =>
+          typeof limit === "number" && limit <= Number.MAX_SAFE_INTEGER ? `${limit}` : limit,
+        )
+      : spec.limits,
+    weight: spec.weight,
+    replicas: spec.replicas,
+  };
+  return { fields, kubelet, oldAnnotations };
+}
 
+export function poolInputsOf(
+  nodePool: Fields,
+  name: string,
+  reference: Reference,
+  owned: OwnedClass | undefined,
+  note: Note,
+): Fields {
+  const { fields, kubelet, oldAnnotations } = nodeFieldsOf(nodePool, note);
   const movesKubelet =
     kubelet !== undefined &&
     String(nodePool.apiVersion).endsWith("/v1beta1") &&
@@ -94,13 +120,13 @@ export function poolInputsOf(
     );
 
   const metadata = writtenMetadata(nodePool, note);
-  if (isFields(spec.limits) && Object.values(spec.limits).some((limit) => typeof limit === "number")) {
+  const limits = dig(nodePool, "spec", "limits");
+  if (isFields(limits) && Object.values(limits).some((limit) => typeof limit === "number")) {
     note(
       'Its limits hold numbers, which become text, so pulumi.com/patchForce is set to take them over. Remove it after the first "pulumi up".',
     );
-    metadata.annotations = { ...metadata.annotations, "pulumi.com/patchForce": "true" };
+    metadata.annotations = { ...metadata.annotations, [PATCH_FORCE]: "true" };
   }
-  const [nodeAnnotations, oldAnnotations] = splitOldAnnotations(nodes.annotations);
   // `metadata` goes on both objects, so it serves only where they agree.
   const apart = owned && canonical(owned.metadata) !== canonical(metadata);
   const patches = [
@@ -124,25 +150,7 @@ export function poolInputsOf(
       version: owned && owned.version !== cloudOf(String(reference.kind))?.version ? owned.version : undefined,
       spec: movesKubelet ? { ...(owned.spec as Fields), kubelet } : owned?.spec,
     },
-    requirements: takeEach(
-      claim.requirements,
-      [...TEMPLATE_SPEC, "requirements"],
-      ["key", "operator", "values", "minValues"],
-      note,
-    ),
-    nodeLabels: nodes.labels,
-    nodeAnnotations,
-    taints: taints("taints"),
-    startupTaints: taints("startupTaints"),
-    terminationGracePeriod: claim.terminationGracePeriod,
-    disruption: disruptionOf(spec.disruption, claim.expireAfter, note),
-    limits: isFields(spec.limits)
-      ? mapValues(spec.limits, (limit) =>
-          typeof limit === "number" && limit <= Number.MAX_SAFE_INTEGER ? `${limit}` : limit,
-        )
-      : spec.limits,
-    weight: spec.weight,
-    replicas: spec.replicas,
+    ...fields,
     patches: nonEmpty(patches),
   });
 }

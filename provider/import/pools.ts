@@ -16,6 +16,8 @@ export interface Imported {
   /** Whatever was not carried over as it was. */
   notes: string[];
   failed: boolean;
+  /** By a patch, why it is there. */
+  reasons?: Map<unknown, string[]>;
 }
 
 const NO_NODE_POOL =
@@ -28,7 +30,7 @@ function isNodePool({ group, kind, name }: Found): boolean {
 function whyLeftOut({ group, kind, name, object }: Found): string {
   if (!kind || !name) return "A document that lacks kind or metadata.name is left out.";
   if (group === KUEUE)
-    return "It is left out, and stays as it is in the cluster. To have the pool make its queues, set queue.enabled and add them to adopt.";
+    return "It is left out, and stays as it is in the cluster. To import Kueue's objects too, add --queues.";
   if (kind.endsWith("NodeClass")) return "It is left out, since no NodePool here uses it.";
   if (kind === "Provisioner") return "It is left out. Convert it to a NodePool first.";
   return `It is left out, since only NodePools of ${KARPENTER} and their node classes are imported, and this is a ${quote(kind)} of ${quote(object.apiVersion)}.`;
