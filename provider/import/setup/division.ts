@@ -1,0 +1,111 @@
+/** Divides a setup's queues among the fewest pools. */
+import { groupBy } from "../../core/data";
+import { MAX_IN_STATUS } from "../../objects/kueue/amounts";
+import { CLUSTER_QUEUE } from "../../objects/kueue/cluster-queue";
+import { COHORT, type Cohort } from "../../objects/kueue/cohort";
+import { LOCAL_QUEUE, type LocalQueue } from "../../objects/kueue/local-queue";
+import type { ResourceQuota } from "../../objects/kueue/resource-groups";
+import { MAX_TEAMS } from "../../pool/queues/inputs";
+import { MAX_CELLS } from "../../pool/queues/quota-rules";
+import { MAX_LABEL } from "../../units/names";
+import type { Given, Setup } from "./given";
+import { cellsOf, flavorsOf, joined, layoutOf, widthOf, type Holder, type Layout } from "./layout";
+import { cohortName, type Queue } from "./versions";
+
+/** The queues of one pool. */
+export interface Division {
+  sharing: "shared" | "guaranteed" | "external";
+  /** Of its ClusterQueue, or under `guaranteed` of its cohort. */
+  name: string;
+  /** Under `guaranteed` there is one for each team. Under `external` it is another pool's. */
+  queues: Queue[];
+  teams: Given<LocalQueue>[];
+  /** The Cohort object, if it is the pool's own. */
+  cohort?: Given<Cohort>;
+  layout: Layout;
+}
+
+export function chunks<T>(items: T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+}
+
+export function amountsOf({ spec }: Holder): (ResourceQuota & { flavor: string })[] {
+  return (spec?.resourceGroups ?? [])
+    .flatMap(({ flavors }) => flavors)
+    .flatMap(({ name, resources }) => resources.map((quota) => ({ ...quota, flavor: name })));
+}
+
+interface Band {
+  queues: Queue[];
+  layout: Layout;
+}
+
+/** The band's layout with the holder's, if one pool can have both. */
+function widened({ queues, layout }: Band, holder: Holder, teams: number): Layout | undefined {
+  const own = layoutOf(holder);
+  const both = joined(layout, own);
+  const count = queues.length + teams;
+  const fits = both && count <= MAX_TEAMS && count * cellsOf(both) <= MAX_CELLS;
+  return fits && widthOf(both) <= Math.max(MAX_IN_STATUS, widthOf(layout), widthOf(own)) ? both : undefined;
+}
+
+/** Queues go together if they have a flavor in common. The widest come first, since they join the others. */
+function bandsOf(queues: Queue[]): Band[] {
+  const bands: Band[] = [];
+  for (const queue of queues.toSorted((a, b) => cellsOf(layoutOf(b)) - cellsOf(layoutOf(a)))) {
+    const flavors = flavorsOf(layoutOf(queue));
+    const band = bands.find(
+      (other) => flavorsOf(other.layout).some((name) => flavors.includes(name)) && widened(other, queue, 1),
+    );
+    if (!band) bands.push({ queues: [queue], layout: layoutOf(queue) });
+    else [band.layout, band.queues] = [widened(band, queue, 1)!, [...band.queues, queue]];
+  }
+  return bands.map(({ layout, queues: own }) => ({ layout, queues: queues.filter((queue) => own.includes(queue)) }));
+}
+
+/** Only a team has inputs for these. */
+function hasTeamFields(queue: Queue): boolean {
+  const hasLimit = amountsOf(queue).some((quota) => (quota.borrowingLimit ?? quota.lendingLimit) !== undefined);
+  return hasLimit || queue.spec?.fairSharing !== undefined;
+}
+
+type Locals = (queue: Queue) => Given<LocalQueue>[];
+
+/** A team has one ClusterQueue and one LocalQueue, so other members of the cohort are pools of their own. A pool has one API version. */
+function teamsIn(name: string, members: Queue[], setup: Setup, localsOf: Locals): Division[] {
+  const teams = members.filter((queue) => localsOf(queue).length === 1);
+  const bands = [...groupBy(teams, ({ apiVersion }) => apiVersion).values()].flatMap(bandsOf);
+  const cohort = setup.find(COHORT, name);
+  const home = cohort && bands.find((band) => widened(band, cohort, 0));
+  return bands.flatMap((band): Division[] => {
+    const own = band === home ? cohort : undefined;
+    const { queues } = band;
+    if (queues.length === 1 && !hasTeamFields(queues[0]) && layoutOf(own ?? {}).length === 0) return [];
+    const layout = widened(band, own ?? {}, 0) ?? band.layout;
+    return [{ sharing: "guaranteed", name, queues, teams: queues.flatMap(localsOf), cohort: own, layout }];
+  });
+}
+
+function sharersOf(queue: Queue, locals: Given<LocalQueue>[]): Division[] {
+  const [first = [], ...others] = chunks(locals, MAX_TEAMS);
+  const [common, layout] = [{ name: queue.metadata.name, queues: [queue] }, layoutOf(queue)];
+  return [
+    { ...common, sharing: "shared", teams: first, layout },
+    ...others.map((teams): Division => ({ ...common, sharing: "external", teams, layout })),
+  ];
+}
+
+export function divide(setup: Setup): Division[] {
+  const usable = setup.all(LOCAL_QUEUE).filter(({ metadata }) => metadata.name.length <= MAX_LABEL);
+  const locals = groupBy(usable, ({ spec }) => spec?.clusterQueue ?? "");
+  const localsOf: Locals = ({ metadata }) => locals.get(metadata.name) ?? [];
+  const queues = setup.all(CLUSTER_QUEUE).filter((queue) => layoutOf(queue).length > 0);
+  const guaranteed = [...groupBy(queues, (queue) => cohortName(queue) ?? "")].flatMap(([name, members]) =>
+    name ? teamsIn(name, members, setup, localsOf) : [],
+  );
+  const taken = new Set(guaranteed.flatMap((division) => division.queues));
+  return [
+    ...guaranteed,
+    ...queues.filter((queue) => !taken.has(queue)).flatMap((queue) => sharersOf(queue, localsOf(queue))),
+  ];
+}

@@ -1,0 +1,50 @@
+/** What differs between API versions. */
+import { mapValues, type Fields } from "../../core/data";
+import { AWS } from "../../machines/clouds";
+import type { ClusterQueue } from "../../objects/kueue/cluster-queue";
+import { KARPENTER, KUEUE } from "../../objects/kind";
+import { plan } from "../../pool/plan";
+import { OLD_WORDS } from "../../pool/queues/policies";
+import { identity, type Found, type Notes } from "../found";
+import { importObjects } from "../pools";
+import type { Given, Written } from "./given";
+
+export type Queue = Given<ClusterQueue>;
+
+export function isOldQueue({ apiVersion }: Written): boolean {
+  return apiVersion === `${KUEUE}/v1beta1`;
+}
+
+export function cohortName({ spec }: Queue): string | undefined {
+  return spec?.cohortName ?? spec?.cohort;
+}
+
+/** In the words of v1beta2, which are those of the inputs too. */
+export function fungibilityOf({ spec }: Queue): Fields | undefined {
+  const isOld = (word: unknown): boolean => Object.values<unknown>(OLD_WORDS).includes(word);
+  return (
+    spec?.flavorFungibility &&
+    mapValues<unknown, unknown>(spec.flavorFungibility, (word) => (isOld(word) ? "MayStopSearch" : word))
+  );
+}
+
+/** Karpenter's v1beta1 objects become the v1 objects that a plain import makes of them. */
+export async function inKarpenterV1(all: Found[], notes: Notes): Promise<Found[]> {
+  const isOld = ({ object }: Found): boolean =>
+    [KARPENTER, AWS.group].some((group) => object.apiVersion === `${group}/v1beta1`);
+  const old = all.filter(isOld);
+  if (!old.some(({ kind }) => kind === "NodePool")) return all;
+  const { pools, notes: lines } = await importObjects(old);
+  for (const line of lines) notes.lines.add(line);
+  const made = (await Promise.all(pools.map((pool) => plan(pool)))).flatMap(({ objects }) => objects);
+  const byIdentity = new Map(
+    made.map(({ manifest }) => [
+      identity({ group: manifest.apiVersion.split("/")[0], kind: manifest.kind, name: manifest.metadata.name }),
+      manifest,
+    ]),
+  );
+  return all.map((found) => {
+    const object = isOld(found) ? byIdentity.get(identity(found)) : undefined;
+    return object ? { ...found, object, position: undefined } : found;
+  });
+}
