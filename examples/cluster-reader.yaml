@@ -1,4 +1,4 @@
-# All that `workpool status` and `workpool review --context` need. Bind it to whoever runs them, for example:
+# All that `status`, `review` and `import` need with `--context`. Bind it to whoever runs them, for example:
 #   kubectl create clusterrolebinding workpool-reader --clusterrole workpool-reader --group platform
 # Pods and Workloads hold the literal values of their environment. workpool prints none, but this role can read them.
 apiVersion: rbac.authorization.k8s.io/v1
@@ -16,7 +16,7 @@ rules:
     resources: [nodepools, nodeclaims]
     verbs: [list]
   - apiGroups: [kueue.x-k8s.io]
-    resources: [workloads, clusterqueues, localqueues, resourceflavors, cohorts, topologies, admissionchecks]
+    resources: [workloads, clusterqueues, localqueues, resourceflavors, cohorts, topologies, admissionchecks, workloadpriorityclasses]
     verbs: [list]
   - apiGroups: [karpenter.k8s.aws]
     resources: [ec2nodeclasses]

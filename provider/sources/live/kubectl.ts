@@ -11,9 +11,9 @@ import { MAX_LIVE_MIB, RESOURCES, type LiveKind } from "./kinds";
 export const PATIENCE = { first: 20, others: 300, page: 60 };
 
 /** What no answer needs, and a large cluster has most of. */
-const SELECTORS: Partial<Record<LiveKind, string[]>> = {
-  Pod: ["Succeeded", "Failed"].map((phase) => `status.phase!=${phase}`),
-  Event: ["Scheduled", "Pulling", "Pulled", "Created", "Started", "Killing", "SuccessfulCreate"].map(
+const SELECTORS: Record<string, string[]> = {
+  [RESOURCES.Pod]: ["Succeeded", "Failed"].map((phase) => `status.phase!=${phase}`),
+  [RESOURCES.Event]: ["Scheduled", "Pulling", "Pulled", "Created", "Started", "Killing", "SuccessfulCreate"].map(
     (reason) => `reason!=${reason}`,
   ),
 };
@@ -24,6 +24,8 @@ export interface Options {
   env?: NodeJS.ProcessEnv;
   patience?: typeof PATIENCE;
 }
+
+export type Refusal = Omit<Unread, "kind">;
 
 interface Answer {
   error: ExecFileException | null;
@@ -44,36 +46,43 @@ function complaintIn(stderr: string): string {
   return lines.slice(-3).join(" ").slice(0, 500);
 }
 
-function unreadOf(kind: LiveKind, { error, stderr }: Answer, seconds: number): Unread {
+function refusalOf({ error, stderr }: Answer, seconds: number): Refusal {
   const message = complaintIn(stderr);
-  if (error?.killed) return { kind, why: "failed", message: `There was no answer in ${seconds} seconds.` };
-  if (/\(Forbidden\)/.test(message)) return { kind, why: "forbidden" };
-  if (/doesn't have a resource type|\(NotFound\)/.test(message)) return { kind, why: "not-installed" };
-  return { kind, why: "failed", message: message || "kubectl failed, and gave no reason." };
+  if (error?.killed) return { why: "failed", message: `There was no answer in ${seconds} seconds.` };
+  if (/\(Forbidden\)/.test(message)) return { why: "forbidden" };
+  if (/doesn't have a resource type|\(NotFound\)/.test(message)) return { why: "not-installed" };
+  return { why: "failed", message: message || "kubectl failed, and gave no reason." };
 }
 
 /** One kind a call, since kubectl prints nothing if any kind of a call is not installed. */
-async function list(kind: LiveKind, context: string, seconds: number, options: Options): Promise<Item[] | Unread> {
+export async function list(
+  resource: string,
+  context: string,
+  seconds: number,
+  options: Options,
+): Promise<Item[] | Refusal> {
+  // kubectl would take the current context.
+  if (context.trim() === "") throw new Unusable('--context is empty. Give a name from "kubectl config get-contexts".');
   const { env, patience = PATIENCE } = options;
-  const args = ["get", RESOURCES[kind], "-A", "-o", "json", "--context", context];
-  const selector = SELECTORS[kind] ? [`--field-selector=${SELECTORS[kind].join(",")}`] : [];
+  const args = ["get", resource, "-A", "-o", "json", "--context", context];
+  const selector = SELECTORS[resource] ? [`--field-selector=${SELECTORS[resource].join(",")}`] : [];
   const answer = await run([...args, `--request-timeout=${patience.page}s`, ...selector], seconds, env);
   if (answer.error?.code === "ENOENT")
     throw new Unusable(
       "--context needs kubectl, and there is none on the PATH. Install it, or save the cluster's objects elsewhere and give them with --live.",
     );
   if (answer.error?.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER")
-    throw tooLarge(`The list of ${RESOURCES[kind]}`, MAX_LIVE_MIB, "Save a part of it, and give that with --live.");
-  if (answer.error) return unreadOf(kind, answer, seconds);
+    throw tooLarge(`The list of ${resource}`, MAX_LIVE_MIB, "Save a part of it, and give that with --live.");
+  if (answer.error) return refusalOf(answer, seconds);
   try {
     return itemsIn(JSON.parse(answer.stdout), "kubectl's output");
   } catch {
     // The parser's message quotes the text, which may be a pod's environment.
-    return { kind, why: "failed", message: "kubectl printed something other than a list of objects." };
+    return { why: "failed", message: "kubectl printed something other than a list of objects." };
   }
 }
 
-function unreachable(context: string, cause: string): Unusable {
+export function unreachable(context: string, cause: string): Unusable {
   return new Unusable(
     `The cluster of the context ${quote(context)} cannot be read. ${cause}\nSee that the name is in "kubectl config get-contexts", and that "kubectl get nodes" works with it.`,
   );
@@ -81,12 +90,13 @@ function unreachable(context: string, cause: string): Unusable {
 
 export async function readContext(context: string, options: Options = {}): Promise<Cluster> {
   const { progress, patience = PATIENCE } = options;
-  // kubectl would take the current context.
-  if (context.trim() === "") throw new Unusable('--context is empty. Give a name from "kubectl config get-contexts".');
   const left = new Set<LiveKind>();
   const read = async (kind: LiveKind, seconds: number): Promise<Item[] | Unread> => {
     progress?.([...left.add(kind)]);
-    return list(kind, context, seconds, options).finally(() => left.delete(kind) && progress?.([...left]));
+    const found = await list(RESOURCES[kind], context, seconds, options).finally(
+      () => left.delete(kind) && progress?.([...left]),
+    );
+    return Array.isArray(found) ? found : { kind, ...found };
   };
   const first = await read("NodePool", patience.first);
   if (!Array.isArray(first) && first.message) throw unreachable(context, first.message);

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { RESOURCES } from "../../../provider/sources/live/kinds";
 import { readContext } from "../../../provider/sources/live/kubectl";
+import { OF_KUEUE } from "../../../provider/sources/live/setup";
 import { readSaved } from "../../../provider/sources/live/saved";
 import { runAction, withPrograms } from "../../support/action";
 import { node, running, setup } from "../../support/live";
@@ -100,7 +101,7 @@ test("the example's role may list each kind that is read, and do nothing else", 
   const granted = rules.flatMap(({ apiGroups: [group], resources }) =>
     resources.map((name) => (group ? `${name}.${group}` : name)),
   );
-  expect(granted.sort()).toEqual(Object.values(RESOURCES).sort());
+  expect(granted.sort()).toEqual([...new Set([...Object.values(RESOURCES), ...OF_KUEUE])].sort());
   expect(new Set(rules.flatMap(({ verbs }) => verbs))).toEqual(new Set(["list"]));
 });
 
