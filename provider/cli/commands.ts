@@ -14,8 +14,8 @@ export interface Option {
 type ValueOf<O> = O extends { multiple: true } ? string[] : O extends { value: string } ? string : boolean;
 
 export interface Command<Options extends Record<string, Option> = Record<string, Option>> {
-  /** What the help calls its files, and how many it takes. */
-  files: { usage: string; most: number };
+  /** What the help calls its files, how many it takes, and the option that it can take in their place. */
+  files: { usage: string; most: number; unless?: string };
   /** One line, for the list of commands. */
   summary: string;
   /** What it reads and prints, for its own help. */
@@ -156,19 +156,23 @@ The figures come from a dated catalogue of AWS instance types. A long table show
       (await import("./capacity")).capacity(files, json, types),
   }),
   import: command({
-    files: MANY_FILES,
-    summary: "Turn existing manifests into inputs",
-    details: `FILE holds NodePools and their node classes, or is a folder of such files.
-Each NodePool becomes the inputs of one pool that adopts it. Whatever is left out is named on standard error.`,
+    files: { usage: "FILE... | --context NAME", most: Infinity, unless: "context" },
+    summary: "Turn existing manifests, or a cluster's objects, into inputs",
+    details: `FILE holds manifests, or is a folder of such files. Each NodePool becomes the inputs of one pool that adopts it.
+With --queues, the NodePools and Kueue's objects together become the fewest pools that render them again.
+Whatever is left out is named on standard error.`,
     options: {
+      queues: { help: "Import the whole setup: flavors, queues, cohorts, topologies and priority classes too" },
+      context: CLUSTER.context,
       json: { help: "Print the inputs as a JSON array, and not as YAML documents" },
       program: { value: "yaml|typescript", help: "Print a whole Pulumi program in that language" },
     },
-    example: "kubectl get nodepools,ec2nodeclasses -o yaml | workpool import - --program yaml",
-    run: async (files, { json, program }) => {
+    example: "workpool import --queues --context production --program yaml > Pulumi.yaml",
+    run: async (files, { json, program, queues = false, context }) => {
       if (json && program) throw new Unusable("Give --json or --program, not both.");
+      if (context !== undefined && files.length > 0) throw new Unusable("Give files or --context, not both.");
       const format = json ? "json" : oneOf("program", program, ["yaml", "typescript"]);
-      return (await import("./import")).importFiles(files, format);
+      return (await import("./import")).importFiles(files, { format, queues, context });
     },
   }),
   review: command({

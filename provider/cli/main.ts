@@ -20,10 +20,10 @@ function run(name: string, command: Command, args: string[]): Promise<Result> {
   } catch (error) {
     throw new Unusable(`${(error as Error).message.replace(/\. To specify.*/s, "")}. See workpool ${name} --help.`);
   }
-  const [files, { most }] = [parsed.positionals, command.files];
+  const [files, { most, unless = "" }] = [parsed.positionals, command.files];
   if (most === 0 && files.length > 0)
     throw new Unusable(`workpool ${name} takes only options, but got ${quote(files[0])}. See workpool ${name} --help.`);
-  if (most > 0 && (files.length === 0 || files.length > most)) {
+  if (most > 0 && ((files.length === 0 && !(unless in parsed.values)) || files.length > most)) {
     const count = most === Infinity ? "one file or more" : "one file or two";
     throw new Unusable(`workpool ${name} takes ${count}, but got ${files.length}. Use - for standard input.`);
   }

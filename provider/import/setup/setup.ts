@@ -1,0 +1,86 @@
+/** `import --queues`: a whole setup, as the fewest pools that render it again. */
+import { dig, listAt } from "../../core/data";
+import { plural, quote } from "../../core/words";
+import { MAX_IN_STATUS } from "../../objects/kueue/amounts";
+import { formatFileFinding } from "../../sources/model";
+import { MAX_LABEL } from "../../units/names";
+import { PATCH_FORCE } from "../fields";
+import { Notes, type Found } from "../found";
+import type { Imported } from "../pools";
+import { fitted, type Fitted } from "./fit";
+import { Setup, keyOf } from "./given";
+import { hintsOn } from "./hints";
+import { closestInputs } from "./inputs";
+import { inKarpenterV1 } from "./versions";
+
+const NOTHING =
+  "error: There is no NodePool, and no ClusterQueue with quota, that can be imported. To read them from a cluster, give --context NAME.";
+
+const UNUSED = new Map([
+  ["ClusterQueue", "it has no quota"],
+  ["LocalQueue", "its ClusterQueue is not imported"],
+  ["ResourceFlavor", "no queue that is imported lists it"],
+  ["Topology", "no flavor that is imported names it"],
+  ["Cohort", "it is no single pool's own. Its queues stay in it"],
+  ["WorkloadPriorityClass", "no queue is imported that it could go with"],
+]);
+
+function whyLeft({ kind, name, object }: Found): string {
+  if (name.length > MAX_LABEL && kind !== "ClusterQueue" && kind !== "Cohort")
+    return `a pool takes names of ${MAX_LABEL} characters at most`;
+  if (kind.endsWith("NodeClass")) return object.spec ? "no NodePool that is imported uses it" : "it has no spec";
+  return UNUSED.get(kind) ?? "a pool does not make this kind";
+}
+
+function remarksOn({ inputs, forces }: Fitted): string[] {
+  const pool = `The pool ${quote(inputs.name)}`;
+  const remarks = [
+    forces &&
+      `${pool} spells some quantities in another way, such as "1000" for 1000 or 1k, so its metadata has ${PATCH_FORCE} to take them over. Remove that after the first "pulumi up".`,
+    listAt(inputs, "ignoreWarnings").length > 0 &&
+      dig(inputs, "teams") !== undefined &&
+      `${pool} has more than ${MAX_IN_STATUS} flavors or resources in a queue, which needs Kueue 0.17.5 or later.`,
+  ];
+  return remarks.flatMap((remark) => (remark ? `warning: ${remark}` : []));
+}
+
+function summaryOf(pools: Fitted[]): string {
+  const count = (of: (pool: Fitted) => number): number => pools.reduce((sum, pool) => sum + of(pool), 0);
+  const [objects, patched] = [count((pool) => pool.objects.length), count((pool) => pool.reasons.size)];
+  return `note: Imported ${plural(objects, "object")} into ${plural(pools.length, "pool")}, ${patched} of them with a patch. Each was rendered again, and has the same name and spec.`;
+}
+
+export async function importSetup(all: Found[]): Promise<Imported> {
+  const notes = new Notes();
+  const setup = new Setup(await inKarpenterV1(all, notes), notes);
+  const pools: Fitted[] = [];
+  for (const closest of closestInputs(setup)) pools.push(await fitted(closest, setup));
+  const findings = setup.findings.map(formatFileFinding);
+
+  const faults = pools.flatMap(({ inputs, faults }) =>
+    faults.map(
+      (fault) =>
+        `error: The pool ${quote(inputs.name)} cannot render its objects as they are, so no pool is printed. ${fault} Leave those objects out of the files, or change them.`,
+    ),
+  );
+  if (faults.length > 0) return { pools: [], notes: [...findings, ...notes.lines, ...faults], failed: true };
+
+  const adopted = new Set(pools.flatMap(({ objects }) => objects.map(keyOf)));
+  for (const [key, found] of setup.found) {
+    if (!found.kind || !found.name)
+      notes.add("warning", found, "A document that lacks kind or metadata.name is left out.");
+    else if (!adopted.has(key))
+      notes.add(
+        "warning",
+        found,
+        `It is left out, and stays as it is in the cluster, since ${setup.unfit.get(key) ?? whyLeft(found)}.`,
+      );
+  }
+  const closing = pools.length > 0 ? [...pools.flatMap(({ inputs }) => hintsOn(inputs)), summaryOf(pools)] : [NOTHING];
+  return {
+    pools: pools.map(({ inputs }) => inputs),
+    reasons: new Map(pools.flatMap(({ reasons }) => [...reasons])),
+    notes: [...notes.lines, ...pools.flatMap(remarksOn), ...findings, ...closing],
+    failed: pools.length === 0 || notes.hasErrors || setup.findings.some(({ severity }) => severity === "error"),
+  };
+}
