@@ -2,32 +2,12 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { importObjects, objectsIn } from "../../../provider/import/pools";
 import { ROOT } from "../../../tools/project";
+import { NODE_CLASS as CLASS, nodePool } from "../../support/imports";
 import { planned, readLines } from "../../support/pools";
 import { needReference } from "../../support/reference";
 
 const imported = (...documents) => importObjects(objectsIn(documents, "in.yaml"));
-const nodePool = (name, claim = {}, rest = {}) => ({
-  apiVersion: "karpenter.sh/v1",
-  kind: "NodePool",
-  metadata: { name },
-  spec: {
-    template: {
-      spec: {
-        nodeClassRef: { group: "karpenter.k8s.aws", kind: "EC2NodeClass", name: "class" },
-        requirements: [],
-        ...claim,
-      },
-    },
-    ...rest,
-  },
-});
-const spec = {
-  role: "r",
-  amiSelectorTerms: [{ alias: "al2023@v1" }],
-  subnetSelectorTerms: [{ id: "subnet-1" }],
-  securityGroupSelectorTerms: [{ id: "sg-1" }],
-};
-const CLASS = { apiVersion: "karpenter.k8s.aws/v1", kind: "EC2NodeClass", metadata: { name: "class" }, spec };
+const { spec } = CLASS;
 
 /** A spec with the server's defaults, and its limits as text. */
 function meaning({ disruption = { consolidateAfter: "0s" }, limits, ...rest }) {
