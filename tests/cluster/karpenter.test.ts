@@ -1,8 +1,7 @@
 import { dump } from "js-yaml";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { blocksOf, runBlock } from "../support/docs";
-import { condition, ref } from "../support/kube";
+import { condition } from "../support/kube";
 import { KWOK, workpool } from "../support/pools";
 import { newStack } from "../support/stack";
 import { claimsOf, isDrifted, kube, namespace, occupy, readyClaims } from "../support/workloads";
@@ -200,21 +199,4 @@ test("adopting with inputs that leave out a live node label is reviewed as dange
     adopt: ["NodePool/careless"],
   });
   expect(review).toMatchObject({ level: "danger", changes: [{ nodes: "all" }] });
-});
-
-test("the commands in docs/adopting.md adopt a live NodePool", async () => {
-  const template = { spec: { nodeClassRef: { ...KWOK, name: "default" }, requirements: [] } };
-  await kube.kubectl(
-    ["apply", "-f", "-"],
-    dump({ ...ref("NodePool", "batch"), spec: { template } }, { skipInvalid: true }),
-  );
-  const { metadata, spec } = await kube.get("NodePool", "batch");
-  const stack = await newStack();
-  await stack.useDefaultProvider(kube);
-  Object.assign(stack.env, { PATH: `${kube.access.bin}:${stack.env.PATH}`, KUBECACHEDIR: stack.cwd });
-  expect(await runBlock(blocksOf("docs/adopting.md")[0].text, stack)).toMatchObject({
-    code: 0,
-    stdout: expect.stringMatching(/workpool: safe[^]*1 imported/),
-  });
-  expect(await kube.get("NodePool", "batch")).toMatchObject({ metadata: { uid: metadata.uid }, spec });
 });

@@ -30,7 +30,7 @@ test("no example is of a kind that nothing runs", () => {
     "README.md: Run it", // start.test.ts
     "README.md: Run it", // .ci/run
     "README.md: Install", // install.test.ts
-    "docs/adopting.md: Adopting live pools", // cluster/karpenter.test.ts
+    "docs/adopting.md: Adopting a running setup", // cluster/adopting.test.ts
     "docs/review.md: Review", // below
   ]);
 });
