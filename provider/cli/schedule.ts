@@ -1,16 +1,22 @@
 /** `workpool schedule`: each NodePool's week, as a grid of hours, and then what depends on the date. */
-import { canonical, groupBy, unique, type Fields } from "../core/data";
+import { canonical, groupBy, remembered, unique, type Fields } from "../core/data";
 import { Held, derive, peek, type Plain } from "../core/held";
 import { series } from "../core/words";
 import type { Doc } from "../objects/doc";
-import { allowance, allowanceParts, settledBudgets, type SettledBudget } from "../objects/node-pool/allowance";
+import {
+  Timeline,
+  allowanceParts,
+  settledBudgets,
+  type Allowance,
+  type SettledBudget,
+} from "../objects/node-pool/allowance";
 import { reasonsFor, type Reason } from "../objects/node-pool/disruption";
 import { NODE_POOL_KIND } from "../objects/node-pool/kind";
 import type { NodePool } from "../objects/node-pool/schema";
-import { activeWeek, caps, nextRun, wrap, type Minutes } from "../objects/node-pool/week";
+import { A_SUNDAY, isSteady, nextRun, wrap } from "../objects/node-pool/week";
 import { datedBudget, periodOf } from "../pool/nodes/dated-freezes";
 import type { DatedFreeze, Disruption } from "../pool/nodes/disruption-inputs";
-import { DAY_MINUTES, WEEKDAYS } from "../units/cron";
+import { DAY_MINUTES, WEEKDAYS, WEEK_MINUTES } from "../units/cron";
 import { formatPeriod, minuteOf, type Period } from "../units/date";
 import { formatClock, offsetsOf, zoneProblem } from "../units/zone";
 import { checkedSources } from "./check";
@@ -19,24 +25,24 @@ import { table } from "./table";
 import { jsonWith } from "./verdict";
 
 type Budget = SettledBudget;
-type Weekly = Budget & { week: Minutes };
 
 const HOURS = Array.from({ length: 24 }, (_, hour) => hour);
 const LEGEND = `Each cell is how many nodes may be going at once in that hour. "." is none, "all" is no cap, and "3/10%" is the lower of the two.
 "*" marks an hour in which that changes; the cell has its lowest. Expiry and interruptions heed no budget.\n`;
 
-function cellText(budgets: Weekly[]): string {
-  return allowanceParts(allowance(budgets)).join("/").replace(/^0$/, ".") || "all";
+function cellText(allowance: Allowance): string {
+  return allowanceParts(allowance).join("/").replace(/^0$/, ".") || "all";
 }
 
 /** For each day from Monday on, a cell for each hour. */
-function cellsOf(budgets: Weekly[], reason: Reason, offset: number): Record<string, string[]> {
-  const capping = budgets.filter((budget) => caps(budget, reason));
+function cellsOf(week: Timeline, offset: number): Record<string, string[]> {
   const cell = (day: number, hour: number): string => {
-    const minutes = Array.from({ length: 60 }, (_, minute) =>
-      capping.filter(({ week }) => week[wrap(day * DAY_MINUTES + hour * 60 + minute - offset)]),
-    );
-    return cellText(unique(minutes.flat())) + (unique(minutes.map(cellText)).length > 1 ? "*" : "");
+    const minutes = Array.from({ length: 60 }, (_, minute) => wrap(day * DAY_MINUTES + hour * 60 + minute - offset));
+    const lowest = week.over(minutes);
+    const changes = minutes
+      .map((minute) => week.at(minute))
+      .some(({ count, percent }) => count !== lowest.count || percent !== lowest.percent);
+    return cellText(lowest) + (changes ? "*" : "");
   };
   return Object.fromEntries([1, 2, 3, 4, 5, 6, 0].map((day) => [WEEKDAYS[day], HOURS.map((hour) => cell(day, hour))]));
 }
@@ -48,19 +54,21 @@ interface Week {
   days: Record<string, string[]>;
 }
 
+/** Every flavor of a pool has the same budgets. */
+const drawn = new Map<string, Week[]>();
+
 function weeksOf(budgets: Budget[], zone: string, reasons: readonly Reason[]): Week[] {
-  const weekly = budgets.flatMap((budget) => {
-    const week = activeWeek(budget);
-    return week ? [{ ...budget, week }] : [];
-  });
-  return offsetsOf(zone).flatMap((offset) => {
-    const utcOffset = `${offset < 0 ? "-" : "+"}${formatClock(Math.abs(offset))}`;
-    const each = reasons.map((reason) => ({ reason, days: cellsOf(weekly, reason, offset) }));
-    return [...groupBy(each, ({ days }) => canonical(days)).values()].map((alike) => ({
-      utcOffset,
-      reasons: alike.map(({ reason }) => reason),
-      days: alike[0].days,
-    }));
+  return remembered(drawn, canonical([budgets, zone, reasons]), () => {
+    const weeks = reasons.map((reason) => new Timeline(budgets.filter(isSteady), reason, A_SUNDAY, WEEK_MINUTES));
+    return offsetsOf(zone).flatMap((offset) => {
+      const utcOffset = `${offset < 0 ? "-" : "+"}${formatClock(Math.abs(offset))}`;
+      const each = reasons.map((reason, i) => ({ reason, days: cellsOf(weeks[i], offset) }));
+      return [...groupBy(each, ({ days }) => canonical(days)).values()].map((alike) => ({
+        utcOffset,
+        reasons: alike.map(({ reason }) => reason),
+        days: alike[0].days,
+      }));
+    });
   });
 }
 
@@ -124,7 +132,7 @@ function scheduleOf({ id, body }: Doc<NodePool>, inputs: Partial<Disruption>, as
 function draw({ name, zone, budgets, reasons, datedFreezes }: Schedule, askedZone?: string): string {
   if (!budgets) return `NodePool ${name}: its budgets are secret or not yet known, so they are not drawn.\n\n`;
   const dated = budgets
-    .filter((budget) => !activeWeek(budget))
+    .filter((budget) => !isSteady(budget))
     .flatMap((budget) => {
       const makers = datedFreezes.filter((freeze) => canonical(datedBudget(freeze)) === canonical(budget));
       const spelt = { ...budget, reasons: budget.reasons ?? [...reasons] };
@@ -138,7 +146,7 @@ function asJson({ name, zone, budgets, reasons }: Schedule): Fields {
   const time = (minute: number | undefined): string | null =>
     minute === undefined ? null : new Date(minute * 60_000).toISOString();
   const dated = budgets
-    ?.filter((budget) => !activeWeek(budget))
+    ?.filter((budget) => !isSteady(budget))
     .map((budget) => ({
       reasons,
       ...budget,

@@ -1,5 +1,5 @@
 /** Cron schedules. This refuses what Karpenter's parser (robfig/cron v3) or its CRD refuses, and reads the rest alike. */
-import { entry } from "../core/data";
+import { entry, remembered } from "../core/data";
 import { quote } from "../core/words";
 
 export const DAY_MINUTES = 24 * 60;
@@ -98,14 +98,19 @@ function parseFields(text: string): Cron {
   return Object.fromEntries(BOUNDS.map((bounds, i) => [bounds.name, parseField(parts[i], bounds)])) as Cron;
 }
 
+/** Every flavor of a pool has the same schedules. */
+const parsed = new Map<string, Cron | string>();
+
 /** The schedule, or a sentence on why it is refused. */
 export function parseCron(text: string): Cron | string {
-  try {
-    return parseFields(text);
-  } catch (error) {
-    if (error instanceof CronError) return error.message;
-    throw error;
-  }
+  return remembered(parsed, text, () => {
+    try {
+      return parseFields(text);
+    } catch (error) {
+      if (error instanceof CronError) return error.message;
+      throw error;
+    }
+  });
 }
 
 function onDay({ day, month, weekday }: Cron, date: Date): boolean {
@@ -116,18 +121,28 @@ function onDay({ day, month, weekday }: Cron, date: Date): boolean {
   );
 }
 
-/** The hits in [from, to), in minutes since 1970. */
+/** The minutes of a day at which it hits, if it hits on that day. */
+export function timesOfDay({ hour, minute }: Cron): number[] {
+  return hour.values.flatMap((hours) => minute.values.map((minutes) => hours * 60 + minutes));
+}
+
+/** The first minute of each day on which it hits, of the days that reach into [from, to). All are minutes since 1970. */
+export function* hitDays(cron: Cron, from: number, to: number): Generator<number> {
+  for (let day = Math.floor(from / DAY_MINUTES) * DAY_MINUTES; day < to; day += DAY_MINUTES)
+    if (onDay(cron, new Date(day * 60_000))) yield day;
+}
+
+/** The hits in [from, to). */
 export function* hits(cron: Cron, from: number, to: number): Generator<number> {
-  const times = cron.hour.values.flatMap((hour) => cron.minute.values.map((minute) => hour * 60 + minute));
-  for (let day = Math.floor(from / DAY_MINUTES) * DAY_MINUTES; day < to; day += DAY_MINUTES) {
-    if (!onDay(cron, new Date(day * 60_000))) continue;
+  const times = timesOfDay(cron);
+  for (const day of hitDays(cron, from, to))
     for (const time of times) if (day + time >= from && day + time < to) yield day + time;
-  }
 }
 
 /** Whether no date ever matches, as with 31 April. A leap year holds every date. */
 export function neverHits(cron: Cron): boolean {
-  return hits(cron, Date.UTC(2028, 0) / 60_000, Date.UTC(2029, 0) / 60_000).next().done === true;
+  const isEmpty = cron.hour.values.length === 0 || cron.minute.values.length === 0;
+  return isEmpty || hitDays(cron, Date.UTC(2028, 0) / 60_000, Date.UTC(2029, 0) / 60_000).next().done === true;
 }
 
 /** Whether every week is the same. */

@@ -7,6 +7,7 @@ import { fromLimit, hasHeadroom } from "../../pool/queues/arithmetic";
 import { HEADROOM_PERCENT } from "../../pool/queues/inputs";
 import { DAY_MINUTES, WEEKDAYS } from "../../units/cron";
 import { formatQuantity } from "../../units/quantity";
+import { formatClock } from "../../units/zone";
 
 /** More would be no easier to read than the budgets. */
 const MOST_SPANS = 6;
@@ -22,10 +23,6 @@ function quotaHint({ limits, quota }: Fields, isGuaranteed: boolean): string[] {
   return [
     `Its quota could follow its limits. Without ${series(both, "and")} in its quota, it would have ${series(amounts, "and")}.${teams}`,
   ];
-}
-
-function clock(minute: number): string {
-  return [Math.floor(minute / 60), minute % 60].map((part) => `${part}`.padStart(2, "0")).join(":");
 }
 
 /** A span lasts a day at most. */
@@ -44,8 +41,8 @@ function spansOf(week: Minutes): Fields[] {
     const end = start + alike[0].length;
     return {
       days: days.length < WEEKDAYS.length ? days : undefined,
-      start: clock(start),
-      end: clock(end > DAY_MINUTES ? end - DAY_MINUTES : end),
+      start: formatClock(start),
+      end: formatClock(end > DAY_MINUTES ? end - DAY_MINUTES : end),
     };
   });
 }

@@ -1,12 +1,12 @@
 /** How many nodes a set of budgets lets go at once. */
-import { dig } from "../../core/data";
+import { canonical, dig, remembered } from "../../core/data";
 import { Report } from "../../core/findings";
 import { list } from "../../core/schema";
 import { DAY_MINUTES, WEEK_MINUTES } from "../../units/cron";
 import { readBody } from "../body";
 import { fields } from "../fields";
 import { KARPENTER_DEFAULTS, budget, type Budget, type Reason } from "./disruption";
-import { activeMinutes, caps, firstOpening } from "./week";
+import { activePeriods, caps, isSteady } from "./week";
 
 export type SettledBudget = Budget & { nodes: string };
 
@@ -32,11 +32,54 @@ export interface Allowance {
 }
 
 /** Percentages and counts cannot be compared without the number of nodes, so the least of each is kept. */
-export function allowance(budgets: { nodes: string }[]): Allowance {
-  const least = (percent: boolean): number =>
-    Math.min(...budgets.filter(({ nodes }) => nodes.endsWith("%") === percent).map(({ nodes }) => parseInt(nodes, 10)));
-  const [count, percent] = [least(false), least(true)];
+function settled(count: number, percent: number): Allowance {
   return count === 0 || percent === 0 ? { count: 0, percent: Infinity } : { count, percent };
+}
+
+/** The least of the budgets that give a percentage, or of those that give a count, comes last. */
+function falling<T extends { nodes: string }>(budgets: T[], percent: boolean): (T & { cap: number })[] {
+  return budgets
+    .filter(({ nodes }) => nodes.endsWith("%") === percent)
+    .map((budget) => ({ ...budget, cap: parseInt(budget.nodes, 10) }))
+    .sort((a, b) => b.cap - a.cap);
+}
+
+export function allowance(budgets: { nodes: string }[]): Allowance {
+  const [count, percent] = [false, true].map((kind) => falling(budgets, kind).at(-1)?.cap ?? Infinity);
+  return settled(count, percent);
+}
+
+/** The allowance for one reason in each of `length` minutes from `from` (minutes since 1970). */
+export class Timeline {
+  private readonly counts: Float64Array;
+  private readonly percents: Float64Array;
+
+  constructor(all: SettledBudget[], reason: Reason, from: number, length: number) {
+    const budgets = all.filter((budget) => caps(budget, reason));
+    [this.counts, this.percents] = [false, true].map((percent) => {
+      const least = new Float64Array(length).fill(Infinity);
+      for (const budget of falling(budgets, percent))
+        for (const { start, end } of activePeriods(budget, from, length)) least.fill(budget.cap, start, end);
+      return least;
+    });
+  }
+
+  at(minute: number): Allowance {
+    return settled(this.counts[minute], this.percents[minute]);
+  }
+
+  /** The lowest of any of the minutes. */
+  over(minutes: number[]): Allowance {
+    const [count, percent] = [this.counts, this.percents].map((least) =>
+      Math.min(...minutes.map((minute) => least[minute])),
+    );
+    return settled(count, percent);
+  }
+}
+
+/** How far to look ahead: a week, unless some budget depends on the date. */
+export function horizonOf(budgets: Budget[], days: number): number {
+  return budgets.every(isSteady) ? WEEK_MINUTES : days * DAY_MINUTES;
 }
 
 /** "3", "10%", both, or nothing where there is no cap. */
@@ -50,13 +93,16 @@ export interface Opening {
   allowance: Allowance;
 }
 
+/** Every flavor of a pool has the same budgets. */
+const openings = new Map<string, Opening | undefined>();
+
 /** When the budgets next let a node go for this reason. `now` is in minutes since 1970. Undefined if that is not within a year. */
 export function nextOpening(all: SettledBudget[], reason: Reason, now: number): Opening | undefined {
-  const budgets = all.filter((budget) => caps(budget, reason));
-  for (const length of [2 * WEEK_MINUTES, 367 * DAY_MINUTES]) {
-    const active = budgets.map((budget) => activeMinutes(budget, now, length));
-    const wait = firstOpening(active.filter((_, i) => allowance([budgets[i]]).count === 0));
-    if (wait >= 0) return { wait, allowance: allowance(budgets.filter((_, i) => active[i][wait])) };
-  }
-  return undefined;
+  return remembered(openings, canonical([all, reason, now]), () => {
+    const length = horizonOf(all, 367);
+    const timeline = new Timeline(all, reason, now, length);
+    for (let wait = 0; wait < length; wait++)
+      if (timeline.at(wait).count > 0) return { wait, allowance: timeline.at(wait) };
+    return undefined;
+  });
 }

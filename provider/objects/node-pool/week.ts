@@ -1,5 +1,6 @@
 /** Sets of minutes in a week that starts on Sunday at 00:00, and when a budget applies. */
-import { DAY_MINUTES, WEEK_MINUTES, hits, isWeekly, neverHits, parseCron } from "../../units/cron";
+import { remembered } from "../../core/data";
+import { DAY_MINUTES, WEEK_MINUTES, hitDays, hits, isWeekly, neverHits, parseCron, timesOfDay } from "../../units/cron";
 import type { Period } from "../../units/date";
 import { seconds } from "../../units/duration";
 import type { Budget, Reason } from "./disruption";
@@ -10,7 +11,7 @@ export type Minutes = Uint8Array;
 type Times = Pick<Budget, "schedule" | "duration">;
 
 /** Any Sunday will do, in minutes since 1970. */
-const A_SUNDAY = Date.UTC(2027, 0, 3) / 60_000;
+export const A_SUNDAY = Date.UTC(2027, 0, 3) / 60_000;
 /** Every schedule that hits at all hits within this time. */
 const LONGEST_GAP = 5 * 366 * DAY_MINUTES;
 
@@ -25,7 +26,11 @@ export function wrap(minute: number): number {
 export function union(weeks: Minutes[]): Minutes {
   if (weeks.length === 1) return weeks[0];
   const all = emptyWeek();
-  for (const week of weeks) for (let i = 0; i < WEEK_MINUTES; i++) all[i] |= week[i];
+  for (const week of weeks) {
+    if (!week.includes(0)) return week;
+    for (const { start, length } of stretches(week))
+      all.fill(1, start, start + length).fill(1, 0, Math.max(0, start + length - WEEK_MINUTES));
+  }
   return all;
 }
 
@@ -59,26 +64,50 @@ export function caps({ reasons }: { reasons?: readonly string[] }, reason: Reaso
   return reasons?.includes(reason) ?? true;
 }
 
-/** Which of `length` minutes from `from` (minutes since 1970) a budget applies in, as Karpenter decides it. */
-export function activeMinutes({ schedule, duration = "0s" }: Times, from: number, length: number): Minutes {
-  const active = new Uint8Array(length);
+/** Adds a period that starts no earlier than the last one, which it lengthens if they meet. */
+function extend(periods: Period[], start: number, end: number): void {
+  const last = periods.at(-1);
+  if (last && start <= last.end) last.end = Math.max(last.end, end);
+  else periods.push({ start, end });
+}
+
+/** When a budget applies within `length` minutes from `from` (minutes since 1970), as Karpenter decides it. Counted from `from`. */
+export function activePeriods({ schedule, duration = "0s" }: Times, from: number, length: number): Period[] {
   const cron = schedule === undefined ? "always" : parseCron(schedule);
-  if (typeof cron === "string" || neverHits(cron)) return active.fill(1);
   const minutes = seconds(duration) / 60;
-  if (minutes >= LONGEST_GAP) return active.fill(1);
-  let filled = 0;
-  for (const hit of hits(cron, from - minutes, from + length)) {
-    const end = hit + minutes - from;
-    if (end > filled) active.fill(1, Math.max(filled, hit - from), (filled = end));
+  if (typeof cron === "string" || neverHits(cron) || minutes >= LONGEST_GAP) return [{ start: 0, end: length }];
+  const [daily, periods]: Period[][] = [[], []];
+  for (const time of timesOfDay(cron)) extend(daily, time, time + minutes);
+  for (const day of hitDays(cron, from - minutes, from + length)) {
+    for (const period of daily) {
+      const [start, end] = [Math.max(0, day + period.start - from), Math.min(length, day + period.end - from)];
+      if (start < end) extend(periods, start, end);
+    }
+    if (periods.at(-1)?.end === length) break;
   }
+  return periods;
+}
+
+export function activeMinutes(budget: Times, from: number, length: number): Minutes {
+  const active = new Uint8Array(length);
+  for (const { start, end } of activePeriods(budget, from, length)) active.fill(1, start, end);
   return active;
 }
 
+/** Whether a budget applies at the same times in every week. */
+export function isSteady({ schedule }: Times): boolean {
+  const cron = schedule === undefined ? "always" : parseCron(schedule);
+  return typeof cron === "string" || isWeekly(cron) || neverHits(cron);
+}
+
+/** Every flavor of a pool has the same budgets. */
+const weeks = new Map<string, Minutes | undefined>();
+
 /** When a budget applies in every week; undefined if that depends on the date. */
 export function activeWeek(budget: Times): Minutes | undefined {
-  const cron = budget.schedule === undefined ? "always" : parseCron(budget.schedule);
-  const steady = typeof cron === "string" || neverHits(cron) || isWeekly(cron);
-  return steady ? activeMinutes(budget, A_SUNDAY, WEEK_MINUTES) : undefined;
+  return remembered(weeks, `${budget.schedule}\n${budget.duration}`, () =>
+    isSteady(budget) ? activeMinutes(budget, A_SUNDAY, WEEK_MINUTES) : undefined,
+  );
 }
 
 /** The run of a budget that covers the minute `now`, or else its next one; undefined if it has no runs. */

@@ -1,16 +1,16 @@
 /** Edits to a NodePool's budgets. A node that a budget holds is due already, and goes as soon as it may. */
 import {
-  allowance,
+  Timeline,
+  horizonOf,
   allowanceParts,
   readBudgets,
   type Allowance,
   type SettledBudget,
 } from "../../objects/node-pool/allowance";
+import { canonical, remembered } from "../../core/data";
 import { say, shown } from "../../core/saying";
 import { reasonsFor, type Reason } from "../../objects/node-pool/disruption";
 import type { NodePool } from "../../objects/node-pool/schema";
-import { activeMinutes, caps } from "../../objects/node-pool/week";
-import { DAY_MINUTES } from "../../units/cron";
 import { formatTime, minuteOf } from "../../units/date";
 import { series } from "../../core/words";
 import type { Edit } from "../edit";
@@ -18,7 +18,7 @@ import type { Effect } from "../effect";
 import { consolidates } from "./consolidation";
 
 /** A dated freeze comes back every year. One that is further off than this is over, and may be removed. */
-const HORIZON = 300 * DAY_MINUTES;
+const HORIZON_DAYS = 300;
 
 const DUE: Record<Reason, string> = {
   Drifted: "have drifted",
@@ -39,23 +39,19 @@ function isLooser(old: Allowance, next: Allowance): boolean {
   return next.count > old.count || Math.min(next.percent, 100) > old.percent;
 }
 
-/** The allowance changes only where a budget starts or ends. */
+/** Every flavor of a pool has the same budgets. */
+const loosenings = new Map<string, Loosening | undefined>();
+
 function firstLoosening(sides: SettledBudget[][], reason: Reason, start: number): Loosening | undefined {
-  const timed = sides.map((budgets) =>
-    budgets
-      .filter((budget) => caps(budget, reason))
-      .map((budget) => ({ ...budget, active: activeMinutes(budget, start, HORIZON) })),
-  );
-  const ends = timed.flat().map(({ active }) => ({ active, at: 0 }));
-  for (let minute = 0; minute < HORIZON; minute = Math.min(...ends.map(({ at }) => at))) {
-    const [old, next] = timed.map((budgets) => allowance(budgets.filter(({ active }) => active[minute])));
-    if (isLooser(old, next)) return { minute, old, next };
-    for (const end of ends.filter(({ at }) => at === minute)) {
-      const found = end.active.indexOf(end.active[minute] ^ 1, minute);
-      end.at = found < 0 ? HORIZON : found;
+  return remembered(loosenings, canonical([sides, reason, start]), () => {
+    const length = horizonOf(sides.flat(), HORIZON_DAYS);
+    const [before, after] = sides.map((budgets) => new Timeline(budgets, reason, start, length));
+    for (let minute = 0; minute < length; minute++) {
+      const [old, next] = [before.at(minute), after.at(minute)];
+      if (isLooser(old, next)) return { minute, old, next };
     }
-  }
-  return undefined;
+    return undefined;
+  });
 }
 
 function paceText(pace: Allowance): string {
