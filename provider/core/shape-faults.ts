@@ -1,5 +1,6 @@
 /** What can be wrong with the shape of a value, in a pool's inputs or in a manifest. */
 import type * as z from "zod/mini";
+import { remembered } from "./data";
 import { errorRule, type Message, type Report, type Rule } from "./findings";
 import { Held, peek } from "./held";
 import type { Path } from "./path";
@@ -101,6 +102,9 @@ export function fieldAdvice(name: string, names: string[]): string {
   );
 }
 
+/** By schema, the values that it has taken. Thousands of objects repeat the same few. */
+const taken = new WeakMap<Schema, Set<unknown>>();
+
 /** Reports what Zod finds wrong with one value, and returns that. `input` is the value as it came, perhaps held. */
 export function checkLeaf(
   schema: Schema,
@@ -109,11 +113,13 @@ export function checkLeaf(
   path: Path,
   report: Report,
 ): z.core.$ZodIssue | undefined {
+  const known = remembered(taken, schema, () => new Set());
+  if (known.has(value)) return undefined;
   const issue = schema.safeParse(value).error?.issues[0];
   if (issue) {
     const [rule, message] = explain(issue, value, schema);
     tell(report, input, rule, [...path], message);
-  }
+  } else known.add(value);
   return issue;
 }
 
