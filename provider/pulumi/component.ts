@@ -1,4 +1,5 @@
 import * as pulumi from "@pulumi/pulumi";
+import { setFlagsFromString } from "node:v8";
 import type { Fields } from "../core/data";
 import { Report, formatFinding, type Finding } from "../core/findings";
 import { itemsOf, peek, type Val } from "../core/held";
@@ -15,6 +16,9 @@ import { warnOfIdleOptions, withSecretOutputs, type PoolOptions } from "./option
 import { OutputTable } from "./outputs";
 import { claimObjects } from "./owners";
 import { protect } from "./protection";
+
+// Left alone, V8 lets garbage grow to four times what is in use, and registering a child makes a lot of it.
+setFlagsFromString("--heap-growing-percent=30");
 
 class WorkPool extends pulumi.ComponentResource {
   /** The inputs stay out of the state: the children hold all that they mean. */

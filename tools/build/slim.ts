@@ -40,6 +40,12 @@ export const FOR_PROVIDER: Changes = {
         deleteBeforeReplace: req.getDeletebeforereplace(),
         replaceWith: req.getReplaceWithList().map((urn) => new resource.DependencyResource(urn)),`,
     },
+    // It sends the engine three lines of its own log for every child, one call after the other.
+    {
+      file: "@pulumi/pulumi/log/index.js",
+      text: "function debug(msg, resource, streamId, ephemeral) {",
+      replacement: "function debug(msg, resource, streamId, ephemeral) { return Promise.resolve();",
+    },
     // These format a stack for every promise and every child, to say where in this bundle it was made. Errors keep theirs.
     { file: "@pulumi/pulumi/runtime/debuggable.js", text: "value: new Error().stack", replacement: 'value: ""' },
     { file: "@pulumi/pulumi/resource.js", text: "Resource.stackTrace(4)", replacement: "[]" },
