@@ -1,81 +1,74 @@
 /** Measures each speed target as a ratio in one run. Arguments name the parts to run; by default, all. */
 import { buildSync } from "esbuild";
 import { load } from "js-yaml";
-import { chmodSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { dig, type Fields } from "../../provider/core/data";
 import { TYPE } from "../../provider/core/package";
-import { ROOT, capture, script } from "../project";
+import { script } from "../project";
 import { goProgram } from "../testbed/programs";
 import { PLUGIN, isolatedPulumi, linkPlugin, pinnedPulumi } from "../testbed/pulumi";
-import { benchCluster, benchPool, times } from "./cluster";
+import { benchCluster, benchPool } from "./cluster";
+import { growth, small } from "./growth";
+import { COMMAND, EXAMPLE, FOLDER, LARGEST, objectsOf, poolOf, render, save } from "./inputs";
 import { WITH_PEAK, compare, timed, untilPort, type Sample, type Trial } from "./measure";
 
-/** Inside the checkout, so that the baseline finds its packages. */
-const FOLDER = join(ROOT, ".workpool", "bench");
-const COMMAND = join(ROOT, "dist", "workpool.js");
-const EXAMPLE = join(ROOT, "examples", "pool.yaml");
 const BASELINE = join(FOLDER, "pulumi-resource-baseline");
-
-function save(name: string, data: unknown): string {
-  writeFileSync(join(FOLDER, name), typeof data === "string" ? data : JSON.stringify(data, null, 2));
-  return join(FOLDER, name);
-}
-
-/** The example's flavors, shared among guaranteed teams. */
-function poolOf(teams: number): Fields {
-  const example = load(readFileSync(EXAMPLE, "utf8")) as Fields;
-  return {
-    ...example,
-    leases: undefined,
-    ingressConfig: undefined,
-    ignoreWarnings: ["share-rounds-to-zero"],
-    teams: times(teams, (i) => ({ name: `team-${i}` })),
-  };
-}
-
-function render(inputs: Fields, ...flags: string[]): string {
-  return capture(process.execPath, [COMMAND, "render", save("inputs.json", inputs), ...flags], { maxBuffer: Infinity });
-}
-
-function objectsOf(inputs: Fields): Fields[] {
-  return (JSON.parse(render(inputs, "--json")) as { objects: Fields[] }).objects;
-}
 
 async function start(): Promise<void> {
   await compare(
     "provider start",
     15,
-    { ms: 0.35, mb: 0.6 },
+    { ms: 0.2, mb: 0.45 },
     () => untilPort(join(PLUGIN, "pulumi-resource-workpool")),
     () => untilPort(BASELINE),
   );
 }
 
-async function preview(): Promise<void> {
+/** Makes a stack of one resource, and gives its preview. */
+async function previewing(
+  name: string,
+  type: string,
+  properties: Fields,
+  more: NodeJS.ProcessEnv = {},
+): Promise<Trial> {
   // With a file backend, the CLI copies the whole state after each step, which would drown both sides.
   const env = { ...isolatedPulumi(await pinnedPulumi(), FOLDER), PULUMI_SKIP_CHECKPOINTS: "true" };
   linkPlugin(env, "baseline", "0.0.1", FOLDER);
-  const program = (name: string, type: string, properties: Fields): Trial => {
-    const cwd = join(FOLDER, name);
-    const cluster = { type: "pulumi:providers:kubernetes", properties: { renderYamlToDirectory: "manifests" } };
-    mkdirSync(cwd);
-    save(join(name, "Pulumi.yaml"), {
-      name,
-      runtime: "yaml",
-      resources: { cluster, pool: { type, properties, options: { providers: ["${cluster}"] } } },
-    });
-    timed("pulumi", ["stack", "init", "bench"], { cwd, env });
-    return () => timed("pulumi", ["preview", "--non-interactive"], { cwd, env });
-  };
+  const cwd = join(FOLDER, name);
+  const cluster = { type: "pulumi:providers:kubernetes", properties: { renderYamlToDirectory: "manifests" } };
+  mkdirSync(cwd);
+  save(join(name, "Pulumi.yaml"), {
+    name,
+    runtime: "yaml",
+    resources: { cluster, pool: { type, properties, options: { providers: ["${cluster}"] } } },
+  });
+  timed("pulumi", ["stack", "init", "bench"], { cwd, env });
+  return () => timed("pulumi", ["preview", "--non-interactive"], { cwd, env: { ...env, ...more } });
+}
+
+/** The engine starts the provider more than once, and kills it. So each process writes down its peak as it goes. */
+async function largest(): Promise<void> {
+  const peaks = join(FOLDER, "peaks");
+  mkdirSync(peaks);
+  const note = `require("fs").writeFileSync(${JSON.stringify(peaks)} + "/" + process.pid, String(process.resourceUsage().maxRSS))`;
+  const NODE_OPTIONS = `--require ${JSON.stringify(save("peak.cjs", `setInterval(() => ${note}, 100).unref();`))}`;
+  const run = await previewing("largest", TYPE, LARGEST, { NODE_OPTIONS });
+  const peak = (): number =>
+    Math.max(...readdirSync(peaks).map((file) => Number(readFileSync(join(peaks, file), "utf8"))));
+  const ours: Trial = async () => ({ ...(await run()), mb: peak() / 1024 });
+  await compare("the provider on the largest pool, against 1.2 GB", 1, { mb: 1 }, ours, () => ({ mb: 1200 }));
+}
+
+async function preview(): Promise<void> {
   for (const teams of [10, 100, 1000]) {
     const file = save(`objects-${teams}.json`, objectsOf(poolOf(teams)));
     await compare(
       `preview, ${teams} teams`,
       teams < 1000 ? 7 : 3,
-      { ms: 0.8 },
-      program(`ours-${teams}`, TYPE, poolOf(teams)),
-      program(`base-${teams}`, "baseline:index:Objects", { file }),
+      { ms: 0.6 },
+      await previewing(`ours-${teams}`, TYPE, poolOf(teams)),
+      await previewing(`base-${teams}`, "baseline:index:Objects", { file }),
     );
   }
 }
@@ -101,47 +94,15 @@ async function renderSpeed(): Promise<void> {
   const [inputs, manifests] = [save("large.json", poolOf(1000)), save("large.yaml", render(poolOf(1000)))];
   const kubeconform = join(await goProgram("kubeconform"), "kubeconform");
   const schemas = join(FOLDER, "{{.ResourceKind}}_{{.ResourceAPIVersion}}.json");
-  await compare(
-    "render, 1000 teams",
-    7,
-    { ms: 1 },
-    () => timed(process.execPath, [COMMAND, "render", inputs]),
-    () => timed(kubeconform, ["-schema-location", schemas, manifests]),
-  );
-}
-
-function previewOf(teams: number): Fields {
-  const pools = (cpu: string): Fields[] =>
-    times(teams / 100, (i) =>
-      objectsOf({ ...poolOf(100), name: `pool-${i}`, flavors: [{ name: "cpu", limits: { cpu } }] }),
-    ).flat();
-  const [before, after] = [pools("1000"), pools("2000")];
-  const steps = before.map((inputs, i) => {
-    const type = `kubernetes:${String(inputs.apiVersion)}:${String(inputs.kind)}`;
-    return {
-      op: "update",
-      urn: `urn:pulumi:bench::bench::${type}::${i}`,
-      oldState: { type, inputs },
-      newState: { type, inputs: after[i] },
-    };
-  });
-  return { steps };
-}
-
-async function growth(): Promise<void> {
-  const [nodePool] = objectsOf(poolOf(1));
-  const files: [string, string, number, (size: number) => unknown][] = [
-    ["render", "teams", 100, poolOf],
-    ["import", "NodePools", 100, (count) => times(count, (i) => ({ ...nodePool, metadata: { name: `pool-${i}` } }))],
-    ["review", "teams", 300, previewOf],
-  ];
-  for (const [command, unit, size, make] of files) {
-    const [usual, large] = [size, 10 * size].map((count): Trial => {
-      const file = save(`${command}-${count}.json`, make(count));
-      return () => timed(process.execPath, [WITH_PEAK, COMMAND, command, file]);
-    });
-    await compare(`${command}, ${10 * size} against ${size} ${unit}`, 5, { ms: 11, mb: 11 }, large, usual);
-  }
+  const validate: Trial = () => timed(kubeconform, ["-schema-location", schemas, manifests]);
+  for (const [command, file] of Object.entries({ render: inputs, check: manifests }))
+    await compare(
+      `${command}, 1000 teams`,
+      7,
+      { ms: 1 },
+      () => timed(process.execPath, [COMMAND, command, file]),
+      validate,
+    );
 }
 
 /** The review is of an edit that drifts every node. */
@@ -165,7 +126,7 @@ async function live(): Promise<void> {
 }
 
 script(async () => {
-  const parts = Object.entries({ start, preview, render: renderSpeed, growth, live });
+  const parts = Object.entries({ start, preview, largest, render: renderSpeed, growth, small, live });
   const wanted = process.argv.slice(2);
   if (!wanted.every((name) => parts.some(([part]) => part === name)))
     throw new Error(`The parts are ${parts.map(([name]) => name).join(", ")}.`);
