@@ -1,4 +1,5 @@
 import Ajv from "ajv";
+import { load } from "js-yaml";
 import { expect, test } from "vitest";
 import poolSchema from "../../pool.schema.json";
 import { defaulted, filled, object, optional, required, text } from "../../provider/core/schema";
@@ -9,7 +10,8 @@ import {
   ingressConfigArgsProvideDefaults,
   queueConfigArgsProvideDefaults,
 } from "../../sdk/nodejs/types/input";
-import { fullDescription, typeOf, unclearDefaults } from "../../tools/generate/model";
+import { EXAMPLES } from "../../tools/generate/examples";
+import { fullDescription, namedTypes, typeOf, unclearDefaults } from "../../tools/generate/model";
 import { planned, readYamlFile } from "../support/pools";
 
 const { inputProperties } = schema.resources["workpool:index:WorkPool"];
@@ -102,3 +104,13 @@ test("the JSON Schema takes good pools and refuses bad ones", () => {
   ])
     expect(valid(pool)).toBe(false);
 });
+
+test.each(Object.entries(EXAMPLES))(
+  "the reference's example of %s uses that input, and draws no finding",
+  async (input, { yaml }) => {
+    const [title, field] = input.split(".");
+    expect(namedTypes(typeOf(poolInputs)).get(title).fields).toHaveProperty(field);
+    expect(yaml).toContain(`${field}: `);
+    expect((await planned(load(yaml))).findings).toEqual([]);
+  },
+);

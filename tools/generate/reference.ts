@@ -1,7 +1,8 @@
 /** docs/inputs.md, docs/outputs.md and docs/rules.md */
 import { WARNING_IDS, type Rule } from "../../provider/core/findings";
-import { INT32 } from "../../provider/core/schema";
-import { fullDescription, namedTypes, type Type } from "./model";
+import { HARMLESS, INT32, REPLACES_NODES, SEE_FIELDS } from "../../provider/core/schema";
+import { EXAMPLES } from "./examples";
+import { namedTypes, type Field, type Type } from "./model";
 
 const MADE = "<!-- Made by `npm run generate`. Do not edit. -->\n\n";
 
@@ -20,27 +21,73 @@ function typeName(type: Type): string {
   return type.type ? type.type + range : "anything";
 }
 
-function typeSections(root: Type, mark: (type: Type) => string): string {
+/** A table for each type, with a row for each of its fields. */
+function typeSections(
+  root: Type,
+  columns: string[],
+  cells: (field: Field, name: string, title: string) => string[],
+): string {
+  const row = (parts: string[]): string => `| ${parts.join(" | ")} |\n`;
   const types = [...new Set([root, ...namedTypes(root).values()])].filter((type) => type.fields);
   const sections = types.map(({ title = "WorkPool", description, fields = {} }) => {
-    const rows = Object.entries(fields).map(
-      ([name, field]) => `| \`${name}\`${mark(field.type)} | ${typeName(field.type)} | ${fullDescription(field)} |\n`,
-    );
-    return `## ${title}\n\n${description ? `${description}\n\n` : ""}| Field | Type | Meaning |\n|---|---|---|\n${rows.join("")}`;
+    const rows = Object.entries(fields).map(([name, field]) => row(cells(field, name, title)));
+    return `## ${title}\n\n${description ? `${description}\n\n` : ""}${row(columns)}|${"---|".repeat(columns.length)}\n${rows.join("")}`;
   });
   return sections.join("\n");
 }
 
+function capitalized(words: string): string {
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+const SHORT_EFFECTS = new Map([
+  [HARMLESS, "Harmless"],
+  [SEE_FIELDS, "See its fields"],
+  [REPLACES_NODES, "**Replaces every node**"],
+]);
+
+/** The column's title stands for the start of the sentence, unless that goes on to say which change is meant. */
+function effectOf({ change = "" }: Field): string {
+  return SHORT_EFFECTS.get(change) ?? capitalized(change.replace(/^Changing it (?!to |by )/, ""));
+}
+
+function inputCells(field: Field, name: string, title: string): string[] {
+  const { type, description = "", required, default: value } = field;
+  const [meaning, worded] = description.split(" Default: ");
+  const { yaml, upstream } = EXAMPLES[`${title}.${name}`] ?? {};
+  return [
+    `\`${name}\`${type.held || type.fields ? "" : " †"}`,
+    typeName(type),
+    [meaning, yaml && `Example: \`${yaml}\`.`, upstream && `See ${upstream}.`].filter(Boolean).join(" "),
+    required ? "Required" : value === undefined ? capitalized(worded) : `\`${value}\``,
+    effectOf(field),
+  ];
+}
+
 export function inputsPage(inputs: Type): string {
-  const intro =
-    "A field marked † names an object or decides which objects exist, so it must be known at preview and not secret.\nA namespace may be unknown, but not secret. Every other value may be either.";
-  return `${MADE}# Inputs\n\n${intro}\n\n${typeSections(inputs, (type) => (type.held || type.fields ? "" : " †"))}`;
+  return `${MADE}# Inputs
+
+These are all the inputs of a \`WorkPool\`, and then the types that they are made of. [Concepts](concepts.md) explains the terms.
+
+The last column says what an edit does to a pool that is running. *Harmless* means that running nodes and jobs are left alone.
+*Replaces every node* means that Karpenter drains the nodes and starts new ones, as fast as the budgets allow, which evicts their jobs.
+A job is *stranded* if it waits and can no longer start. [\`workpool review\`](review.md) judges a whole edit.
+
+A field marked † names an object or decides which objects exist, so it must be known at preview and not secret.
+A namespace may be unknown, but not secret. Every other value may be either.
+
+${typeSections(inputs, ["Field", "Type", "Meaning", "Default", "If you change it"], inputCells)}`;
 }
 
 export function outputsPage(outputs: Type): string {
   const intro =
     "Outputs are plain data. A status is a snapshot: to renew it, run `pulumi refresh` and then `pulumi up`.\nAn output that holds a secret anywhere is secret as a whole.";
-  return `${MADE}# Outputs\n\n${intro}\n\n${typeSections(outputs, () => "")}`;
+  const cells = ({ type, description = "" }: Field, name: string): string[] => [
+    `\`${name}\``,
+    typeName(type),
+    description,
+  ];
+  return `${MADE}# Outputs\n\n${intro}\n\n${typeSections(outputs, ["Field", "Type", "Meaning"], cells)}`;
 }
 
 export function rulesPage(rules: Rule[]): string {
