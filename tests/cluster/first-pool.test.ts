@@ -1,0 +1,39 @@
+/** The tutorial's own files and commands, on a cluster whose machines are kwok's. */
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { PLUGIN } from "../../tools/testbed/pulumi";
+import { blocksOf, runBlock } from "../support/docs";
+import { withoutPlugin } from "../support/install";
+import { KWOK } from "../support/pools";
+import { newStack } from "../support/stack";
+import { startWatchedCluster } from "../support/watched-cluster";
+
+let cluster;
+beforeAll(async () => void (cluster = await startWatchedCluster()));
+afterAll(() => cluster?.stop());
+
+/** All that differs from AWS: the kind of the node class, and the name of a type with GPUs. */
+const onKwok = (text) =>
+  text
+    .replace("nodeClass: { name: default }", `nodeClass: ${JSON.stringify({ ...KWOK, name: "default" })}`)
+    .replace("ec2nodeclass", "kwoknodeclass")
+    .replace("p4d.24xlarge", "g48");
+
+test("docs/first-pool.md ends in a job that runs on a GPU node", async () => {
+  const { kube } = cluster;
+  const blocks = (wanted) =>
+    blocksOf("docs/first-pool.md").flatMap(({ language, text }) => (language === wanted ? onKwok(text) : []));
+  const stack = withoutPlugin(await newStack());
+  await stack.useDefaultProvider(kube);
+  Object.assign(stack.env, { PATH: `${kube.access.bin}:${stack.env.PATH}`, KUBECACHEDIR: stack.cwd, CONTEXT: "test" });
+  mkdirSync(join(stack.cwd, "node_modules"));
+  symlinkSync(PLUGIN, join(stack.cwd, "node_modules", ".bin"));
+  ["pool.yaml", "job.yaml"].forEach((name, i) => writeFileSync(join(stack.cwd, name), blocks("yaml")[i]));
+
+  const { code, all } = await runBlock(blocks("sh").join(""), stack);
+  expect(code, all).toBe(0);
+  expect(all).toMatch(/ADMITTED.*\njob-hello-\S+ +training +training +True/);
+  const [node] = await cluster.nodesOf({ metadata: { name: "hello", namespace: "vision" } });
+  expect(node.metadata.labels["karpenter.sh/nodepool"]).toBe("training-a100");
+});
