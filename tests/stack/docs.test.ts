@@ -31,6 +31,7 @@ test("no example is of a kind that nothing runs", () => {
     "README.md: Run it", // .ci/run
     "README.md: Install", // install.test.ts
     "docs/adopting.md: Adopting a running setup", // cluster/adopting.test.ts
+    ...["3. Create the pool", "3. Create the pool", "4. Run the job"].map((step) => `docs/first-pool.md: ${step}`), // cluster/first-pool.test.ts
     "docs/review.md: Review", // below
   ]);
 });
@@ -68,6 +69,32 @@ test("the README shows the real review of its one-word edit, and the commands in
     .join("");
   expect((await workpool(["review", "-"], preview)).stdout).toBe(shown);
   expect(await runBlock(blocksOf("docs/review.md")[0].text, stack)).toMatchObject({ code: 1, stdout: shown });
+});
+
+test("the README's picture shows the objects of its pool", async () => {
+  const { manifests } = await planned(load(firstPool("README.md")));
+  const picture = inLanguage("mermaid").find(({ page }) => page === "README.md").text;
+  const drawn = [...picture.matchAll(/\["(\w+) ([\w/-]+)/g)].map(([, kind, name]) => `${kind} ${name}`);
+  const made = manifests.map(
+    ({ kind, metadata: { namespace, name } }) => `${kind} ${namespace ? `${namespace}/` : ""}${name}`,
+  );
+  expect(drawn.sort()).toEqual(made.sort());
+});
+
+test("every link to a heading finds it", () => {
+  const anchors = (page) =>
+    [...read(page).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const lost = [...PAGES, "CHANGELOG.md"].flatMap((page) =>
+    [...read(page).matchAll(/\]\(([\w./-]*)#([^)]+)\)/g)]
+      .filter(([, target, anchor]) => !anchors(target ? join(dirname(page), target) : page).includes(anchor))
+      .map(([link]) => `${page} ${link}`),
+  );
+  expect(lost).toEqual([]);
 });
 
 test("every link leads to a file, and the README links every page but the registry's", () => {
