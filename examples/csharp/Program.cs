@@ -24,7 +24,12 @@ return await Deployment.RunAsync(() =>
         },
         Flavors =
         {
-            new FlavorArgs { Name = "cpu", Limits = { ["cpu"] = "400", ["memory"] = "1600Gi" } },
+            new FlavorArgs
+            {
+                Name = "cpu",
+                Requirements = { new RequirementArgs { Key = "karpenter.k8s.aws/instance-family", Values = { "m7i" } } },
+                Limits = { ["cpu"] = "400", ["memory"] = "1600Gi" },
+            },
             new FlavorArgs
             {
                 Name = "a100",
@@ -38,8 +43,13 @@ return await Deployment.RunAsync(() =>
                 OptInTaints = { new TaintArgs { Key = "nvidia.com/gpu", Effect = TaintEffect.NoSchedule } },
             },
         },
+        MaxHourlyCost = 150.0,
         Queue = new QueueConfigArgs { Sharing = Sharing.Guaranteed },
-        Teams = { new TeamArgs { Name = "vision", Namespace = vision.Id, Share = 75.0 }, new TeamArgs { Name = "speech" } },
+        Teams =
+        {
+            new TeamArgs { Name = "vision", Namespace = vision.Id, Share = 75.0, FlavorShares = { ["cpu"] = 50.0 } },
+            new TeamArgs { Name = "speech" },
+        },
         Leases = { new LeaseConfigArgs { Name = "trainer", ServiceAccounts = { "trainer" } } },
         IngressConfig = new IngressConfigArgs { EnableMetrics = true },
     }, new() { Provider = cluster });

@@ -42,7 +42,13 @@ func declare(ctx *pulumi.Context) error {
 			Freezes:     workpool.TimeSpanArray{workpool.TimeSpanArgs{Start: pulumi.String("08:00"), End: pulumi.String("18:00")}},
 		},
 		Flavors: []workpool.FlavorArgs{
-			{Name: "cpu", Limits: pulumi.ToStringMap(map[string]string{"cpu": "400", "memory": "1600Gi"})},
+			{
+				Name: "cpu",
+				Requirements: workpool.RequirementArray{
+					workpool.RequirementArgs{Key: pulumi.String("karpenter.k8s.aws/instance-family"), Values: pulumi.ToStringArray([]string{"m7i"})},
+				},
+				Limits: pulumi.ToStringMap(map[string]string{"cpu": "400", "memory": "1600Gi"}),
+			},
 			{
 				Name: "a100",
 				Requirements: workpool.RequirementArray{
@@ -54,9 +60,10 @@ func declare(ctx *pulumi.Context) error {
 				OptInTaints: workpool.TaintArray{workpool.TaintArgs{Key: pulumi.String("nvidia.com/gpu"), Effect: workpool.TaintEffectNoSchedule}},
 			},
 		},
-		Queue: &workpool.QueueConfigArgs{Sharing: &sharing},
+		MaxHourlyCost: pulumi.Float64(150),
+		Queue:         &workpool.QueueConfigArgs{Sharing: &sharing},
 		Teams: []workpool.TeamArgs{
-			{Name: "vision", Namespace: vision.ID().ToStringOutput(), Share: pulumi.Float64(75)},
+			{Name: "vision", Namespace: vision.ID().ToStringOutput(), Share: pulumi.Float64(75), FlavorShares: pulumi.Float64Map{"cpu": pulumi.Float64(50)}},
 			{Name: "speech"},
 		},
 		Leases:        []workpool.LeaseConfigArgs{{Name: "trainer", ServiceAccounts: []pulumi.StringInput{pulumi.String("trainer")}}},

@@ -13,7 +13,11 @@ pool = workpool.WorkPool(
     requirements=[{"key": "kubernetes.io/arch", "values": ["amd64"]}],
     disruption={"expire_after": "Never", "freezes": [{"start": "08:00", "end": "18:00"}]},
     flavors=[
-        {"name": "cpu", "limits": {"cpu": "400", "memory": "1600Gi"}},
+        {
+            "name": "cpu",
+            "requirements": [{"key": "karpenter.k8s.aws/instance-family", "values": ["m7i"]}],
+            "limits": {"cpu": "400", "memory": "1600Gi"},
+        },
         {
             "name": "a100",
             "requirements": [
@@ -25,8 +29,9 @@ pool = workpool.WorkPool(
             "opt_in_taints": [{"key": "nvidia.com/gpu", "effect": workpool.TaintEffect.NO_SCHEDULE}],
         },
     ],
+    max_hourly_cost=150,
     queue=workpool.QueueConfigArgs(sharing=workpool.Sharing.GUARANTEED),
-    teams=[{"name": "vision", "namespace": vision.id, "share": 75}, {"name": "speech"}],
+    teams=[{"name": "vision", "namespace": vision.id, "share": 75, "flavor_shares": {"cpu": 50}}, {"name": "speech"}],
     leases=[{"name": "trainer", "service_accounts": ["trainer"]}],
     ingress_config={"enable_metrics": True},
     opts=on_cluster,

@@ -13,7 +13,11 @@ const pool = new workpool.WorkPool(
     requirements: [{ key: "kubernetes.io/arch", values: ["amd64"] }],
     disruption: { expireAfter: "Never", freezes: [{ start: "08:00", end: "18:00" }] },
     flavors: [
-      { name: "cpu", limits: { cpu: "400", memory: "1600Gi" } },
+      {
+        name: "cpu",
+        requirements: [{ key: "karpenter.k8s.aws/instance-family", values: ["m7i"] }],
+        limits: { cpu: "400", memory: "1600Gi" },
+      },
       {
         name: "a100",
         requirements: [
@@ -25,8 +29,9 @@ const pool = new workpool.WorkPool(
         optInTaints: [{ key: "nvidia.com/gpu", effect: "NoSchedule" }],
       },
     ],
+    maxHourlyCost: 150,
     queue: { sharing: "guaranteed" },
-    teams: [{ name: "vision", namespace: vision.id, share: 75 }, { name: "speech" }],
+    teams: [{ name: "vision", namespace: vision.id, share: 75, flavorShares: { cpu: 50 } }, { name: "speech" }],
     leases: [{ name: "trainer", serviceAccounts: ["trainer"] }],
     ingressConfig: { enableMetrics: true },
   },

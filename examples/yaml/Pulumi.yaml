@@ -32,6 +32,8 @@ resources:
           - { start: "08:00", end: "18:00" }
       flavors:
         - name: cpu
+          requirements:
+            - { key: karpenter.k8s.aws/instance-family, values: [m7i] }
           limits: { cpu: "400", memory: 1600Gi }
         - name: a100
           requirements:
@@ -41,11 +43,13 @@ resources:
           quotaFrom: nodes
           optInTaints:
             - { key: nvidia.com/gpu, effect: NoSchedule }
+      maxHourlyCost: 150
       queue: { sharing: guaranteed }
       teams:
         - name: vision
           namespace: ${vision.id}
           share: 75
+          flavorShares: { cpu: 50 }
         - name: speech
       leases:
         - { name: trainer, serviceAccounts: [trainer] }

@@ -39,7 +39,11 @@ public class App {
                         .freezes(TimeSpanArgs.builder().start("08:00").end("18:00").build())
                         .build())
                 .flavors(
-                        FlavorArgs.builder().name("cpu").limits(Map.of("cpu", "400", "memory", "1600Gi")).build(),
+                        FlavorArgs.builder()
+                                .name("cpu")
+                                .requirements(RequirementArgs.builder().key("karpenter.k8s.aws/instance-family").values("m7i").build())
+                                .limits(Map.of("cpu", "400", "memory", "1600Gi"))
+                                .build(),
                         FlavorArgs.builder()
                                 .name("a100")
                                 .requirements(
@@ -49,9 +53,10 @@ public class App {
                                 .quotaFrom(QuotaFrom.Nodes)
                                 .optInTaints(TaintArgs.builder().key("nvidia.com/gpu").effect(TaintEffect.NoSchedule).build())
                                 .build())
+                .maxHourlyCost(150.0)
                 .queue(QueueConfigArgs.builder().sharing(Sharing.Guaranteed).build())
                 .teams(
-                        TeamArgs.builder().name("vision").namespace(vision.id()).share(75.0).build(),
+                        TeamArgs.builder().name("vision").namespace(vision.id()).share(75.0).flavorShares(Map.of("cpu", 50.0)).build(),
                         TeamArgs.builder().name("speech").build())
                 .leases(LeaseConfigArgs.builder().name("trainer").serviceAccounts("trainer").build())
                 .ingressConfig(IngressConfigArgs.builder().enableMetrics(true).build())
