@@ -2,6 +2,7 @@
 import { chmodSync, cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { COMMANDS } from "../../provider/cli/commands";
 import { PACKAGE, ROOT } from "../../tools/project";
 import { blocksOf } from "../support/docs";
 import { freshRepository, released, shellEnv, withoutPlugin } from "../support/install";
@@ -40,6 +41,33 @@ function expectLeanPackage(cwd) {
     expect(notices).toContain(`\n${name} `);
 }
 
+const EXAMPLES = join(ROOT, "examples");
+const [POOL, PLATFORM] = [join(EXAMPLES, "pool.yaml"), join(EXAMPLES, "platform")];
+const [BEFORE, AFTER, SAVED] = ["pool.yaml", "edited.yaml", "saved.json"].map((file) =>
+  join(EXAMPLES, "cluster", file),
+);
+
+/** For each command, its arguments and a piece of its answer. */
+const CALLS = {
+  check: [[POOL], "0 errors"],
+  render: [[POOL], "kind: Deployment"],
+  schedule: [[POOL], "Europe/Berlin"],
+  quota: [[POOL], "GUARANTEE"],
+  explain: [[join(PLATFORM, "pool.yaml"), "--job", join(PLATFORM, "jobs", "finetune.yaml")], "lands"],
+  status: [["--live", SAVED], "NODEPOOL"],
+  capacity: [[POOL], "p4d.24xlarge"],
+  import: [["--queues", SAVED], "ClusterQueue/"],
+  review: [[BEFORE, AFTER, "--live", SAVED], "danger"],
+};
+
+async function expectEveryCommandRuns({ cwd }) {
+  expect(Object.keys(CALLS)).toEqual(Object.keys(COMMANDS));
+  for (const [command, [args, words]] of Object.entries(CALLS)) {
+    const answer = await exec("node_modules/.bin/workpool", [command, ...args], { cwd });
+    expect(answer, command).toMatchObject({ code: 0, stdout: expect.stringContaining(words) });
+  }
+}
+
 test("the README's install section, word for word in an empty folder, ends in a pool that is up", async () => {
   const stack = await cleanStack();
   const script = blocksOf("README.md")
@@ -52,6 +80,7 @@ test("the README's install section, word for word in an empty folder, ends in a 
   });
   await expectPoolIsUp(stack);
   expectLeanPackage(stack.cwd);
+  await expectEveryCommandRuns(stack);
 });
 
 test("the tarball from npm pack, and the plugin folder of a clone, each run a pool", async () => {
@@ -74,11 +103,12 @@ test("the tarball from npm pack, and the plugin folder of a clone, each run a po
   await upWithPlugin(fromTarball, "node_modules/.bin");
 });
 
-test("the released tarball runs a pool and the command", async () => {
+test("the released tarball runs a pool and every command", async () => {
   const stack = await cleanStack();
   await stack.npm(["install", "--prefix", ".", released(`${PACKAGE.name}-VERSION.tgz`)]);
   expectLeanPackage(stack.cwd);
   await upWithPlugin(stack, "node_modules/.bin");
+  await expectEveryCommandRuns(stack);
   expect((await mustExec("node_modules/.bin/workpool", ["--version"], { cwd: stack.cwd })).stdout.trim()).toBe(
     PACKAGE.version,
   );
