@@ -1,7 +1,8 @@
-/** Records what this version makes of a pool with every subject, for tests/stack/compatibility.test.ts to hold later ones to. */
+/** Records what this version makes of two pools with every subject, for tests/stack/compatibility.test.ts to hold later ones to. */
 import { load } from "js-yaml";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { mapValues } from "../provider/core/data";
 import { RULES } from "../provider/core/findings";
 import { TYPE } from "../provider/core/package";
 import { plan } from "../provider/pool/plan";
@@ -24,12 +25,13 @@ script(async () => {
       `${PACKAGE.version} is recorded already, and a record never changes. Raise the version in package.json first.`,
     );
   const read = (path: string): unknown => load(readFileSync(join(ROOT, path), "utf8"));
-  const properties = read("tests/cases/everything.yaml");
+  const inputs = { pool: read("tests/cases/everything.yaml"), other: read("tests/cases/everything-else.yaml") };
+  const pools = mapValues(inputs, (properties) => ({ type: TYPE, properties, options: { providers: ["${cluster}"] } }));
   const cluster = { type: "pulumi:providers:kubernetes", properties: { renderYamlToDirectory: "manifests" } };
   const program = {
     name: "test",
     runtime: "yaml",
-    resources: { cluster, pool: { type: TYPE, properties, options: { providers: ["${cluster}"] } } },
+    resources: { cluster, ...pools },
   };
 
   const tools = await pinnedPulumi();
@@ -43,10 +45,11 @@ script(async () => {
   });
 
   const rules = Object.fromEntries([...RULES.values()].map(({ id, severity }) => [id, severity]));
+  const plans = await Promise.all(Object.values(inputs).map((properties) => plan(properties)));
   const files = {
     "program.json": trimmed(program),
     "state.json": trimmed(state),
-    "objects.json": trimmed((await plan(properties)).objects.map(({ manifest }) => manifest)),
+    "objects.json": trimmed(plans.flatMap(({ objects }) => objects.map(({ manifest }) => manifest))),
     "contract.json": trimmed({ rules, schema: read("schema.json"), poolSchema: read("pool.schema.json") }, true),
   };
   mkdirSync(folder, { recursive: true });

@@ -26,11 +26,12 @@ describe.each(readdirSync(FOLDER))("against %s", (version) => {
     JSON.parse(read(name)),
   );
 
-  test("its state previews with no delete, no replace and no change to a node template", async () => {
+  test("its state previews with no delete, no replace and no change to any object", async () => {
     const stack = await (await newStack()).write(read("program.json"));
     await stack.must("stack", "import", "--file", join(FOLDER, version, "state.json"));
     const preview = await stack.preview();
     expect(changesOf(preview).filter((change) => /^\S*(delete|replace)/.test(change))).toEqual([]);
+    expect(preview.steps.filter(({ op, urn }) => op !== "same" && urn.includes("$kubernetes:"))).toEqual([]);
     for (const side of ["oldState", "newState"])
       expect(templates(manifestsOf(preview.steps.flatMap((step) => step[side] ?? [])))).toEqual(templates(objects));
 
@@ -42,8 +43,9 @@ describe.each(readdirSync(FOLDER))("against %s", (version) => {
   });
 
   test("its inputs still make the same objects, field for field", async () => {
-    const { manifests } = await planned(program.resources.pool.properties);
-    expect(byIdentity(manifests)).toEqual(byIdentity(objects));
+    const pools = Object.values(program.resources).filter(({ type }) => type.startsWith("workpool:"));
+    const plans = await Promise.all(pools.map(({ properties }) => planned(properties)));
+    expect(byIdentity(plans.flatMap(({ manifests }) => manifests))).toEqual(byIdentity(objects));
   });
 
   test("no input, output, enum member, default, bound or rule id is dropped, narrowed or changed", () => {
