@@ -28,6 +28,7 @@ import { addMetadata, type Planned } from "./planned";
 import { checkPatchedFlavors } from "./queues/patched";
 import { planQueues } from "./queues/plan";
 import { convertOldPolicies } from "./queues/policies";
+import { checkUndoneInputs } from "./queues/undone";
 import { hearsOfObjects, isIgnored } from "./silence";
 import "./stack-rules";
 import { checkObjects, fitsInPool, type Copied } from "./whole-pool-rules";
@@ -131,7 +132,10 @@ export async function draft(written: unknown, resourceName?: string, setting: Se
   if (!fitsInPool(objectParts(objects, inputs), report)) return nothing(heard());
   for (const object of objects) addMetadata(object, inputs.metadata);
   applyPatches(objects, inputs.patches, report);
-  if (inputs.patches) checkPatchedFlavors(pool, objects);
+  if (inputs.patches) {
+    checkPatchedFlavors(pool, objects);
+    checkUndoneInputs(objects, report);
+  }
   markAdopted(objects, inputs.adopt, report);
   checkObjects(objects, report);
 

@@ -213,7 +213,7 @@ const flavor = object(
     deletionPolicy: optional(deletionPolicy, `${DELETION} Default: the pool's.`, HARMLESS),
     nodePoolName: optional(shortName, "The NodePool's name. Default: see `name`.", RENAMING),
     resourceFlavorName: optional(
-      shortName,
+      subdomain,
       "The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`.",
       "Changing it lets running jobs finish, but their use is no longer counted.",
     ),

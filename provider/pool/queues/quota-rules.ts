@@ -242,7 +242,8 @@ function checkCell(queues: Queues, { flavor, resource, total, teams, rest }: Cel
 /** Nearly every job asks for cpu and memory, and each is charged its `pods`. */
 function checkLender({ queue, report }: Queues, row: Cell[]): void {
   const [{ flavor }] = row;
-  if (!flavor.external || flavor.retired || queue.cohort !== undefined) return;
+  // A cohort with no Cohort of the pool's own may have other members.
+  if (!flavor.external || flavor.retired || queue.cohort !== undefined || !queue.createCohort) return;
   const lacking = row.filter(({ total }) => peek(total) === 0n);
   const needed =
     lacking.length === row.length

@@ -4,7 +4,7 @@ import { entriesOf, isUnknown, peek, type Val } from "../../core/held";
 import { NODE_POOL } from "../../machines/clouds";
 import { RESOURCE_FLAVOR } from "../../objects/kueue/resource-flavor";
 import type { TextMap } from "../../objects/manifest";
-import { hasNodePool, tolerations, type Flavor, type Toleration } from "../nodes/flavors";
+import { generatedName, hasNodePool, tolerations, type Flavor, type Toleration } from "../nodes/flavors";
 import type { TaintInputs } from "../nodes/inputs";
 import { copyOf, type Planned } from "../planned";
 import { nodePoolLabels } from "./node-pool-labels";
@@ -50,6 +50,7 @@ export function resourceFlavor(queues: Queues, flavor: Flavor, after: Planned[])
   return {
     after,
     path: [...flavor.path, "name"],
+    userNamed: flavor.resourceFlavorName !== generatedName(queues.name, flavor),
     renaming: "Give this flavor a resourceFlavorName of its own.",
     inputs: () => ({
       "spec.nodeLabels": hasNodePool(flavor) ? () => flavor.path : copyOf(flavor.at("existingNodes")),

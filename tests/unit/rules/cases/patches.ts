@@ -116,3 +116,32 @@ export const errors = [
     fixed: { namespace: "a", adopt: ["LocalQueue/pool"] },
   },
 ];
+
+const emptyCohort = (share) => ({
+  limits: { "nvidia.com/gpu": "8" },
+  queue: { sharing: "guaranteed" },
+  teams: [{ name: "a", share }],
+  patches: [{ kind: "Cohort", remove: ["spec.resourceGroups"] }],
+});
+const selecting = (matchLabels) => ({
+  ...TEAMS,
+  patches: [{ kind: "ClusterQueue", set: { "spec.namespaceSelector": { matchLabels } } }],
+});
+
+export const warnings = [
+  {
+    rule: "patch-undoes-input",
+    inputs: emptyCohort(75),
+    path: "patches[0].remove",
+    says: [2],
+    fixed: emptyCohort(100),
+  },
+  {
+    rule: "patch-undoes-input",
+    inputs: selecting({ "kubernetes.io/metadata.name": "a" }),
+    path: "patches",
+    says: ['"b"'],
+    fixed: TEAMS,
+    near: selecting({ tier: "batch" }),
+  },
+];

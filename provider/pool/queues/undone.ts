@@ -1,0 +1,72 @@
+/** A patch on a queue can keep an input from having any effect. */
+import { dig, remembered } from "../../core/data";
+import { warningRule, type Report } from "../../core/findings";
+import { peek } from "../../core/held";
+import { pathOf } from "../../core/path";
+import { quote } from "../../core/words";
+import { isBoundless } from "../../objects/kueue/amounts";
+import { isListed, quotasIn } from "../../objects/kueue/resource-groups";
+import { Doc } from "../../objects/doc";
+import type { ClusterQueue } from "../../objects/kueue/cluster-queue";
+import type { Manifest } from "../../objects/manifest";
+import { firstUnmet, selectorTerms } from "../../placement/selectors";
+import { amount } from "../../units/quantity";
+import type { Planned } from "../planned";
+
+const UNDONE = warningRule(
+  "patch-undoes-input",
+  "A patch takes out quota that the inputs give a queue, or keeps a team's namespace out of its queue. Change the patch, or the input.",
+);
+
+const NAME_LABEL = "kubernetes.io/metadata.name";
+
+function specOf(manifest: Manifest): Doc<ClusterQueue>["body"]["spec"] {
+  return new Doc<ClusterQueue>(manifest, { origin: (path) => ({ path, isInput: false }) }).body.spec;
+}
+
+function checkQuota({ manifest, patched }: Planned, report: Report): void {
+  const patch = patched?.patches.findLast(({ remove }) =>
+    remove?.some((path) => path.startsWith("spec.resourceGroups")),
+  );
+  if (!patched || !patch) return;
+  const [before, after] = [patched.before, manifest].map((side) => specOf(side)?.resourceGroups);
+  if (!isListed(after)) return;
+  const kept = new Set(quotasIn(after).map(({ flavor, name }) => `${peek(flavor)} ${peek(name)}`));
+  for (const quota of quotasIn(before)) {
+    report.check([quota.flavor, quota.name, quota.nominalQuota], ([flavor, resource, nominal]) => {
+      if (kept.has(`${flavor} ${resource}`) || amount(nominal) === 0n || isBoundless(nominal, resource)) return;
+      const message = `The inputs give the ${manifest.kind} ${quote(manifest.metadata.name)} ${nominal} ${resource} of ${quote(flavor)}, and this patch takes that out, so no job can use it. Delete that part of the patch, or give the quota to another team.`;
+      report.add(UNDONE, pathOf(patch, "remove"), message);
+    });
+  }
+}
+
+/** A shared queue has a thousand LocalQueues. */
+const selectors = new WeakMap<Planned, NonNullable<ReturnType<typeof specOf>>["namespaceSelector"]>();
+
+/** Of a namespace's labels, only its name is known here. */
+function checkNamespace({ manifest: local }: Planned, queue: Planned | undefined, report: Report): void {
+  const selector = queue?.patched && remembered(selectors, queue, () => specOf(queue.manifest)?.namespaceSelector);
+  if (!selector) return;
+  report.check([selector, local.metadata.namespace], ([selector, namespace = ""]) => {
+    if (
+      !firstUnmet(
+        selectorTerms(selector).filter(({ key }) => key === NAME_LABEL),
+        { [NAME_LABEL]: namespace },
+      )
+    )
+      return;
+    const message = `A patch gives the ClusterQueue ${quote(queue.manifest.metadata.name)} a namespaceSelector that leaves out ${quote(namespace)}, so jobs there wait for ever. Add it to the patch, or delete the patch.`;
+    report.add(UNDONE, ["patches"], message);
+  });
+}
+
+export function checkUndoneInputs(objects: Planned[], report: Report): void {
+  const ofKind = (...kinds: string[]): Planned[] => objects.filter(({ manifest }) => kinds.includes(manifest.kind));
+  for (const object of ofKind("ClusterQueue", "Cohort")) checkQuota(object, report);
+  const queues = new Map<unknown, Planned>(
+    ofKind("ClusterQueue").map((queue) => [queue.manifest.metadata.name, queue]),
+  );
+  for (const local of ofKind("LocalQueue"))
+    checkNamespace(local, queues.get(dig(local.manifest, "spec", "clusterQueue")), report);
+}
