@@ -9,6 +9,7 @@ import { groupOf } from "../objects/kind";
 import { objectName, openLists } from "../sources/manifests";
 import type { Located } from "../sources/model";
 import type { Note } from "./fields";
+import { handover } from "./managers";
 
 /** Whatever an object lacks of `group`, `kind` and `name` is empty. */
 export interface Found {
@@ -48,6 +49,12 @@ export class Notes {
     const namespace = object.kind === "LocalQueue" && textOf(dig(object, "metadata", "namespace"));
     const label = namespace ? `${objectName(object)} in ${quote(namespace)}` : objectName(object);
     this.lines.add([file, severity, label, message].filter(Boolean).join(": "));
+  }
+
+  /** Speaks up if Pulumi would not get all fields of an object that it adopts. An object with no position is a cluster's. */
+  onAdopted(found: Found): void {
+    const message = handover(found, found.position ? undefined : found.file);
+    if (message) this.add("warning", found, message);
   }
 
   /** A field that its kind does not have is told as the mistake that it is. */

@@ -68,6 +68,7 @@ class Importer {
 
   async poolOf(nodePool: Found): Promise<Fields> {
     this.use(nodePool);
+    this.notes.onAdopted(nodePool);
     const note = this.notes.warningsOn(nodePool);
     const reference = classReference(dig(nodePool.object, "spec", "template", "spec", "nodeClassRef"), note);
     if (reference.name === undefined)
@@ -102,6 +103,7 @@ class Importer {
     const errors = await classErrors(nodePool, reference, owned);
     for (const error of errors) note(`It is left out, and the pool refers to it by name: ${formatFinding(error)}`);
     if (errors.length > 0 || owned.spec === undefined) return undefined;
+    this.notes.onAdopted(nodeClass);
     this.classOwners.set(key, nodePool.name);
     return owned;
   }

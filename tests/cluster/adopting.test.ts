@@ -129,6 +129,42 @@ test("two teams' jobs keep running, one keeps waiting, and a later edit of quota
   expect((await work(running)).pods).toEqual(expect.arrayContaining(before.running.pods));
 });
 
+test("v1beta1 files that Helm wrote are adopted after the handover, and a field can then be removed", async () => {
+  const { kube } = cluster;
+  const spec = {
+    stopPolicy: "Hold",
+    admissionChecks: ["budget"],
+    flavorFungibility: { whenCanBorrow: "Borrow" },
+    cohort: "old",
+  };
+  const objects = [
+    flavor("charted"),
+    queue("charted", spec, { charted: { cpu: "1" } }),
+    local("default", "charted"),
+  ].map((object) => ({ ...object, apiVersion: "kueue.x-k8s.io/v1beta1" }));
+  await kube.kubectl(
+    ["create", "--field-manager=helm's", "-f", "-"],
+    JSON.stringify({ apiVersion: "v1", kind: "List", items: objects }),
+  );
+  const stack = await newStack();
+  await stack.useDefaultProvider(kube);
+  Object.assign(stack.env, { PATH: `${kube.access.bin}:${stack.env.PATH}`, KUBECACHEDIR: stack.cwd });
+  const { stderr } = await workpool(["import", "--queues", "--context", "test"], "", { env: stack.env });
+  const commands = stderr.match(/^ +kubectl .*helm.*$/gm);
+  expect(commands).toHaveLength(2);
+  expect(await runBlock(commands.join("\n"), stack)).toMatchObject({ code: 0 });
+
+  const { stdout } = await workpool(["import", "--queues", "-", "--program", "yaml"], objects);
+  await stack.write(stdout);
+  expect((await stack.review()).level).toBe("safe");
+  await stack.up();
+  const program = load(stdout);
+  delete program.resources["pool-charted"].properties.queue.cohort;
+  await stack.write(dump(program));
+  await stack.up();
+  expect((await kube.get("ClusterQueue", "charted")).spec.cohortName).toBeUndefined();
+});
+
 test("the example's role is enough, and a kind that may not be listed stops the import", async () => {
   const run = (env) => workpool(["import", "--queues", "--context", "test", "--json"], "", { env });
   await cluster.kube.create(queue("alone", {}, { theirs: { cpu: "1" } }));

@@ -22,6 +22,8 @@ export interface Options {
   /** Hears of the kinds that are still being read, and at last of none. */
   progress?(left: LiveKind[]): void;
   env?: NodeJS.ProcessEnv;
+  /** More flags for kubectl. */
+  flags?: string[];
   patience?: typeof PATIENCE;
 }
 
@@ -63,8 +65,8 @@ export async function list(
 ): Promise<Item[] | Refusal> {
   // kubectl would take the current context.
   if (context.trim() === "") throw new Unusable('--context is empty. Give a name from "kubectl config get-contexts".');
-  const { env, patience = PATIENCE } = options;
-  const args = ["get", resource, "-A", "-o", "json", "--context", context];
+  const { env, flags = [], patience = PATIENCE } = options;
+  const args = ["get", resource, "-A", "-o", "json", "--context", context, ...flags];
   const selector = SELECTORS[resource] ? [`--field-selector=${SELECTORS[resource].join(",")}`] : [];
   const answer = await run([...args, `--request-timeout=${patience.page}s`, ...selector], seconds, env);
   if (answer.error?.code === "ENOENT")

@@ -6,7 +6,7 @@ import { subdomainProblem } from "../../units/names";
 import { Unusable } from "../unusable";
 import type { Item } from "./items";
 import { RESOURCES } from "./kinds";
-import { PATIENCE, list, unreachable, type Options, type Refusal } from "./kubectl";
+import { PATIENCE, list, unreachable, type Refusal } from "./kubectl";
 
 export const OF_KUEUE = [
   ...(["Topology", "ResourceFlavor", "Cohort", "ClusterQueue", "LocalQueue", "AdmissionCheck"] as const).map(
@@ -27,19 +27,15 @@ function cause(resource: string, { message }: Refusal): string {
 }
 
 /** A kind that is not installed has no objects. One that cannot be listed would make the pools lack some, so it stops the import. */
-export async function readSetup(
-  context: string,
-  queues: boolean,
-  options: Options = {},
-): Promise<{ items: Item[]; warnings: string[] }> {
-  const { patience = PATIENCE } = options;
-  const first = await list(RESOURCES.NodePool, context, patience.first, options);
+export async function readSetup(context: string, queues: boolean): Promise<{ items: Item[]; warnings: string[] }> {
+  const options = { flags: ["--show-managed-fields"] };
+  const first = await list(RESOURCES.NodePool, context, PATIENCE.first, options);
   if (!Array.isArray(first) && first.message) throw unreachable(context, first.message);
   const classes = unique(Array.isArray(first) ? first.flatMap(classResource) : []);
   const others = [...classes, ...(queues ? OF_KUEUE : [])];
   const lists = [
     first,
-    ...(await Promise.all(others.map((resource) => list(resource, context, patience.others, options)))),
+    ...(await Promise.all(others.map((resource) => list(resource, context, PATIENCE.others, options)))),
   ];
   const warnings = [RESOURCES.NodePool, ...others].flatMap((resource, i) => {
     const found = lists[i];
