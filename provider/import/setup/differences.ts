@@ -119,11 +119,15 @@ export function differences(made: Written, original: Written): Difference[] {
 }
 
 /**
- * Whether an equal quantity is spelt in another way, which the API server takes for an edit to another manager's field.
+ * Whether an equal value is spelt in another way, which the API server takes for an edit to another manager's field.
  * When a ClusterQueue is created, Kueue's webhook writes "1000" as "1k", so its file does not tell what is live.
+ * It also rewrites the words and the plain list of checks that only v1beta1 has.
  */
 export function isRespelt(made: Written, original: Written): boolean {
   const isKept = (text: unknown, written: unknown): boolean =>
     text === written && !(made.kind === "ClusterQueue" && String(text).endsWith("000"));
+  const words = Object.values(dig(made, "spec", "flavorFungibility") ?? {});
+  if (dig(made, "spec", "admissionChecks") || Object.values(OLD_WORDS).some((word) => words.includes(word)))
+    return true;
   return new Comparison(isKept).of(stored(made), stored(original), []).length > 0;
 }

@@ -2,6 +2,7 @@
 import { compact, dig, isFields, listAt, nonEmpty, unique, type Fields } from "../../core/data";
 import { formatFinding, type Finding } from "../../core/findings";
 import { formatPath, type Path } from "../../core/path";
+import { CLUSTER_QUEUE } from "../../objects/kueue/cluster-queue";
 import { WAIT_FOR } from "../../pool/live";
 import { merged, withField } from "../../pool/patches/fields";
 import { draft, plan } from "../../pool/plan";
@@ -76,8 +77,11 @@ function withSharedMarks(inputs: Fields, originals: Written[]): Fields {
 function needlessWait(made: Written, setup: Setup): Difference[] {
   const conditions = listAt(setup.found.get(keyOf(made))?.object, "status", "conditions");
   const isInactive = conditions.some((item) => dig(item, "type") === "Active" && dig(item, "status") === "False");
+  const isHeld = setup
+    .find(CLUSTER_QUEUE, dig(made, "spec", "clusterQueue") as string | undefined)
+    ?.spec?.stopPolicy?.startsWith("Hold");
   const path = ["metadata", "annotations", WAIT_FOR];
-  return isInactive && dig(made, ...path) === "condition=Active" ? [{ path }] : [];
+  return (isInactive || isHeld) && dig(made, ...path) === "condition=Active" ? [{ path }] : [];
 }
 
 function patchOf({ kind, metadata: { name, namespace } }: Written, found: Difference[]): Fields {

@@ -105,9 +105,7 @@ export class Flavors {
   }
 
   private take<T extends Written>(object: T | undefined): T | undefined {
-    return object && object.metadata.name.length <= MAX_LABEL && !this.taken.has(object) && this.taken.add(object)
-      ? object
-      : undefined;
+    return object && !this.taken.has(object) && this.taken.add(object) ? object : undefined;
   }
 
   /** A Topology holds no job that needs a new node, so a pool refuses it on a NodePool that grows. */
@@ -119,7 +117,7 @@ export class Flavors {
   private nodeFields(nodePool: Nodes, generated: string): Fields {
     const { group, kind, name } = nodePool.spec.template.spec.nodeClassRef;
     const found = this.setup.find({ group, name: kind }, name);
-    const owned = found?.spec === undefined ? undefined : this.take(found);
+    const owned = found?.spec === undefined || name.length > MAX_LABEL ? undefined : this.take(found);
     const cloud = cloudOf(kind);
     // Whatever no field takes becomes a patch, so nothing is left out.
     const { fields } = nodeFieldsOf(nodePool, () => {});

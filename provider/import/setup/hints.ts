@@ -19,7 +19,7 @@ function quotaHint({ limits, quota }: Fields, isGuaranteed: boolean): string[] {
     const derived = fromLimit(dig(limits, resource) as string, hasHeadroom(resource) ? HEADROOM_PERCENT : 0, resource);
     return `${formatQuantity(derived, resource)} ${resource} (now ${dig(quota, resource) as string})`;
   });
-  const teams = isGuaranteed ? " The teams can then have a share in percent in place of their quota." : "";
+  const teams = isGuaranteed ? " For the teams to get it, give each a share in percent in place of its quota." : "";
   return [
     `Its quota could follow its limits. Without ${series(both, "and")} in its quota, it would have ${series(amounts, "and")}.${teams}`,
   ];

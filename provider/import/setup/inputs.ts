@@ -82,7 +82,9 @@ function policiesOf({ sharing, queues, cohort }: Division, flavors: Map<string, 
       most(({ spec }) => canonical(spec?.namespaceSelector) === "{}"),
     ),
     strategy: most(({ spec }) => spec?.queueingStrategy),
-    stopPolicy: most(({ spec }) => spec?.stopPolicy),
+    // A hold on the pool would stop every new team too.
+    stopPolicy:
+      unique(queues.map(({ spec }) => spec?.stopPolicy)).length === 1 ? queues[0].spec?.stopPolicy : undefined,
     // A pool's teams reclaim by default, and Kueue's queues do not.
     preemption: sharing === "guaranteed" ? { reclaimWithinCohort: "Never", ...preemption } : preemption,
     flavorFungibility: most(fungibilityOf),

@@ -4,15 +4,14 @@ import { WAIT_FOR } from "../../pool/live";
 import type { Difference } from "./differences";
 
 const EDIT_HERE = "The inputs no longer change this list, so edit it here.";
-const ONE_POLICY = "The inputs give all queues of a pool the same policies, and this queue has one of its own.";
 const FROM_TAINTS =
   "A pool derives a ResourceFlavor's tolerations and node taints from the flavor's taints, and this one has others.";
 
 function quotaReason(kind: string, { path, wanted }: Difference): string {
   if (kind === "Cohort" && path.length === 2 && wanted === undefined)
-    return "A pool gives its Cohort the quota that is guaranteed to no team, and this Cohort has none. Remove this patch before you leave any.";
+    return "Where a flavor has more quota than its teams together, a pool gives the rest to its Cohort. This Cohort lists no quota at all. To have such a rest, delete this patch.";
   if (wanted === undefined)
-    return "All queues of a pool list the same flavors and resources, and this one lists fewer. While it does, its quota of the others has no effect.";
+    return "A pool gives all its queues and its Cohort the same flavors and resources, and this one lists fewer. To give it quota of another, delete that line of the patch.";
   if (Array.isArray(wanted)) return `A pool lists these in another order. ${EDIT_HERE}`;
   return path.at(-1) === "nominalQuota"
     ? "The input quota does not take this amount, so edit it here."
@@ -29,14 +28,18 @@ const REASONS = new Map([
   ["nodeTaints", FROM_TAINTS],
   [
     "namespaceSelector",
-    "A pool's queue selects the namespaces of its teams from a list, and this one does not. A change of the teams no longer changes whose jobs it admits.",
+    "A pool's queue admits the namespaces of its teams, by a list of their names, and this queue has another selector. If both admit the same namespaces, delete this patch after the adoption. While it is here, a new team's namespace has to match it.",
   ],
   [
     "admissionScope",
     "A pool turns on fair sharing among LocalQueues just when a team of a shared queue has a weight, and this queue differs.",
   ],
   ...["queueingStrategy", "stopPolicy", "preemption", "flavorFungibility", "admissionChecksStrategy"].map(
-    (field) => [field, ONE_POLICY] as const,
+    (field) =>
+      [
+        field,
+        `The inputs give all queues of a pool the same ${field}, and this queue has its own. No input changes it while this patch is here.`,
+      ] as const,
   ),
 ]);
 

@@ -1,7 +1,8 @@
 /** `import --queues`: a whole setup, as the fewest pools that render it again. */
-import { dig, listAt } from "../../core/data";
+import { dig, groupBy, listAt, unique } from "../../core/data";
 import { plural, quote } from "../../core/words";
 import { MAX_IN_STATUS } from "../../objects/kueue/amounts";
+import { RESOURCE_FLAVOR } from "../../objects/kueue/resource-flavor";
 import { formatFileFinding } from "../../sources/model";
 import { MAX_LABEL } from "../../units/names";
 import { PATCH_FORCE } from "../fields";
@@ -11,7 +12,8 @@ import { fitted, type Fitted } from "./fit";
 import { Setup, keyOf } from "./given";
 import { hintsOn } from "./hints";
 import { closestInputs } from "./inputs";
-import { inKarpenterV1 } from "./versions";
+import { flavorsOf, layoutOf } from "./layout";
+import { cohortName, inKarpenterV1, type Queue } from "./versions";
 
 const NOTHING =
   "error: There is no NodePool, and no ClusterQueue with quota, that can be imported. To read them from a cluster, give --context NAME.";
@@ -26,7 +28,7 @@ const UNUSED = new Map([
 ]);
 
 function whyLeft({ kind, name, object }: Found): string {
-  if (name.length > MAX_LABEL && kind !== "ClusterQueue" && kind !== "Cohort")
+  if (name.length > MAX_LABEL && /LocalQueue|Class$/.test(kind))
     return `a pool takes names of ${MAX_LABEL} characters at most`;
   if (kind.endsWith("NodeClass")) return object.spec ? "no NodePool that is imported uses it" : "it has no spec";
   return UNUSED.get(kind) ?? "a pool does not make this kind";
@@ -36,12 +38,34 @@ function remarksOn({ inputs, forces }: Fitted): string[] {
   const pool = `The pool ${quote(inputs.name)}`;
   const remarks = [
     forces &&
-      `${pool} spells some quantities in another way, such as "1000" for 1000 or 1k, so its metadata has ${PATCH_FORCE} to take them over. Remove that after the first "pulumi up".`,
+      `${pool} spells some values in another way than the cluster may, such as "1000" for 1000 or 1k, so its metadata has ${PATCH_FORCE} to take them over. Remove that after the first "pulumi up".`,
     listAt(inputs, "ignoreWarnings").length > 0 &&
       dig(inputs, "teams") !== undefined &&
       `${pool} has more than ${MAX_IN_STATUS} flavors or resources in a queue, which needs Kueue 0.17.5 or later.`,
   ];
   return remarks.flatMap((remark) => (remark ? `warning: ${remark}` : []));
+}
+
+/** What the reader of the pools might wonder about. */
+function surprisesIn(pools: Fitted[], setup: Setup): string[] {
+  const queuesOf = ({ objects }: Fitted): Queue[] => objects.filter(({ kind }) => kind === "ClusterQueue") as Queue[];
+  const members = pools.flatMap((pool) =>
+    unique(queuesOf(pool).flatMap((queue) => cohortName(queue) ?? [])).map((cohort) => ({ cohort, pool })),
+  );
+  const split = [...groupBy(members, ({ cohort }) => cohort)].filter(([, all]) => all.length > 1);
+  const listed = unique(pools.flatMap(queuesOf).flatMap((queue) => flavorsOf(layoutOf(queue))));
+  return [
+    ...split.map(
+      ([cohort, all]) =>
+        `note: The cohort ${quote(cohort)} becomes ${all.length} pools, which still lend to each other. Queues are teams of one pool only if each has one LocalQueue, they have a flavor and an API version in common, and they list flavors and resources in the same order.`,
+    ),
+    ...listed
+      .filter((name) => !setup.find(RESOURCE_FLAVOR, name))
+      .map(
+        (name) =>
+          `warning: The ResourceFlavor ${quote(name)} is not imported, so the pools list it as external. A queue admits no job unless all of its flavors exist.`,
+      ),
+  ];
 }
 
 function summaryOf(pools: Fitted[]): string {
@@ -69,7 +93,8 @@ export async function importSetup(all: Found[]): Promise<Imported> {
   for (const [key, found] of setup.found) {
     if (!found.kind || !found.name)
       notes.add("warning", found, "A document that lacks kind or metadata.name is left out.");
-    else if (!adopted.has(key))
+    else if (adopted.has(key)) notes.onAdopted(found);
+    else
       notes.add(
         "warning",
         found,
@@ -80,7 +105,7 @@ export async function importSetup(all: Found[]): Promise<Imported> {
   return {
     pools: pools.map(({ inputs }) => inputs),
     reasons: new Map(pools.flatMap(({ reasons }) => [...reasons])),
-    notes: [...notes.lines, ...pools.flatMap(remarksOn), ...findings, ...closing],
+    notes: [...notes.lines, ...pools.flatMap(remarksOn), ...surprisesIn(pools, setup), ...findings, ...closing],
     failed: pools.length === 0 || notes.hasErrors || setup.findings.some(({ severity }) => severity === "error"),
   };
 }

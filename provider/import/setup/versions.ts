@@ -45,6 +45,6 @@ export async function inKarpenterV1(all: Found[], notes: Notes): Promise<Found[]
   );
   return all.map((found) => {
     const object = isOld(found) ? byIdentity.get(identity(found)) : undefined;
-    return object ? { ...found, object, position: undefined } : found;
+    return object ? { ...found, object } : found;
   });
 }

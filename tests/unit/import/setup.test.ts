@@ -312,3 +312,33 @@ test("with nothing to import it prints no program, and files and a context exclu
     stderr: expect.stringContaining("not both"),
   });
 });
+
+test("one queue's hold stays its own, and pulumi up does not wait for it", async () => {
+  const { pools, patches } = await expectRoundTrip([
+    ...team("a", { stopPolicy: "Hold" }, { f: cpu("1") }),
+    ...team("b", {}, { f: cpu("1") }),
+    flavor("f"),
+  ]);
+  expect(pools[0].queue.stopPolicy).toBeUndefined();
+  expect(patches).toEqual([
+    { kind: "ClusterQueue", name: "ml-a", set: { "spec.stopPolicy": "Hold" } },
+    { kind: "LocalQueue", name: "ml", namespace: "a", remove: ['metadata.annotations["pulumi.com/waitFor"]'] },
+  ]);
+});
+
+test("a cohort that is split says so, and a borrower in it draws no false warning", async () => {
+  const limited = cpu({ nominalQuota: "0", borrowingLimit: "1" });
+  const { text, plans } = await expectRoundTrip([
+    ...team("a", {}, { f: cpu("1"), g: cpu("1") }),
+    ...team("b", {}, { g: limited, f: limited }),
+    flavor("f"),
+  ]);
+  expect(text).toContain('The cohort "ml" becomes 2 pools');
+  expect(text).toContain('The ResourceFlavor "g" is not imported');
+  expect(plans[1].text).not.toContain("no cohort");
+});
+
+test("a ResourceFlavor may have a name as long as Kueue takes", async () => {
+  const name = `${"a".repeat(60)}.${"b".repeat(60)}`;
+  expect((await expectRoundTrip([flavor(name), queue("q", {}, { [name]: cpu("1") })])).left).toEqual([]);
+});
