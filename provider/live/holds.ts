@@ -1,5 +1,6 @@
 /** What keeps Karpenter from draining a node (kubernetes-sigs/karpenter: pkg/controllers/state/statenode.go, `ValidatePodsDisruptable`). */
 import { groupBy } from "../core/data";
+import { DO_NOT_DISRUPT } from "../objects/node-pool/disruption";
 import type { Cause } from "../placement/causes";
 import { firstUnmet, selectorTerms, untolerated } from "../placement/selectors";
 import { addressOf, conditionOf, type DisruptionBudget, type NodeClaim, type Pod } from "../sources/live/items";
@@ -19,7 +20,6 @@ export type Hold =
   | { type: "freeze"; until?: number }
   | { type: "broken-nodes"; count: number };
 
-export const DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
 const DISRUPTED = [{ key: "karpenter.sh/disrupted", effect: "NoSchedule" as const }];
 const SECONDS: Record<string, number> = { ns: 1e-9, us: 1e-6, µs: 1e-6, ms: 1e-3, s: 1, m: 60, h: 3600 };
 const PART = /(\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|m|h)/g;

@@ -2,11 +2,12 @@
 import { groupBy } from "../core/data";
 import { joined, say, shown, shownFew, told, type Words } from "../core/saying";
 import { plural, series } from "../core/words";
+import { DO_NOT_DISRUPT } from "../objects/node-pool/disruption";
 import { worded, type Wording } from "../placement/words/phrases";
 import { tell } from "../placement/words/tell";
 import type { Unread } from "../sources/live/cluster";
 import { formatTime } from "../units/date";
-import { DO_NOT_DISRUPT, type Hold } from "./holds";
+import type { Hold } from "./holds";
 import type { Going } from "./roll";
 
 /** Each is a sentence with no full stop. */

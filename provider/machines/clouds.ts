@@ -9,6 +9,7 @@ export const INSTANCE_TYPE = "node.kubernetes.io/instance-type";
 export const WINDOWS_BUILD = "node.kubernetes.io/windows-build";
 export const ZONE = "topology.kubernetes.io/zone";
 export const REGION = "topology.kubernetes.io/region";
+export const HOSTNAME = "kubernetes.io/hostname";
 
 /** Those that jobs most often select on come first. */
 export const CORE_KEYS: string[] = [ARCH, CAPACITY_TYPE, OS, INSTANCE_TYPE, ZONE, REGION, WINDOWS_BUILD];

@@ -8,6 +8,7 @@ import type { Path } from "../core/path";
 import { flag, integer, list, must, text } from "../core/schema";
 import { MISSING, RANGE, UNKNOWN_FIELD } from "../core/shape-faults";
 import { quote } from "../core/words";
+import { GO_DURATION } from "../units/duration";
 import { NAME, subdomainProblem } from "../units/names";
 import { readBody } from "./body";
 import { IN_CRD } from "./built-in";
@@ -34,8 +35,6 @@ const DROPPED_FIELD = warningRule(
 
 /** argoproj/argo-rollouts: utils/defaults/defaults.go */
 const DEFAULT_DEADLINE = 600;
-/** Go's `time.ParseDuration`. */
-const GO_DURATION = /^[-+]?(0|((\d+\.?\d*|\.\d+)(ns|[uµμm]?s|m|h))+)$/;
 
 /** A ReplicaSet is called `<experiment>-<template>`. */
 function templateNameProblem(name: string): string | undefined {

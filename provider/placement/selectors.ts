@@ -6,7 +6,8 @@ import type { LabelSelector } from "../objects/label-selector";
 import type { Taint } from "../objects/taint";
 import type { Toleration } from "../objects/toleration";
 
-export const HOSTNAME = "kubernetes.io/hostname";
+/** The API server puts this label on every namespace. */
+export const NAME_LABEL = "kubernetes.io/metadata.name";
 
 export function labelTerms(labels: Record<string, string> = {}): Term[] {
   return Object.entries(labels).map(([key, value]) => ({ key, operator: "In", values: [value] }));

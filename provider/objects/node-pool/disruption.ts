@@ -24,6 +24,8 @@ export function reasonsFor(listers: readonly { reasons?: Reason[] }[], hasRepair
 }
 
 export const MAX_BUDGETS = 50;
+/** The annotation that keeps Karpenter from disrupting a node, or the node of a pod. */
+export const DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
 /** What the API server fills in for a NodePool that leaves them out. */
 export const KARPENTER_DEFAULTS = {
   expireAfter: "720h",

@@ -1,6 +1,6 @@
 /** Whether a NodePool's nodes can have the labels that pods select (kubernetes-sigs/karpenter: pkg/scheduling/requirements.go, `Compatible`). */
 import { isSet, isUnknown, peek } from "../../core/held";
-import { CAPACITY_TYPE, CORE_KEYS, NODE_POOL, WINDOWS_BUILD, wellKnownKeys } from "../../machines/clouds";
+import { CAPACITY_TYPE, CORE_KEYS, HOSTNAME, NODE_POOL, WINDOWS_BUILD, wellKnownKeys } from "../../machines/clouds";
 import { intersect, within } from "../../machines/matching";
 import type { Offer, Term } from "../../machines/selection";
 import type { Doc } from "../../objects/doc";
@@ -9,7 +9,7 @@ import { termsOf } from "../../objects/node-pool/terms";
 import type { Doubt } from "../causes";
 import { Stop, opened, plain } from "../inquiry";
 import type { PodSet } from "../job";
-import { HOSTNAME, labelTerms } from "../selectors";
+import { labelTerms } from "../selectors";
 
 const RESERVED = "reserved";
 const CAPACITY_TYPES = ["spot", "on-demand", RESERVED];

@@ -10,11 +10,9 @@ import type { ObjectSet } from "../../objects/set";
 import { isCircular, lineOf } from "../cohorts";
 import { Stop, hidden, plain, type Inquiry } from "../inquiry";
 import type { Job } from "../job";
-import { firstUnmet, selectorTerms } from "../selectors";
+import { NAME_LABEL, firstUnmet, selectorTerms } from "../selectors";
 
 export const NAMESPACE = kindOf({ apiVersion: "v1", kind: "Namespace" });
-/** The API server puts this label on every namespace. */
-export const NAME_LABEL = "kubernetes.io/metadata.name";
 const DEFAULT = "default";
 
 interface Address {

@@ -4,7 +4,7 @@
  */
 import { mapValues } from "../../core/data";
 import { isSet } from "../../core/held";
-import { wellKnownKeys } from "../../machines/clouds";
+import { HOSTNAME, wellKnownKeys } from "../../machines/clouds";
 import type { Machine } from "../../machines/machine";
 import { intersect } from "../../machines/matching";
 import type { Doc } from "../../objects/doc";
@@ -17,7 +17,6 @@ import type { PodSet } from "../job";
 import { candidateOf, knownFleet } from "../karpenter/candidates";
 import { nodeTerms } from "../karpenter/labels";
 import { roomIn } from "../karpenter/room";
-import { HOSTNAME } from "../selectors";
 import { withFlavors } from "./admit";
 import { levelsOf } from "./barriers";
 

@@ -3,6 +3,7 @@ import { dig, entry } from "../../core/data";
 import { Report } from "../../core/findings";
 import { itemsOf, peek, type Val } from "../../core/held";
 import { map, noted } from "../../core/schema";
+import { HOSTNAME } from "../../machines/clouds";
 import { readBody } from "../../objects/body";
 import type { Doc } from "../../objects/doc";
 import { anything, fields, type Body } from "../../objects/fields";
@@ -15,7 +16,7 @@ import type { ObjectSet } from "../../objects/set";
 import type { Note } from "../../placement/causes";
 import { opened, plain } from "../../placement/inquiry";
 import type { PodSet } from "../../placement/job";
-import { HOSTNAME, firstUnmet, selectorTerms } from "../../placement/selectors";
+import { firstUnmet, selectorTerms } from "../../placement/selectors";
 import { rangesIn, requestsUnder } from "./limit-ranges";
 import type { Asking } from "./requests";
 
