@@ -7,7 +7,7 @@ import { plural, quote, series } from "../core/words";
 import { isEc2 } from "../machines/clouds";
 import { chargeOf, mostNodes, mostOf, roomFor } from "../machines/limits";
 import { amountOf, type Amounts, type Machine } from "../machines/machine";
-import { DEVICES, acceleratorsOf } from "../machines/resources";
+import { DEVICES, DISK, acceleratorsOf } from "../machines/resources";
 import { roundedDown, someOf } from "../machines/wording";
 import type { Doc } from "../objects/doc";
 import { isBoundless } from "../objects/kueue/amounts";
@@ -77,7 +77,7 @@ function placeOf({ flavors: [{ nodePools }], resource, quotas }: Demand): [Subje
 
 /** The figures of a class that is not given are a guess for pods and disks, which classes often change. */
 function deliverable(fleet: Fleet, resource: string): ((machine: Machine) => bigint) | undefined {
-  const isGuess = fleet.figures !== "class" && ["pods", "ephemeral-storage"].includes(resource);
+  const isGuess = fleet.figures !== "class" && ["pods", DISK].includes(resource);
   if (isGuess || fleet.figures === "unknown" || !offers(fleet, resource)) return undefined;
   return ({ allocatable }) => amountOf(allocatable, resource);
 }

@@ -7,7 +7,7 @@ import { deviceOf } from "../machines/devices";
 import { chargeOf, mostNodes, roomFor } from "../machines/limits";
 import { amountOf, type Machine } from "../machines/machine";
 import { intersect } from "../machines/matching";
-import { STANDARD_RESOURCES, isAccelerator } from "../machines/resources";
+import { DISK, STANDARD_RESOURCES, isAccelerator } from "../machines/resources";
 import { roundedDown, someOf } from "../machines/wording";
 import type { Doc } from "../objects/doc";
 import { EC2_NODE_CLASS } from "../objects/node-class/ec2";
@@ -108,7 +108,7 @@ function checkRoom(nodePool: Doc<NodePool>, { machines, figures }: Fleet, object
   const wayOut =
     resource === "pods"
       ? "Set maxPods above 0, such as 110, or leave it out."
-      : `It has ${roundedDown(largest.capacity[resource], resource)}, and kubeReserved, systemReserved and evictionHard have to add up to less. Lower them, or ${resource === "ephemeral-storage" ? "give the node a larger disk" : "allow larger types"}.`;
+      : `It has ${roundedDown(largest.capacity[resource], resource)}, and kubeReserved, systemReserved and evictionHard have to add up to less. Lower them, or ${resource === DISK ? "give the node a larger disk" : "allow larger types"}.`;
   report
     .about(nodeClass)
     .add(

@@ -7,7 +7,7 @@ import { quote, series } from "../core/words";
 import { Doc } from "../objects/doc";
 import type { Body } from "../objects/fields";
 import { isBoundless } from "../objects/kueue/amounts";
-import { KARPENTER_DEFAULTS, type Budget } from "../objects/node-pool/disruption";
+import { DO_NOT_DISRUPT, KARPENTER_DEFAULTS, type Budget } from "../objects/node-pool/disruption";
 import type { NodePool } from "../objects/node-pool/schema";
 import { caps } from "../objects/node-pool/week";
 import { ObjectSet } from "../objects/set";
@@ -24,15 +24,13 @@ const ABOVE_LIMIT = warningRule(
   "Quota is above the limit, so some admitted jobs would never get a node. Lower the quota, or raise the limit.",
 );
 
-/** On a node, it keeps Karpenter from consolidating it (kubernetes-sigs/karpenter: pkg/controllers/state/statenode.go). */
-const DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
-
 function checkConsolidation({ body: { spec } }: Doc<NodePool>, report: Report): void {
   const { consolidationPolicy, consolidateAfter, budgets } = spec.disruption ?? {};
   const isBarred = ({ nodes, schedule, ...rest }: Body<Budget>): boolean =>
     schedule === undefined &&
     /^0+%?$/.test(peek(nodes) ?? "") &&
     peek(derive(rest, (it) => caps(it, "Underutilized"))) === true;
+  // Karpenter consolidates no node with this annotation (kubernetes-sigs/karpenter: pkg/controllers/state/statenode.go).
   const pinned = peek(entry(peek(spec.template.metadata?.annotations), DO_NOT_DISRUPT)) === "true";
   if (spec.replicas !== undefined || pinned || itemsOf(budgets).some(isBarred)) return;
   report.check([consolidationPolicy, consolidateAfter], ([policy, after]) => {

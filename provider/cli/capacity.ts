@@ -6,7 +6,7 @@ import { isEc2 } from "../machines/clouds";
 import { catalogue } from "../machines/ec2/catalogue";
 import { mostNodes } from "../machines/limits";
 import { amountOf, type Amounts, type Machine } from "../machines/machine";
-import { acceleratorsOf } from "../machines/resources";
+import { DISK, acceleratorsOf } from "../machines/resources";
 import { dollars, roundedDown, someOf } from "../machines/wording";
 import type { Doc } from "../objects/doc";
 import { NODE_POOL_KIND } from "../objects/node-pool/kind";
@@ -97,7 +97,7 @@ function rowOf(machine: Machine, { choice, limits }: Capacity): string[] {
     acceleratorsText(machine).join(", ") || "-",
     left("cpu"),
     left("memory"),
-    left("ephemeral-storage"),
+    left(DISK),
     nodes === Infinity ? "no limit" : `${nodes ?? "unknown"}`,
     machine.hourlyPrice === undefined ? "unknown" : dollars(machine.hourlyPrice),
   ];

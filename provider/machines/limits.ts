@@ -5,7 +5,7 @@
 import { MEBI, ONE } from "../units/quantity";
 import { amountOf, type Amounts, type Machine } from "./machine";
 import { wholeNumber } from "./matching";
-import { EFA } from "./resources";
+import { DISK, EFA } from "./resources";
 
 /** How much of a limit one node takes. */
 export function chargeOf(machine: Machine, limited: string): bigint {
@@ -33,7 +33,7 @@ export function boundsOf(limits: Amounts, replicas: number | undefined): Amounts
 /** Without those that count what a node class decides, for when the class is not given. */
 export function limitsUnderAnyClass(limits: Amounts): Amounts {
   const isOpen = ([name, limit]: [string, bigint]): boolean =>
-    name === EFA || (["pods", "ephemeral-storage"].includes(name) && limit > 0n);
+    name === EFA || (["pods", DISK].includes(name) && limit > 0n);
   return Object.fromEntries(Object.entries(limits).filter((limit) => !isOpen(limit)));
 }
 

@@ -7,11 +7,10 @@ import type { Path } from "../core/path";
 import { quote } from "../core/words";
 import { isManifest, openLists } from "./manifests";
 import { findingAt, within, type FileFinding, type Located, type Program } from "./model";
+import { SECRET, UNKNOWN } from "./pulumi-state";
 
 const USE_PREVIEW = 'Give the output of "pulumi preview --json --show-sames" instead.';
 
-const UNKNOWN = new Held([], false, false);
-const UNKNOWN_SECRET = new Held([], true, false);
 const PROVIDER = "pulumi:providers:kubernetes";
 /** A type may leave out the module `index`: pulumi/pulumi-yaml, pkg/pulumiyaml/packages.go */
 const POOL_TYPES = [TYPE, TYPE.replace(":index:", ":")];
@@ -34,7 +33,7 @@ function evaluate(written: unknown): unknown {
   if (Array.isArray(written)) return written.map(evaluate);
   if (!isFields(written)) return written;
   const keys = Object.keys(written);
-  if (keys.length === 1 && /^fn::/i.test(keys[0])) return /^fn::secret$/i.test(keys[0]) ? UNKNOWN_SECRET : UNKNOWN;
+  if (keys.length === 1 && /^fn::/i.test(keys[0])) return /^fn::secret$/i.test(keys[0]) ? SECRET : UNKNOWN;
   const entries = keys.map((key) => [textOf(key), evaluate(written[key])]);
   return entries.some(([key]) => key === UNKNOWN) ? UNKNOWN : Object.fromEntries(entries);
 }

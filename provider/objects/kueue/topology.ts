@@ -4,6 +4,7 @@ import { errorRule } from "../../core/findings";
 import type { Path } from "../../core/path";
 import { list } from "../../core/schema";
 import { quote } from "../../core/words";
+import { HOSTNAME } from "../../machines/clouds";
 import { byVersion, fields, needed, type TypeOf } from "../fields";
 import type { Kind } from "../kind";
 import { ENVELOPE } from "../metadata";
@@ -13,8 +14,6 @@ const LEVELS = errorRule(
   "topology-levels",
   "A Topology names each node label once, widest first, so `kubernetes.io/hostname` can only be the last. Correct `levels`.",
 );
-
-const HOSTNAME = "kubernetes.io/hostname";
 
 const schema = byVersion(() =>
   fields({ ...ENVELOPE, spec: fields({ levels: needed(list(fields({ nodeLabel: needed(keyUpTo(316)) }), 1, 16)) }) }),

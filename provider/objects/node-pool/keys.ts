@@ -7,6 +7,7 @@ import {
   AUTO_MODE,
   CLOUDS,
   CORE_KEYS,
+  HOSTNAME,
   KEY_ALIASES,
   NODE_POOL,
   OS,
@@ -15,6 +16,7 @@ import {
   wellKnownKeys,
   type Cloud,
 } from "../../machines/clouds";
+import { DO_NOT_DISRUPT } from "./disruption";
 import type { NodePoolScope } from "./scope";
 
 const RESTRICTED = errorRule(
@@ -69,14 +71,13 @@ function suggest(key: string, cloud: Cloud | undefined): string {
 export function restriction(key: string, cloud: Cloud | undefined): Message | undefined {
   const restricted = (wayOut: string): string => `${quote(key)} is restricted. ${wayOut}`;
   if (key === NODE_POOL) return restricted("Karpenter sets it on every node itself. Remove it.");
-  if (key === "karpenter.sh/do-not-disrupt") {
+  if (key === DO_NOT_DISRUPT) {
     return {
       input: restricted("It is an annotation. Move it to nodeAnnotations."),
       manifest: restricted("It is an annotation. Move it to spec.template.metadata.annotations."),
     };
   }
-  if (key === "kubernetes.io/hostname" || cloud?.refusedKeys?.includes(key))
-    return restricted("Use a key in a domain of your own.");
+  if (key === HOSTNAME || cloud?.refusedKeys?.includes(key)) return restricted("Use a key in a domain of your own.");
   if (!inDomain(key, ["karpenter.sh", ...(cloud?.closedDomains ?? [])])) return undefined;
   return restricted(`Its domain takes only well-known keys.${suggest(key, cloud) || " Use a domain of your own."}`);
 }

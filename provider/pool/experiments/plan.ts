@@ -9,6 +9,7 @@ import { NODE_POOL } from "../../machines/clouds";
 import { EXPERIMENT_POD, type Experiment } from "../../objects/experiment";
 import type { ManifestOf, Written } from "../../objects/fields";
 import type { TextMap } from "../../objects/manifest";
+import { DO_NOT_DISRUPT } from "../../objects/node-pool/disruption";
 import { seconds } from "../../units/duration";
 import { WAIT_FOR, liveFields, type Part } from "../live";
 import { hasNodePool, type Flavor, type NodePoolFlavor, type Pool } from "../nodes/flavors";
@@ -96,7 +97,7 @@ async function template(
     replicas: experiment.replicas,
     selector: { matchLabels: labels },
     // A pod that is lost sends its template back to Progressing while the clock runs on.
-    template: { metadata: { labels, annotations: { "karpenter.sh/do-not-disrupt": "true" } }, spec },
+    template: { metadata: { labels, annotations: { [DO_NOT_DISRUPT]: "true" } }, spec },
   };
 }
 

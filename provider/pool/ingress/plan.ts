@@ -4,7 +4,7 @@ import { errorRule, warningRule } from "../../core/findings";
 import { Held, derive, entriesOf, overlay, peek, type Val } from "../../core/held";
 import { pathOf } from "../../core/path";
 import { quote } from "../../core/words";
-import { AUTO_MODE, AWS, AZURE, NODE_POOL, OS } from "../../machines/clouds";
+import { AUTO_MODE, AWS, AZURE, HOSTNAME, NODE_POOL, OS } from "../../machines/clouds";
 import type { Deployment } from "../../objects/deployment";
 import type { ManifestOf, Written } from "../../objects/fields";
 import type { Manifest } from "../../objects/manifest";
@@ -120,7 +120,7 @@ async function deployment(
     topologySpreadConstraints: [
       {
         maxSkew: 1,
-        topologyKey: "kubernetes.io/hostname",
+        topologyKey: HOSTNAME,
         whenUnsatisfiable: "ScheduleAnyway",
         labelSelector: { matchLabels: selector(ingress) },
       },

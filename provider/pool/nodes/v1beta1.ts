@@ -4,6 +4,7 @@ import { warningRule, type Report } from "../../core/findings";
 import { derive, peek } from "../../core/held";
 import type { Path } from "../../core/path";
 import { ALIAS_FAMILIES } from "../../objects/node-class/ec2-schema";
+import { DO_NOT_DISRUPT } from "../../objects/node-pool/disruption";
 
 export const OLD = warningRule(
   "old-spelling",
@@ -11,7 +12,6 @@ export const OLD = warningRule(
 );
 
 export const OLD_ANNOTATIONS: string[] = ["karpenter.sh/do-not-evict", "karpenter.sh/do-not-consolidate"];
-const DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt";
 
 type Note = (steps: Path, message: string) => void;
 

@@ -5,7 +5,7 @@ import { REFUSED, assemble, derive, entriesOf, isUnknown, peek, type Val } from 
 import { didYouMean, plural, series } from "../../core/words";
 import { mostNodes } from "../../machines/limits";
 import { amountOf, type AddedType, type Amounts, type Machine } from "../../machines/machine";
-import { EFA, acceleratorsOf } from "../../machines/resources";
+import { DISK, EFA, acceleratorsOf } from "../../machines/resources";
 import { roundedDown, someOf } from "../../machines/wording";
 import { Doc } from "../../objects/doc";
 import { NODE_POOL_KIND } from "../../objects/node-pool/kind";
@@ -156,7 +156,7 @@ function wholeNodesOf(flavor: Flavor, nodePool: Planned, added: Val<AddedType[]>
     const choice = found as Val<Choice>;
     const [first] = peek(choice)!.machines;
     const others = [
-      ...(docs.length > 1 ? ["ephemeral-storage"] : []),
+      ...(docs.length > 1 ? [DISK] : []),
       ...(entry(peek(flavor.limits), EFA) === undefined ? [] : [EFA]),
     ];
     const resources = unique([

@@ -15,6 +15,7 @@ import type { LabelSelector } from "../../objects/label-selector";
 import type { Manifest } from "../../objects/manifest";
 import type { AnyObject } from "../../objects/metadata";
 import { binding, group } from "../../objects/rbac";
+import { NAME_LABEL } from "../../placement/selectors";
 import { WAIT_FOR } from "../live";
 import { addMetadata, distinct, type Planned } from "../planned";
 import { checksStrategy } from "./admission-checks";
@@ -64,7 +65,7 @@ function byName(teams: Team[]): Team[] {
 function namespaceSelector({ queue }: Queues, teams: Team[]): Written<LabelSelector> {
   const values = [...new Map(byName(teams).map(({ namespace }, i) => [peek(namespace) ?? i, namespace])).values()];
   return derive(queue.allNamespaces, (all): WrittenFields<LabelSelector> =>
-    all ? {} : { matchExpressions: [{ key: "kubernetes.io/metadata.name", operator: "In", values }] },
+    all ? {} : { matchExpressions: [{ key: NAME_LABEL, operator: "In", values }] },
   );
 }
 
