@@ -14,6 +14,10 @@ export const HOSTNAME = "kubernetes.io/hostname";
 /** Those that jobs most often select on come first. */
 export const CORE_KEYS: string[] = [ARCH, CAPACITY_TYPE, OS, INSTANCE_TYPE, ZONE, REGION, WINDOWS_BUILD];
 
+export function isOnEveryNode(key: string): boolean {
+  return CORE_KEYS.includes(key) && key !== WINDOWS_BUILD;
+}
+
 export const KEY_ALIASES: Record<string, string> = {
   "beta.kubernetes.io/arch": ARCH,
   "beta.kubernetes.io/os": OS,

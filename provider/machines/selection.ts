@@ -1,6 +1,6 @@
 /** Which instance types meet requirements (kubernetes-sigs/karpenter: pkg/scheduling/requirements.go, `Intersects`). */
 import { groupBy } from "../core/data";
-import { CORE_KEYS, WINDOWS_BUILD } from "./clouds";
+import { isOnEveryNode } from "./clouds";
 import type { Machine } from "./machine";
 import { allows, intersect, type Allowed, type Constraint } from "./matching";
 
@@ -23,9 +23,8 @@ function takesAbsent({ only, except, min, max }: Allowed, terms: readonly Term[]
 
 function testOf(key: string, terms: readonly Term[], describesTypes: boolean): (machine: Machine) => boolean {
   const allowed = intersect(terms);
-  const isOnEveryNode = CORE_KEYS.includes(key) && key !== WINDOWS_BUILD;
   // A label that every node has, and that the type leaves open, takes any value. One that no type has is the NodePool's own.
-  const withoutLabel = isOnEveryNode ? allowed.only?.length !== 0 : !describesTypes || takesAbsent(allowed, terms);
+  const withoutLabel = isOnEveryNode(key) ? allowed.only?.length !== 0 : !describesTypes || takesAbsent(allowed, terms);
   return (machine) => {
     const value = machine.label(key);
     if (value !== undefined) return allows(allowed, value);

@@ -2,6 +2,7 @@
 import * as z from "zod/mini";
 import { flag, integer, list, map, must, text, type Parsed, type Schema } from "../../core/schema";
 import { quote } from "../../core/words";
+import { GO_DURATION } from "../../units/duration";
 import { parseQuantity } from "../../units/quantity";
 import { anything, fields, int32, int64 } from "../fields";
 import { UNUSABLE, oneOf, such } from "./refusals";
@@ -59,7 +60,7 @@ export function isExpression(value: unknown): boolean {
 function durationProblem(value: string): string | false {
   const example = /^\d+$/.test(value) ? `${value}s` : "1m30s";
   return (
-    !/^\+?(0|((\d+\.?\d*|\.\d+)(ns|us|µs|μs|ms|s|m|h))+)$/.test(value) &&
+    (!GO_DURATION.test(value) || value.startsWith("-")) &&
     `Karpenter cannot use ${quote(value)} as a duration, so no node would start. Write it like ${quote(example)}.`
   );
 }

@@ -2,7 +2,7 @@
 import { errorRule, warningRule } from "../../core/findings";
 import type { Path } from "../../core/path";
 import { quote } from "../../core/words";
-import { CORE_KEYS, WINDOWS_BUILD, normalizeKey, wellKnownKeys } from "../../machines/clouds";
+import { isOnEveryNode, normalizeKey, wellKnownKeys } from "../../machines/clouds";
 import { BOUND_OPERATORS, wholeNumber } from "../../machines/matching";
 import { INT64 } from "../../units/quantity";
 import { placed } from "../lists";
@@ -92,7 +92,7 @@ function checkMeaning(scope: NodePoolScope, requirement: Requirement, path: Path
     );
   }
   if (operator === "NotIn" && values.length === 0) report.add(EXCLUDES_NOTHING, valuesPath);
-  if (operator === "DoesNotExist" && CORE_KEYS.includes(key) && key !== WINDOWS_BUILD) {
+  if (operator === "DoesNotExist" && isOnEveryNode(key)) {
     report.add(EXCLUSIVE, path, `Every node has ${key}, so none meets DoesNotExist. Remove it, or use NotIn.`);
   }
   if (minValues > 1 && cloud && !wellKnown) {

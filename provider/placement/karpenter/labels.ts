@@ -1,6 +1,6 @@
 /** Whether a NodePool's nodes can have the labels that pods select (kubernetes-sigs/karpenter: pkg/scheduling/requirements.go, `Compatible`). */
 import { isSet, isUnknown, peek } from "../../core/held";
-import { CAPACITY_TYPE, CORE_KEYS, HOSTNAME, NODE_POOL, WINDOWS_BUILD, wellKnownKeys } from "../../machines/clouds";
+import { CAPACITY_TYPE, HOSTNAME, NODE_POOL, isOnEveryNode, wellKnownKeys } from "../../machines/clouds";
 import { intersect, within } from "../../machines/matching";
 import type { Offer, Term } from "../../machines/selection";
 import type { Doc } from "../../objects/doc";
@@ -42,7 +42,7 @@ export function doubtOnLabel(nodePool: Doc<NodePool>, asked: Term[], offer: Offe
   const refusal = new Stop("no-node", { type: "node-label", nodePool: id.name, term: asked[0] });
   const upToCloud: Doubt = { type: "cloud-label", nodePool: id.name, key };
 
-  const mayBeAbsent = both.absent && (!CORE_KEYS.includes(key) || key === WINDOWS_BUILD);
+  const mayBeAbsent = both.absent && !isOnEveryNode(key);
   if (both.only?.length === 0 && !mayBeAbsent) throw refusal;
   if (offer?.describes(key)) return undefined;
   if (own.length === 0 && !wellKnownKeys(cloud).includes(key)) {
