@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { unique } from "./data";
 
 /** A user's value inside a message: quoted, on one line and of bounded length. */
 export function quote(value: unknown): string {
@@ -72,7 +73,7 @@ export const FEW = 10;
 
 /** The way out of a word that is not among the choices: the one that is close, all of them if they are few, or `otherwise`. */
 export function chooseFrom(word: string, choices: Iterable<string>, otherwise: string): string {
-  const all = [...new Set(choices)];
+  const all = unique(choices);
   const few = all.length > 0 && all.length <= FEW;
   return didYouMean(word, all) || (few ? ` Use ${series(all.map(quote))}.` : ` ${otherwise}`);
 }

@@ -1,5 +1,6 @@
 /** The words that kinds are defined in. A schema describes the plain object, as its CRD does. */
 import * as z from "zod/mini";
+import { remembered } from "../core/data";
 import type { Val } from "../core/held";
 import { must, noted, object, text, type Parsed, type Schema } from "../core/schema";
 import { RANGE } from "../core/shape-faults";
@@ -86,7 +87,7 @@ export function textOf(min: number, max: number): Schema<string> {
 /** Builds a schema when its API version is first met, since a command meets few kinds. */
 export function byVersion<T>(build: (version: string) => Schema<T>): (version: string) => Schema<T> {
   const built = new Map<string, Schema<T>>();
-  return (version) => built.get(version) ?? built.set(version, build(version)).get(version)!;
+  return (version) => remembered(built, version, () => build(version));
 }
 
 export type TypeOf<F extends (version: string) => Schema> = Parsed<ReturnType<F>>;

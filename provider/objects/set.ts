@@ -1,4 +1,4 @@
-import { groupBy, unique } from "../core/data";
+import { groupBy, remembered, unique } from "../core/data";
 import { peek, type Val } from "../core/held";
 import type { Doc } from "./doc";
 import type { Kind } from "./kind";
@@ -8,7 +8,7 @@ import type { AnyObject } from "./metadata";
 export class ObjectSet {
   private readonly byKind: Map<string, Doc[]>;
   private readonly byName: Map<string, Doc[]>;
-  private readonly indexes = new Map<unknown, unknown>();
+  private readonly indexes = new Map<object, unknown>();
 
   constructor(readonly docs: readonly Doc[]) {
     this.byKind = groupBy(docs, ({ id }) => `${id.group}/${id.kind}`);
@@ -27,8 +27,7 @@ export class ObjectSet {
 
   /** An index over the set, made once however many ask for it. */
   index<T>(make: (objects: ObjectSet) => T): T {
-    if (!this.indexes.has(make)) this.indexes.set(make, make(this));
-    return this.indexes.get(make) as T;
+    return remembered(this.indexes, make, () => make(this)) as T;
   }
 
   /** A set for each cluster. An object that names none is in all of them. */

@@ -1,4 +1,5 @@
 /** Trees of cohorts, and what a queue can borrow in one. */
+import { remembered } from "../core/data";
 import { peek, type Val } from "../core/held";
 import { CLUSTER_QUEUE, cohortOf } from "../objects/kueue/cluster-queue";
 import { COHORT } from "../objects/kueue/cohort";
@@ -30,7 +31,7 @@ export interface Member {
 export function cohortTrees(objects: ObjectSet): Member[] {
   const cohorts = new Map<string, Member>();
   const cohort = (name: string): Member =>
-    cohorts.get(name) ?? cohorts.set(name, { name, doc: objects.find(COHORT, name), children: [] }).get(name)!;
+    remembered(cohorts, name, () => ({ name, doc: objects.find(COHORT, name), children: [] }));
   const join = (member: Member, parent: string | undefined): Member => {
     if (parent !== undefined) (member.parent = cohort(parent)).children.push(member);
     return member;

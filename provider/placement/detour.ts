@@ -5,7 +5,7 @@ import type { Doc } from "../objects/doc";
 import type { ResourceFlavor } from "../objects/kueue/resource-flavor";
 import type { ObjectSet } from "../objects/set";
 import type { Taint } from "../objects/taint";
-import { Stop, orStop, plain } from "./inquiry";
+import { orStop, plain, splitStops } from "./inquiry";
 import type { Job, PodSet } from "./job";
 import { groupsOf } from "./kueue/groups";
 import { place, type Placement } from "./place";
@@ -37,10 +37,8 @@ export function detourFor(objects: ObjectSet, job: Job, { clusterQueue, attempts
   if (!clusterQueue || attempts.length === 0 || job.podSets.length !== 1) return undefined;
   const [pods] = job.podSets;
   const docs = groupsOf(clusterQueue, objects).flatMap(({ flavors }) => flavors.flatMap(({ doc }) => doc ?? []));
-  const detours = docs
-    .map((doc) => orStop(() => detoursTo(doc, pods)))
-    .flatMap((all) => (all instanceof Stop ? [] : all));
-  return detours.find(({ flavor, nodeSelector, taints, asksTopology }) => {
+  const [detours] = splitStops(docs.map((doc) => orStop(() => detoursTo(doc, pods))));
+  return detours.flat().find(({ flavor, nodeSelector, taints, asksTopology }) => {
     const changed = {
       ...pods,
       nodeSelector: { ...pods.nodeSelector, ...nodeSelector },

@@ -1,5 +1,5 @@
 /** What each NodePool can buy. */
-import { canonical, unique } from "../core/data";
+import { canonical, remembered, unique } from "../core/data";
 import { derive, heldIn, isUnknown, itemsOf, peek, type Val } from "../core/held";
 import { INSTANCE_TYPE, isEc2, typeKeys, type Cloud } from "../machines/clouds";
 import { ec2Machines } from "../machines/ec2/machines";
@@ -94,14 +94,9 @@ function fleets(): Map<Doc<NodePool>, Val<Fleet | undefined>> {
 
 /** Held if something that it follows from is. Undefined for a cloud of which no type is known. */
 export function fleetOf(nodePool: Doc<NodePool>, objects: ObjectSet): Val<Fleet | undefined> {
-  const made = objects.index(fleets);
-  if (!made.has(nodePool)) {
+  return remembered(objects.index(fleets), nodePool, () => {
     const choice = choiceOf(nodePool, objects);
     const parts = [choice, limitsOf(nodePool), nodePool.body.spec.replicas] as const;
-    made.set(
-      nodePool,
-      choice && derive(parts, ([, limits, replicas]) => peek(choice) && { ...peek(choice)!, limits, replicas }),
-    );
-  }
-  return made.get(nodePool);
+    return choice && derive(parts, ([, limits, replicas]) => peek(choice) && { ...peek(choice)!, limits, replicas });
+  });
 }

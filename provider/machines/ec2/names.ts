@@ -1,5 +1,5 @@
 /** The names that AWS's instance types have. New ones come often, so one that is missing here only draws a warning. */
-import { unique } from "../../core/data";
+import { remembered, unique } from "../../core/data";
 import { AWS, INSTANCE_TYPE } from "../clouds";
 import { standsAlone, type AddedType } from "../machine";
 import { catalogue } from "./catalogue";
@@ -14,12 +14,11 @@ export function labelOfName(name: string, key: string, group: string): string | 
 }
 
 function valuesOfKey(key: string): string[] {
-  const [{ types, undescribed }, read] = [catalogue(), READERS.get(key)];
-  if (!VALUES.has(key)) {
+  return remembered(VALUES, key, () => {
+    const [{ types, undescribed }, read] = [catalogue(), READERS.get(key)];
     const all = [...types.map((type) => read?.(type.name, type)), ...undescribed.map((name) => read?.(name))];
-    VALUES.set(key, unique(all.filter((value) => value !== undefined)).sort());
-  }
-  return VALUES.get(key)!;
+    return unique(all.filter((value) => value !== undefined)).sort();
+  });
 }
 
 /** The values of a label such as "instance-family", or the types' names for "instance-type". */

@@ -5,7 +5,7 @@ import { entriesOf, isUnknown, peek, type Val } from "../../core/held";
 import type { Path } from "../../core/path";
 import { list, map, must, text, type Schema } from "../../core/schema";
 import { RANGE } from "../../core/shape-faults";
-import { closeTo, quote } from "../../core/words";
+import { didYouMean, quote } from "../../core/words";
 import { labelKey, nonEmptyText } from "../../units/names";
 import { ONE, amount, parseQuantity, quantity } from "../../units/quantity";
 import { judgedAs } from "../built-in";
@@ -75,9 +75,8 @@ function nameProblem(name: string, owner: "container" | "pod"): string | undefin
     return owner === "pod"
       ? `Only a container can ask for ${quote(name)}. Move it to a container's resources.`
       : undefined;
-  const meant = closeTo(name, OF_CONTAINER);
-  const advice = meant ? `Did you mean ${quote(meant)}?` : 'Give a device with its domain, as in "nvidia.com/gpu".';
-  return `${quote(name)} is not cpu, memory, ephemeral-storage or huge pages. ${advice}`;
+  const advice = didYouMean(name, OF_CONTAINER) || ' Give a device with its domain, as in "nvidia.com/gpu".';
+  return `${quote(name)} is not cpu, memory, ephemeral-storage or huge pages.${advice}`;
 }
 
 function checkRequest(

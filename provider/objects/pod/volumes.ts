@@ -5,7 +5,7 @@ import { isUnknown, itemsOf, peek, type Val } from "../../core/held";
 import type { Path } from "../../core/path";
 import { choice, flag, list, map, must, text } from "../../core/schema";
 import { RANGE } from "../../core/shape-faults";
-import { closeTo, quote } from "../../core/words";
+import { didYouMean, quote } from "../../core/words";
 import { MAX_LABEL, NAME, dnsLabel, nonEmptyText, subdomainProblem } from "../../units/names";
 import { choiceOrEmpty } from "../built-in";
 import { anything, byVersion, fields, int32, needed, type Body, type TypeOf } from "../fields";
@@ -143,12 +143,11 @@ export function checkMounts(
   for (const { item, path } of mounts) {
     report.check([item.name, names], ([name, known]) => {
       if (known.includes(name)) return;
-      const meant = closeTo(name, known);
-      const advice = meant ? `Did you mean ${quote(meant)}?` : "Add it to volumes, or remove the mount.";
+      const advice = didYouMean(name, known) || " Add it to volumes, or remove the mount.";
       report.add(
         NO_VOLUME,
         [...path, "name"],
-        `A container mounts ${quote(name)}, and the pod has no such volume. ${advice}`,
+        `A container mounts ${quote(name)}, and the pod has no such volume.${advice}`,
       );
     });
   }

@@ -80,16 +80,16 @@ export class Reach {
   private mostUnder(top: Member): bigint {
     const { members, most } = this.objects.index(trees);
     const key = [top.name, this.flavor, this.resource].join(" ");
-    if (!most.has(key)) {
+    const available = remembered(most, key, () => {
       const held = byHolder(this.quotas);
       const share = (member: Member): Share => {
         const quota = held.get(member.doc);
         // With nothing to lend, the top of a part of the tree counts as a root.
         return { ...(quota ? shareOf(quota) : { nominal: 0n }), ...(member === top && { lendingLimit: 0n }) };
       };
-      most.set(key, mostAvailable(top, share));
-    }
-    return most.get(key)?.get(members.get(this.queue)!) ?? 0n;
+      return mostAvailable(top, share);
+    });
+    return available.get(members.get(this.queue)!) ?? 0n;
   }
 
   most(): bigint {

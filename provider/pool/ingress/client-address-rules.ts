@@ -1,7 +1,7 @@
 /** Rules on whose address the controller sees. */
 import { unique } from "../../core/data";
 import { warningRule, type Report } from "../../core/findings";
-import { isUnknown, itemsOf, peek, type Val } from "../../core/held";
+import { entriesOf, isUnknown, itemsOf, peek, type Val } from "../../core/held";
 import { MISSING } from "../../core/shape-faults";
 import { quote } from "../../core/words";
 import { passingFor } from "./client-address";
@@ -37,7 +37,7 @@ function at(...steps: (string | number)[]): (string | number)[] {
 /** The user's annotations that bear on the address. */
 function passingAnnotations({ serviceAnnotations }: IngressInputs): Record<string, Val<string>> {
   const keys = PORTS.flatMap(passingKeys);
-  return Object.fromEntries(Object.entries(peek(serviceAnnotations) ?? {}).filter(([key]) => keys.includes(key)));
+  return Object.fromEntries(entriesOf(serviceAnnotations).filter(([key]) => keys.includes(key)));
 }
 
 /** Without the input, the user may have arranged it by hand, or half of it. */

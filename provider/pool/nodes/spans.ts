@@ -1,5 +1,5 @@
 /** Freezes and windows in local time become budgets of 0 in UTC. */
-import { groupBy } from "../../core/data";
+import { groupBy, remembered } from "../../core/data";
 import type { Plain } from "../../core/held";
 import { reasonsFor, type Reason } from "../../objects/node-pool/disruption";
 import { caps, complement, emptyWeek, shift, stretches, union, type Minutes } from "../../objects/node-pool/week";
@@ -63,12 +63,9 @@ const blockedWeeks = new Map<string, Minutes>();
 
 export function blockedWeek(spans: Spans, reason: Reason): Minutes {
   const [freezes, windows] = [applying(spans.freezes, reason), applying(spans.windows, reason)];
-  const key = JSON.stringify([freezes, windows]);
-  const blocked =
-    blockedWeeks.get(key) ??
-    union([inUtc(freezes, atAnyOffset), ...(windows.length > 0 ? [complement(inUtc(windows, atEveryOffset))] : [])]);
-  blockedWeeks.set(key, blocked);
-  return blocked;
+  return remembered(blockedWeeks, JSON.stringify([freezes, windows]), () =>
+    union([inUtc(freezes, atAnyOffset), ...(windows.length > 0 ? [complement(inUtc(windows, atEveryOffset))] : [])]),
+  );
 }
 
 /** The windows of which the clock shift leaves nothing, for some reason that they list. */

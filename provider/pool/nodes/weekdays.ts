@@ -1,4 +1,5 @@
 /** The days of a freeze or a window. */
+import { unique } from "../../core/data";
 import { choice, noted, type Schema } from "../../core/schema";
 import { WEEKDAYS } from "../../units/cron";
 
@@ -25,7 +26,7 @@ function advice(written: string): string | undefined {
   const ranges = RUNS.find(([words]) => words.test(text))?.[1] ?? text.replace(/ ?(-|–|\.\.| to ) ?/g, "-");
   const parts = ranges.split(/[, ]+/).map(daysOfRange);
   if (parts.some((days) => days.length === 0)) return undefined;
-  const days = [...new Set(parts.flat())];
+  const days = unique(parts.flat());
   return days.length > 1 ? `Each day is an item of its own: write [${days.join(", ")}].` : `Write "${days[0]}".`;
 }
 
