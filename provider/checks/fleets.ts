@@ -5,7 +5,7 @@ import { plural } from "../core/words";
 import { CAPACITY_TYPE, isEc2 } from "../machines/clouds";
 import { deviceOf } from "../machines/devices";
 import { chargeOf, mostNodes, roomFor } from "../machines/limits";
-import { amountOf, type Machine } from "../machines/machine";
+import { amountOf, valuesAmong, type Machine } from "../machines/machine";
 import { intersect } from "../machines/matching";
 import { DISK, STANDARD_RESOURCES, isAccelerator } from "../machines/resources";
 import { roundedDown, someOf } from "../machines/wording";
@@ -20,7 +20,7 @@ import type { ObjectSet } from "../objects/set";
 import { provable } from "../placement/cost";
 import { fleetOf, type Fleet } from "../placement/fleets";
 import { formatQuantity } from "../units/quantity";
-import { explainNoMatch, valuesAmong } from "./no-match";
+import { explainNoMatch } from "./no-match";
 
 const BELOW_NODE = warningRule(
   "limit-below-one-node",

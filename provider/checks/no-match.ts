@@ -1,11 +1,11 @@
 /** Why no instance type meets a NodePool's requirements. */
-import { groupBy, unique } from "../core/data";
+import { groupBy } from "../core/data";
 import { warningRule, type Report } from "../core/findings";
 import { quote, series } from "../core/words";
 import { ARCH, AUTO_MODE, INSTANCE_TYPE, OS, WINDOWS_BUILD, isEc2 } from "../machines/clouds";
 import { catalogue } from "../machines/ec2/catalogue";
 import { valuesOf } from "../machines/ec2/names";
-import type { Machine } from "../machines/machine";
+import { valuesAmong, type Machine } from "../machines/machine";
 import { BOUND_OPERATORS, intersect, wholeNumber } from "../machines/matching";
 import { someOf } from "../machines/wording";
 import { EXCLUSIVE, NUMERIC_KEY } from "../objects/node-pool/requirements";
@@ -25,10 +25,6 @@ const UNITS: [RegExp, string][] = [
   [/bandwidth$/, "Mbit/s"],
   [/mhz$/, "MHz"],
 ];
-
-export function valuesAmong(machines: readonly Machine[], key: string): string[] {
-  return unique(machines.flatMap((machine) => machine.label(key) ?? []));
-}
 
 /** The values that would match: all of them if they are few, and of numbers those nearest to what was written. */
 function offered(machines: readonly Machine[], [{ key, values: written = [] }]: PlacedTerm[]): string {

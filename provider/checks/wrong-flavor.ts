@@ -14,6 +14,7 @@ import {
   normalizeKey,
   wellKnownKeys,
 } from "../machines/clouds";
+import { valuesAmong } from "../machines/machine";
 import { allows, intersect } from "../machines/matching";
 import type { Doc } from "../objects/doc";
 import { restriction } from "../objects/node-pool/keys";
@@ -23,7 +24,6 @@ import type { ObjectSet } from "../objects/set";
 import { flavorOrders, type LinkedFlavor } from "../placement/flavors";
 import { choiceOf } from "../placement/fleets";
 import { devicesOf, gateOf, neverFills, opensBoth, type Gate } from "./flavor-traits";
-import { valuesAmong } from "./no-match";
 
 const MISLEADS = warningRule(
   "selector-misleads",

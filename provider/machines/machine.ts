@@ -1,5 +1,5 @@
 /** An instance type, as Karpenter sees it under one node class. */
-import { entry, mapValues } from "../core/data";
+import { entry, mapValues, unique } from "../core/data";
 import { amount } from "../units/quantity";
 
 /** By resource, in billionths. A resource that is not listed counts as 0. */
@@ -39,6 +39,10 @@ export function amountsOf(quantities: Record<string, string> = {}): Amounts {
 
 export function amountOf(amounts: Amounts, resource: string): bigint {
   return entry(amounts, resource) ?? 0n;
+}
+
+export function valuesAmong(machines: readonly Machine[], key: string): string[] {
+  return unique(machines.flatMap((machine) => machine.label(key) ?? []));
 }
 
 /** Whether the entry describes a type by itself, with no help from the catalogue. */

@@ -68,3 +68,7 @@ export function within(inner: Allowed, outer: Allowed): boolean {
     (outer.max === undefined || (inner.max !== undefined && inner.max <= outer.max))
   );
 }
+
+export function isInside(inner: Allowed, outer: Allowed): boolean {
+  return within(inner, outer) && (!inner.absent || outer.absent);
+}

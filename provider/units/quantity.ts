@@ -78,6 +78,10 @@ export const nonNegativeQuantity: Schema<string> = numeral(
   must(NEGATIVE, (text) => amount(text) < 0n && `${quote(text)} is negative. Give 0 or more.`),
 );
 
+export function sum(amounts: bigint[]): bigint {
+  return amounts.reduce((total, part) => total + part, 0n);
+}
+
 export function totalOf(quantities: readonly string[]): bigint {
   return quantities.reduce((sum, text) => sum + amount(text), 0n);
 }

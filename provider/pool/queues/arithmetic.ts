@@ -1,6 +1,6 @@
 /** Quota as exact integers, in billionths. */
 import { unitOf } from "../../objects/kueue/amounts";
-import { MEBI, ONE, amount, isBytes, parseQuantity } from "../../units/quantity";
+import { MEBI, ONE, amount, isBytes, parseQuantity, sum } from "../../units/quantity";
 
 /** A resource with no limit. */
 export const UNBOUNDED = "unbounded";
@@ -45,10 +45,6 @@ export function fromLimit(limit: string, headroomPercent: number, resource: stri
 
 export function hundredths(percent: number): bigint {
   return BigInt(Math.round(percent * 100));
-}
-
-export function sum(amounts: bigint[]): bigint {
-  return amounts.reduce((total, part) => total + part, 0n);
 }
 
 /** What each team without a share gets: an equal part of what the shares leave. */

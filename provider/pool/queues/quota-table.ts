@@ -3,7 +3,7 @@ import { entry, unique } from "../../core/data";
 import { assemble, derive, isUnknown, peek, type Val } from "../../core/held";
 import { STANDARD_RESOURCES } from "../../machines/resources";
 import { unboundedText } from "../../objects/kueue/amounts";
-import { amount, formatQuantity } from "../../units/quantity";
+import { amount, formatQuantity, sum } from "../../units/quantity";
 import type { Flavor } from "../nodes/flavors";
 import {
   UNBOUNDED,
@@ -14,7 +14,6 @@ import {
   hundredths,
   partLeft,
   portion,
-  sum,
   type Amount,
   type Fraction,
 } from "./arithmetic";

@@ -13,7 +13,7 @@ import {
   type Cloud,
 } from "../../machines/clouds";
 import { say, shown, type Words } from "../../core/saying";
-import { allows, intersect, within, type Allowed, type Constraint } from "../../machines/matching";
+import { allows, intersect, isInside, type Allowed, type Constraint } from "../../machines/matching";
 import type { Doc } from "../../objects/doc";
 import type { NodePool, Requirement } from "../../objects/node-pool/schema";
 import { hidden, unread, type Edit } from "../edit";
@@ -55,10 +55,6 @@ function byKey(list: Field<Requirement[]>, cloud: Cloud | undefined): Map<string
     return whole(read) as Val<Constraint[]>;
   };
   return new Map([...groups].map(([key, terms]) => [key, constraints(terms)]));
-}
-
-function isInside(inner: Allowed, outer: Allowed): boolean {
-  return within(inner, outer) && (!inner.absent || outer.absent);
 }
 
 function noneFits(edit: Words): Effect {
