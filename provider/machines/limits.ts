@@ -2,7 +2,7 @@
  * What a NodePool's limits buy, in whole nodes. A type is a candidate only while its capacity fits what is left of
  * every limit (kubernetes-sigs/karpenter: pkg/controllers/provisioning/scheduling/scheduler.go).
  */
-import { MEBI, ONE } from "../units/quantity";
+import { MEBI, ONE, largest, sum } from "../units/quantity";
 import { amountOf, type Amounts, type Machine } from "./machine";
 import { wholeNumber } from "./matching";
 import { DISK, EFA } from "./resources";
@@ -77,14 +77,14 @@ export function mostOf(
     const usable = limit - (limit % counted.reduce((step, machine) => gcd(chargeOf(machine, limited), step), 0n));
     const totals = counted.map((machine) => (usable * worthOf(machine)) / chargeOf(machine, limited));
     return {
-      total: totals.reduce((a, b) => (a > b ? a : b)),
+      total: largest(totals),
       limited: [limited],
       countsAll: counted.length === candidates.length,
     };
   });
   // Where each limit counts only some types, as with two makes of GPU, they hold together.
   const together = {
-    total: bounds.reduce((sum, { total }) => sum + total, 0n),
+    total: sum(bounds.map(({ total }) => total)),
     limited: bounds.flatMap(({ limited }) => limited),
   };
   const { total, limited } = bounds

@@ -1,10 +1,10 @@
 /** Amounts and lists of instance types, for people. */
 import { series } from "../core/words";
-import { MEBI, ONE, formatQuantity, isBytes } from "../units/quantity";
+import { MEBI, MILLI, formatQuantity, isBytes } from "../units/quantity";
 
 /** A quantity that is easy to read and to copy, and never more than the value. */
 export function roundedDown(value: bigint, resource: string): string {
-  if (!isBytes(resource)) return formatQuantity(value - (value % (ONE / 1000n)), resource);
+  if (!isBytes(resource)) return formatQuantity(value - (value % MILLI), resource);
   const step = value >= 10n * 1024n * MEBI ? 1024n * MEBI : MEBI;
   return formatQuantity(value - (value % step), resource);
 }

@@ -12,7 +12,7 @@ import { amountOf } from "../machines/machine";
 import { NODE_POOL_KIND } from "../objects/node-pool/kind";
 import { limitsOf } from "../placement/fleets";
 import { conditionOf } from "../sources/live/items";
-import { amount, formatQuantity } from "../units/quantity";
+import { amount, formatQuantity, sum } from "../units/quantity";
 import { placer } from "./unadmitted";
 
 export interface Drifted {
@@ -50,7 +50,7 @@ export function nodePoolsOf(view: View): NodePoolStatus[] {
     const usedOf = (resource: string): bigint | null => {
       const counted = entry(pool.status?.resources, resource);
       if (counted !== undefined) return amount(`${counted}`);
-      return known(nodes.reduce((sum, node) => sum + amountOf(chargesOf(node), resource), 0n));
+      return known(sum(nodes.map((node) => amountOf(chargesOf(node), resource))));
     };
     const limits = Object.entries(peek(limitsOf(doc)) ?? {}).map(([resource, limit]) => {
       const used = usedOf(resource);

@@ -6,6 +6,7 @@ import { quote } from "../core/words";
 
 /** Quantities are held in billionths, the finest step that Kubernetes keeps. */
 export const ONE = 10n ** 9n;
+export const MILLI = ONE / 1000n;
 export const MEBI = 2n ** 20n * ONE;
 export const INT64 = 2n ** 63n - 1n;
 
@@ -47,7 +48,7 @@ export function isBytes(resource: string): boolean {
 
 /** Writes a whole number of thousandths, with the largest binary suffix that is exact if it counts bytes. */
 export function formatQuantity(value: bigint, resource: string): string {
-  if (value % ONE !== 0n) return `${value / (ONE / 1000n)}m`;
+  if (value % ONE !== 0n) return `${value / MILLI}m`;
   let [count, suffix] = [value / ONE, ""];
   for (const letter of isBytes(resource) ? BINARY : "") {
     if (count === 0n || count % 1024n !== 0n) break;
@@ -82,6 +83,11 @@ export function sum(amounts: bigint[]): bigint {
   return amounts.reduce((total, part) => total + part, 0n);
 }
 
+/** Of one amount or more. */
+export function largest(amounts: bigint[]): bigint {
+  return amounts.reduce((a, b) => (a > b ? a : b));
+}
+
 export function totalOf(quantities: readonly string[]): bigint {
-  return quantities.reduce((sum, text) => sum + amount(text), 0n);
+  return sum(quantities.map(amount));
 }

@@ -1,6 +1,6 @@
 /** The capacity and the allocatable of an EC2 instance type (aws/karpenter-provider-aws: pkg/providers/instancetype/types.go). */
 import { entry } from "../../core/data";
-import { MEBI, ONE, amount } from "../../units/quantity";
+import { MEBI, MILLI, ONE, amount } from "../../units/quantity";
 import { diskOf, type DeviceMapping, type ImageFamily } from "../image-families";
 import { DEFAULT_PODS, amountOf, amountsOf, type Amounts } from "../machine";
 import { DISK, EFA } from "../resources";
@@ -77,11 +77,11 @@ function hardwareOf(type: Ec2Type, settings: ClassSettings): Record<string, bigi
 
 /** 6% of the first core, 1% of the second, 0.5% of the next two and 0.25% of the rest. */
 function reservedCpu(cpu: bigint): bigint {
-  const millis = Number(cpu / (ONE / 1000n));
+  const millis = Number(cpu / MILLI);
   const part = (from: number, to: number, share: number): number =>
     Math.floor(Math.max(0, Math.min(millis, to) - from) * share);
   const sum = part(0, 1000, 0.06) + part(1000, 2000, 0.01) + part(2000, 4000, 0.005) + part(4000, Infinity, 0.0025);
-  return BigInt(sum) * (ONE / 1000n);
+  return BigInt(sum) * MILLI;
 }
 
 /** What a threshold takes of a capacity. One of 100% turns eviction off. */

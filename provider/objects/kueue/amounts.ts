@@ -3,7 +3,7 @@ import { Report, errorRule, stricter } from "../../core/findings";
 import type { Val } from "../../core/held";
 import type { Path } from "../../core/path";
 import { quote } from "../../core/words";
-import { INT64, ONE, amount, isBytes, totalOf } from "../../units/quantity";
+import { INT64, MILLI, ONE, amount, isBytes, totalOf } from "../../units/quantity";
 
 export const NODES_QUOTA = stricter(
   errorRule("nodes-quota", "`nodes` is nothing that a pod asks for, so it cannot be quota. Move it to `limits`."),
@@ -25,7 +25,7 @@ const MAX_UNITS = INT64 / BigInt(2 * MAX_IN_STATUS);
 
 /** The smallest amount that Kueue counts (kubernetes-sigs/kueue: pkg/resources/requests.go). */
 export function unitOf(resource: string): bigint {
-  return resource === "cpu" ? ONE / 1000n : ONE;
+  return resource === "cpu" ? MILLI : ONE;
 }
 
 /** For a pool's input, which keeps room for all the sums that its flavors and teams can make. */

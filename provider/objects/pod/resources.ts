@@ -7,7 +7,7 @@ import { list, map, must, text, type Schema } from "../../core/schema";
 import { RANGE } from "../../core/shape-faults";
 import { didYouMean, quote } from "../../core/words";
 import { labelKey, nonEmptyText } from "../../units/names";
-import { ONE, amount, parseQuantity, quantity } from "../../units/quantity";
+import { MILLI, ONE, amount, parseQuantity, quantity } from "../../units/quantity";
 import { judgedAs } from "../built-in";
 import { byVersion, fields, needed, type Body, type TypeOf } from "../fields";
 
@@ -29,7 +29,6 @@ export type Quantity = string | number;
 
 /** Go also takes a suffix with no digits, as 0, and any exponent (kubernetes/apimachinery: pkg/api/resource/quantity.go). */
 const GO_QUANTITY = /^(?=.)[+-]?\d*(\.\d*)?([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$/;
-const THOUSANDTH = ONE / 1000n;
 const OF_POD = ["cpu", "memory"];
 const OF_CONTAINER = [...OF_POD, "ephemeral-storage"];
 const HUGE_PAGES = "hugepages-";
@@ -41,7 +40,7 @@ function asText(written: Quantity): string {
 /** In billionths, rounded up to thousandths as the API server stores it (pkg/apis/core/v1/defaults.go). */
 export function amountOf(written: Quantity): bigint {
   const exact = amount(asText(written));
-  return exact < 0n ? exact : ((exact + THOUSANDTH - 1n) / THOUSANDTH) * THOUSANDTH;
+  return exact < 0n ? exact : ((exact + MILLI - 1n) / MILLI) * MILLI;
 }
 
 export const podQuantity = byVersion((): Schema<Quantity> => {

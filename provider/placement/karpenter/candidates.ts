@@ -9,6 +9,7 @@ import type { Term } from "../../machines/selection";
 import type { Doc } from "../../objects/doc";
 import { cloudOfPool, type NodePool } from "../../objects/node-pool/schema";
 import type { Taint } from "../../objects/taint";
+import { largest } from "../../units/quantity";
 import type { Doubt, NodeCause } from "../causes";
 import { fleetOf, type Fleet } from "../fleets";
 import { Stop, opened, orStop, plain, splitStops, type Inquiry } from "../inquiry";
@@ -66,7 +67,7 @@ function tooLarge(doc: Doc<NodePool>, fleet: Fleet, machines: Machine[], pods: P
     return new Stop("unknown", { type: "class-disk", nodePool, nodeClass });
   const lack = Object.entries(footprintOf(nodeClass ? diskless : pods))
     .map(([resource, asked]) => {
-      const most = machines.map(({ allocatable }) => amountOf(allocatable, resource)).reduce((a, b) => (a > b ? a : b));
+      const most = largest(machines.map(({ allocatable }) => amountOf(allocatable, resource)));
       return { resource, asked, most };
     })
     .find(({ asked, most }) => asked > most);

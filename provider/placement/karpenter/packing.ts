@@ -5,6 +5,7 @@
 import { canonical, mapValues, unique } from "../../core/data";
 import { chargeOf, mostNodes } from "../../machines/limits";
 import { amountOf, type Amounts, type Machine } from "../../machines/machine";
+import { largest } from "../../units/quantity";
 import type { PodSet } from "../job";
 import { tooFewValues, type Candidate } from "./candidates";
 import { footprintOf, roomIn } from "./room";
@@ -55,8 +56,7 @@ function nextNode(
 ): Next | undefined {
   for (const open of ways.map((types) => types.filter((machine) => mostNodes(machine, limits) > 0))) {
     const rooms = open.map(({ allocatable }) => Math.min(left, roomIn(allocatable, pods)));
-    const most = (limited: string): bigint =>
-      open.map((machine) => chargeOf(machine, limited)).reduce((a, b) => (a > b ? a : b));
+    const most = (limited: string): bigint => largest(open.map((machine) => chargeOf(machine, limited)));
     for (const load of unique(rooms).sort((a, b) => b - a)) {
       const holders = open.filter((_, i) => rooms[i] >= load);
       if (tooFewValues(candidate, holders)) continue;

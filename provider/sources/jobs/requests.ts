@@ -2,6 +2,7 @@
 import { mapValues, unique } from "../../core/data";
 import { amountOf, type Amounts } from "../../machines/machine";
 import { amountOf as quantityOf, type Quantity, type ResourceRequirements } from "../../objects/pod/resources";
+import { largest, sum } from "../../units/quantity";
 
 export interface Asking {
   resources?: ResourceRequirements;
@@ -20,13 +21,9 @@ export function amountsIn(written: Record<string, Quantity> = {}): Amounts {
   return mapValues(written, quantityOf);
 }
 
-function combine(parts: Amounts[], join: (a: bigint, b: bigint) => bigint): Amounts {
+function combine(parts: Amounts[], join: (amounts: bigint[]) => bigint): Amounts {
   const resources = unique(parts.flatMap(Object.keys));
-  return Object.fromEntries(resources.map((name) => [name, parts.map((part) => amountOf(part, name)).reduce(join)]));
-}
-
-function sum(parts: Amounts[]): Amounts {
-  return combine(parts, (a, b) => a + b);
+  return Object.fromEntries(resources.map((name) => [name, join(parts.map((part) => amountOf(part, name)))]));
 }
 
 /**
@@ -37,9 +34,9 @@ export function podRequests(pod: Asks, requestsOf: (resources: ResourceRequireme
   const of = ({ resources = {} }: Asking): Amounts => requestsOf(resources);
   const sidecars = (containers: Asking[]): Asking[] => containers.filter((init) => init.restartPolicy === "Always");
   const starting = pod.initContainers.map((init, i) =>
-    sum([init, ...sidecars(pod.initContainers.slice(0, i))].map(of)),
+    combine([init, ...sidecars(pod.initContainers.slice(0, i))].map(of), sum),
   );
-  const running = sum([...pod.containers, ...sidecars(pod.initContainers)].map(of));
-  const peak = combine([running, ...starting], (a, b) => (a > b ? a : b));
-  return sum([{ ...peak, ...amountsIn(pod.resources?.requests) }, amountsIn(pod.overhead)]);
+  const running = combine([...pod.containers, ...sidecars(pod.initContainers)].map(of), sum);
+  const peak = combine([running, ...starting], largest);
+  return combine([{ ...peak, ...amountsIn(pod.resources?.requests) }, amountsIn(pod.overhead)], sum);
 }
