@@ -4,10 +4,10 @@ import { Report, warningRule } from "../core/findings";
 import { derive, type Val } from "../core/held";
 import { quote, series } from "../core/words";
 import { CAPACITY_TYPE, NODE_POOL } from "../machines/clouds";
-import { intersect } from "../machines/matching";
-import type { Requirement } from "../objects/node-pool/schema";
+import { intersectOn } from "../machines/matching";
 import { ObjectSet } from "../objects/set";
 import { flavorOrders, type LinkedFlavor } from "../placement/flavors";
+import { labelTerms } from "../placement/selectors";
 
 const NO_FALLBACK = warningRule(
   "capacity-type-fallback",
@@ -27,12 +27,10 @@ function shapeOf({ doc, nodePools }: LinkedFlavor): Val<Shape> {
   const { nodeLabels = {}, nodeTaints } = doc?.body.spec ?? {};
   const others = [nodeClassRef?.name, template?.metadata?.labels, taints, nodeTaints];
   return derive([requirements, nodeLabels, others], ([requirements, labels, others]) => {
-    const selected = Object.entries(labels)
-      .filter(([key]) => key !== NODE_POOL || !template)
-      .map(([key, value]): Requirement => ({ key, operator: "In", values: [value] }));
+    const selected = labelTerms(labels).filter(({ key }) => key !== NODE_POOL || !template);
     const terms = [...requirements, ...selected];
     return {
-      capacityTypes: intersect(terms.filter(({ key }) => key === CAPACITY_TYPE)).only ?? [],
+      capacityTypes: intersectOn(terms, CAPACITY_TYPE).only ?? [],
       rest: canonical([unique(terms.filter(({ key }) => key !== CAPACITY_TYPE).map(canonical)).sort(), others]),
     };
   });

@@ -6,7 +6,7 @@ import { CAPACITY_TYPE, isEc2 } from "../machines/clouds";
 import { deviceOf } from "../machines/devices";
 import { chargeOf, mostNodes, roomFor } from "../machines/limits";
 import { amountOf, valuesAmong, type Machine } from "../machines/machine";
-import { intersect } from "../machines/matching";
+import { intersectOn } from "../machines/matching";
 import { DISK, STANDARD_RESOURCES, isAccelerator } from "../machines/resources";
 import { roundedDown, someOf } from "../machines/wording";
 import type { Doc } from "../objects/doc";
@@ -40,7 +40,7 @@ function checkMinValues({ terms, machines, offer, limits }: Fleet, report: Repor
   for (const { key, minValues = 1, path } of terms) {
     if (minValues === 1 || !offer.describes(key) || affordable.length === 0) continue;
     const values = valuesAmong(affordable, key);
-    const listed = intersect(terms.filter((term) => term.key === key)).only?.length ?? Infinity;
+    const listed = intersectOn(terms, key).only?.length ?? Infinity;
     // A list that is too short by itself is told already.
     if (values.length >= minValues || listed < minValues) continue;
     const others = affordable.length < machines.length ? "requirements and the limits" : "requirements";

@@ -6,7 +6,7 @@ import { ARCH, AUTO_MODE, INSTANCE_TYPE, OS, WINDOWS_BUILD, isEc2 } from "../mac
 import { catalogue } from "../machines/ec2/catalogue";
 import { valuesOf } from "../machines/ec2/names";
 import { valuesAmong, type Machine } from "../machines/machine";
-import { BOUND_OPERATORS, intersect, wholeNumber } from "../machines/matching";
+import { BOUND_OPERATORS, intersect, isContradictory, wholeNumber } from "../machines/matching";
 import { someOf } from "../machines/wording";
 import { EXCLUSIVE, NUMERIC_KEY } from "../objects/node-pool/requirements";
 import type { PlacedTerm } from "../objects/node-pool/terms";
@@ -101,12 +101,7 @@ export function explainNoMatch(choice: Choice, report: Report): void {
     report.add(NO_TYPE, terms.at(-1)!.path, `${fault} ${whyNotOffered(terms, choice)}`);
   }
   // Keys that contradict themselves are told, and a type with no figures may be the one that fits.
-  if (
-    hopeless.length > 0 ||
-    strangers.length > 0 ||
-    keys.some((terms) => intersect(terms).only?.length === 0 && !intersect(terms).absent)
-  )
-    return;
+  if (hopeless.length > 0 || strangers.length > 0 || keys.some((terms) => isContradictory(intersect(terms)))) return;
   const namesTypes = ([{ key }]: PlacedTerm[]): number =>
     Number(key === INSTANCE_TYPE) * 2 + Number(key.endsWith("/instance-family"));
   const clash = clashOf(choice, keys).sort((a, b) => namesTypes(b) - namesTypes(a));

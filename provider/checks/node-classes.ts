@@ -8,7 +8,7 @@ import { derive, isUnknown, itemsOf, peek, type Val } from "../core/held";
 import type { Path } from "../core/path";
 import { plural, quote } from "../core/words";
 import { AWS, CAPACITY_TYPE, OS, WINDOWS_BUILD } from "../machines/clouds";
-import { allows, intersect, type Constraint } from "../machines/matching";
+import { allows, intersect, isContradictory, type Constraint } from "../machines/matching";
 import { EFA } from "../machines/resources";
 import type { Doc } from "../objects/doc";
 import { coveredIn, isListed } from "../objects/kueue/resource-groups";
@@ -54,8 +54,7 @@ function demandOn({ body }: Doc<NodePool>, key: string): Val<Demand | undefined>
 /** With no value, whether it needs the label. Terms that contradict each other have a rule of their own. */
 function excludes({ terms }: Demand, value?: string): boolean {
   const allowed = intersect(terms);
-  if (allowed.only?.length === 0 && !allowed.absent) return false;
-  return value === undefined ? !allowed.absent : !allows(allowed, value);
+  return !isContradictory(allowed) && !allows(allowed, value);
 }
 
 function checkSystem(nodePool: Doc<NodePool>, nodeClass: Doc<Ec2NodeClass>, report: Report): void {

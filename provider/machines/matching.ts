@@ -21,7 +21,9 @@ export function wholeNumber(text: string | undefined): bigint | undefined {
   return text !== undefined && /^\d+$/.test(text) ? BigInt(text) : undefined;
 }
 
-export function allows({ only, except, min, max }: Allowed, value: string): boolean {
+/** No value stands for a node that lacks the label. */
+export function allows({ only, except, min, max, absent }: Allowed, value: string | undefined): boolean {
+  if (value === undefined) return absent;
   if (only?.includes(value) === false || except.has(value)) return false;
   if (min === undefined && max === undefined) return true;
   const number = wholeNumber(value);
@@ -57,6 +59,16 @@ export function intersect(constraints: readonly Constraint[]): Allowed {
   };
 }
 
+/** What the terms on one key leave open, among terms on any. */
+export function intersectOn(terms: readonly (Constraint & { key: string })[], key: string): Allowed {
+  return intersect(terms.filter((term) => term.key === key));
+}
+
+/** Whether no node fits, with the label or without. */
+export function isContradictory({ only, absent }: Allowed): boolean {
+  return only?.length === 0 && !absent;
+}
+
 /** Whether every value that `inner` allows is allowed by `outer` too. A missing label is not looked at. */
 export function within(inner: Allowed, outer: Allowed): boolean {
   if (inner.only) return inner.only.every((value) => allows(outer, value));
@@ -69,6 +81,7 @@ export function within(inner: Allowed, outer: Allowed): boolean {
   );
 }
 
+/** As `within`, and a missing label counts too. */
 export function isInside(inner: Allowed, outer: Allowed): boolean {
   return within(inner, outer) && (!inner.absent || outer.absent);
 }

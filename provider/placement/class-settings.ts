@@ -4,7 +4,7 @@ import { assemble, derive, isUnknown, peek, type Val } from "../core/held";
 import { AUTO_MODE, OS, WINDOWS_BUILD } from "../machines/clouds";
 import type { ClassSettings } from "../machines/ec2/sizes";
 import { IMAGE_FAMILIES, familyOf } from "../machines/image-families";
-import { allows, intersect } from "../machines/matching";
+import { allows, intersectOn } from "../machines/matching";
 import type { Term } from "../machines/selection";
 import type { Doc } from "../objects/doc";
 import type { Body } from "../objects/fields";
@@ -87,9 +87,9 @@ function sizingOfAutoMode(size: unknown): Val<Sizing> {
 /** A class that is not given presumably has an image that the requirements allow. */
 function presumedSizing(terms: readonly Term[]): Sizing {
   const { AL2023, Windows2019, Windows2022, Windows2025 } = IMAGE_FAMILIES;
-  const [systems, builds] = [OS, WINDOWS_BUILD].map((key) => intersect(terms.filter((term) => term.key === key)));
+  const [systems, builds] = [OS, WINDOWS_BUILD].map((key) => intersectOn(terms, key));
   const family = [AL2023, Windows2022, Windows2025, Windows2019].find(
-    ({ os, windowsBuild }) => allows(systems, os) && (windowsBuild ? allows(builds, windowsBuild) : builds.absent),
+    ({ os, windowsBuild }) => allows(systems, os) && allows(builds, windowsBuild),
   );
   return { figures: "defaults", settings: { family: family ?? AL2023 } };
 }

@@ -6,7 +6,7 @@ import { ec2Machines } from "../machines/ec2/machines";
 import { isDescribed } from "../machines/ec2/names";
 import { boundsOf } from "../machines/limits";
 import { amountsOf, standsAlone, type AddedType, type Amounts, type Machine } from "../machines/machine";
-import { intersect } from "../machines/matching";
+import { intersectOn } from "../machines/matching";
 import { ownMachines } from "../machines/own-machines";
 import { Offer, type Term } from "../machines/selection";
 import type { Doc } from "../objects/doc";
@@ -53,7 +53,7 @@ function offerOf(cloud: Cloud | undefined, sizing: Sizing | undefined, added: Ad
 }
 
 function strangersIn(terms: Term[], cloud: Cloud, added: AddedType[]): string[] {
-  const named = (key: string): string[] | undefined => intersect(terms.filter((term) => term.key === key)).only;
+  const named = (key: string): string[] | undefined => intersectOn(terms, key).only;
   const names = named(INSTANCE_TYPE) ?? named(`${cloud.group}/instance-family`) ?? [];
   return names.filter((name) => !isDescribed(name, added));
 }

@@ -4,7 +4,7 @@ import { errorRule, warningRule } from "../../core/findings";
 import { entriesOf, peek } from "../../core/held";
 import { quote, series } from "../../core/words";
 import { normalizeKey } from "../../machines/clouds";
-import { BOUND_OPERATORS, intersect, wholeNumber } from "../../machines/matching";
+import { BOUND_OPERATORS, intersect, isContradictory, wholeNumber } from "../../machines/matching";
 import { annotationKeyProblem } from "../../units/names";
 import { checkKey } from "./keys";
 import { EXCLUSIVE, MIN_UNMET } from "./requirements";
@@ -31,7 +31,7 @@ const MAX = 100;
 const ADDED_BY_KARPENTER = 4;
 
 function checkOneKey({ report }: NodePoolScope, key: string, terms: PlacedTerm[]): void {
-  const { only, absent } = intersect(terms);
+  const allowed = intersect(terms);
   const last = terms[terms.length - 1];
   if (
     terms.some(
@@ -41,7 +41,7 @@ function checkOneKey({ report }: NodePoolScope, key: string, terms: PlacedTerm[]
     )
   )
     return;
-  if (only?.length === 0 && !absent) {
+  if (isContradictory(allowed)) {
     const sides = terms.map(
       ({ operator, values, path }) => `${operator}${values ? ` ${quote(values)}` : ""} at ${report.nameOf(path)}`,
     );
@@ -51,6 +51,7 @@ function checkOneKey({ report }: NodePoolScope, key: string, terms: PlacedTerm[]
       `No value of ${key} meets ${series(sides.slice(-4), "and")}. Remove or widen one.`,
     );
   }
+  const { only } = allowed;
   for (const { minValues = 0, operator, values = [], path } of terms) {
     if (!only || only.length >= minValues || (operator === "In" && values.length < minValues)) continue;
     report.add(

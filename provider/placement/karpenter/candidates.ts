@@ -1,9 +1,9 @@
 /** The instance types of one NodePool that can take a pod (kubernetes-sigs/karpenter: pkg/controllers/provisioning/scheduling/nodeclaim.go, `CanAdd`). */
-import { entry, groupBy, remembered, unique } from "../../core/data";
+import { groupBy, remembered, unique } from "../../core/data";
 import { isSet, peek } from "../../core/held";
 import { normalizeKey } from "../../machines/clouds";
 import { isDevice } from "../../machines/devices";
-import { amountOf, type Machine } from "../../machines/machine";
+import { amountOf, valuesAmong, type Machine } from "../../machines/machine";
 import { DISK } from "../../machines/resources";
 import type { Term } from "../../machines/selection";
 import type { Doc } from "../../objects/doc";
@@ -43,7 +43,7 @@ export function knownFleet(nodePool: Doc<NodePool>, inquiry: Inquiry): Fleet {
 export function tooFewValues({ nodePool, fleet }: Candidate, machines: Machine[]): NodeCause | undefined {
   for (const { key, minValues: needed = 0 } of fleet.terms) {
     if (needed === 0 || !fleet.offer.describes(key)) continue;
-    const found = unique(machines.flatMap(({ labels }) => entry(labels, key) ?? [])).length;
+    const found = valuesAmong(machines, key).length;
     if (found < needed) return { type: "min-values", nodePool, key, needed, found };
   }
   return undefined;

@@ -3,7 +3,7 @@ import { canonical, dig, groupBy } from "../../core/data";
 import { isHeld, type Val } from "../../core/held";
 import { say, shownFew, type Words } from "../../core/saying";
 import type { Parsed } from "../../core/schema";
-import { intersect, within, type Constraint } from "../../machines/matching";
+import { intersect, intersectOn, isInside, type Constraint } from "../../machines/matching";
 import type { Term } from "../../machines/selection";
 import type { Doc } from "../../objects/doc";
 import type { ClusterQueue } from "../../objects/kueue/cluster-queue";
@@ -83,10 +83,7 @@ export function namespaceEffects(selector: Edit<LabelSelector>, stack: Stack): E
     const isProbed = canProbe(selector.before.doc, next ?? [], stack);
     const wider = !isProbed && admitsMore("It selects more namespaces", selector.after.doc as Doc<Holder>, stack);
     if (!old) return wider;
-    const keeps = ([key, terms]: [string, Constraint[]]): boolean => {
-      const [was, now] = [intersect(old.filter((term) => term.key === key)), intersect(terms)];
-      return within(was, now) && (!was.absent || now.absent);
-    };
+    const keeps = ([key, terms]: [string, Constraint[]]): boolean => isInside(intersectOn(old, key), intersect(terms));
     if (next && [...groupBy(next, ({ key }) => key)].every(keeps)) return wider;
     return {
       jobs: isProbed ? "unknown" : "stranded",

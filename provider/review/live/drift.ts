@@ -24,10 +24,7 @@ function unmetKeys({ body }: Doc<NodePool>): (node: LiveNode) => string[] {
   const byKey = groupBy(readable, ({ key }) => normalizeKey(key, cloudOfPool(body)));
   const tests = [...byKey].map(([key, terms]) => ({ key, allowed: intersect(terms) }));
   return ({ claim }) =>
-    tests.flatMap(({ key, allowed }) => {
-      const value = entry(claim.metadata.labels, key);
-      return (value === undefined ? allowed.absent : allows(allowed, value)) ? [] : key;
-    });
+    tests.flatMap(({ key, allowed }) => (allows(allowed, entry(claim.metadata.labels, key)) ? [] : key));
 }
 
 /** The NodePool's nodes that fail a requirement which they meet today. */
