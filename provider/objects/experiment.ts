@@ -15,7 +15,7 @@ import { IN_CRD } from "./built-in";
 import { anything, byVersion, fields, int32, needed, type Body, type TypeOf } from "./fields";
 import type { Kind } from "./kind";
 import { labelSelector } from "./label-selector";
-import { checkDistinct, placed } from "./lists";
+import { checkDistinctNames, placed } from "./lists";
 import { ENVELOPE, looseMetadata } from "./metadata";
 import { KEEP_RUNNING, checkOwnSelector, checkReplicatedPod } from "./pod/replica-set";
 import { podSpec } from "./pod/spec";
@@ -124,11 +124,7 @@ export function checkExperimentPod(spec: unknown, at: (field: Path) => Path, rep
 
 function checkTemplates({ templates, progressDeadlineSeconds }: Body<Experiment["spec"]>, report: Report): void {
   const all = placed(templates, ["spec", "templates"]);
-  checkDistinct(
-    all.map(({ item }) => item.name),
-    (i) => [...all[i].path, "name"],
-    report,
-  );
+  checkDistinctNames(all, report);
   for (const { item, path } of all) {
     checkOwnSelector(item, path, report);
     checkExperimentPod(item.template.spec, (field) => [...path, "template", "spec", ...field], report);

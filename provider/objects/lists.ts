@@ -18,10 +18,19 @@ export function placed<T>(list: Val<T[]> | undefined, path: Path): Placed<T>[] {
 }
 
 /** For a list in which the API server takes each name once. `at` gives the field of the name at a position. */
-export function checkDistinct(names: Val<string>[], at: (index: number) => Path, report: Report): void {
+export function checkDistinct(names: (Val<string> | undefined)[], at: (index: number) => Path, report: Report): void {
   for (const [i] of repeats(names.map(peek))) {
     report.check(names[i], (name) =>
       report.add(REPEATED_NAME, at(i), `${quote(name)} is in the list already. Rename or remove one.`),
     );
   }
+}
+
+/** The same for items that each have a `name`. */
+export function checkDistinctNames(items: Placed<{ name?: Val<string> }>[], report: Report): void {
+  checkDistinct(
+    items.map(({ item }) => item.name),
+    (i) => [...items[i].path, "name"],
+    report,
+  );
 }

@@ -9,7 +9,7 @@ import { amount } from "../../units/quantity";
 import { byVersion, fields, needed, onlyIf, textOf, type Body, type TypeOf } from "../fields";
 import type { Kind, Scope } from "../kind";
 import { checkSelector, labelSelector } from "../label-selector";
-import { checkDistinct, placed } from "../lists";
+import { checkDistinct, checkDistinctNames, placed } from "../lists";
 import { ENVELOPE } from "../metadata";
 import { MAX_IN_STATUS } from "./amounts";
 import { KUEUE_KIND, checkWeight, fairSharing, isOld, stopPolicy } from "./common";
@@ -138,12 +138,7 @@ function checkAdmissionChecks(spec: Spec, { version, report }: Scope): void {
     "admissionChecks",
   ]);
   const listed = flavorsIn(spec.resourceGroups).map(({ item }) => peek(item.name));
-  if (!isOld(version))
-    checkDistinct(
-      checks.map(({ item }) => item.name),
-      (i) => [...checks[i].path, "name"],
-      report,
-    );
+  if (!isOld(version)) checkDistinctNames(checks, report);
   for (const { item, path } of checks) {
     if (!isOld(version)) checkDistinct(itemsOf(item.onFlavors), (i) => [...path, "onFlavors", i], report);
     if (!isListed(spec.resourceGroups)) continue;

@@ -1,12 +1,12 @@
 /** A container's ports (kubernetes/kubernetes: pkg/apis/core/validation/validation.go, `validateContainerPorts`). */
 import { errorRule, type Report } from "../../core/findings";
-import { derive, itemsOf, peek, type Val } from "../../core/held";
+import { derive, peek, type Val } from "../../core/held";
 import type { Path } from "../../core/path";
 import { integer, must, text } from "../../core/schema";
 import { quote } from "../../core/words";
 import { choiceOrEmpty, integerOrText, orEmpty } from "../built-in";
 import { byVersion, fields, needed, type Body, type TypeOf } from "../fields";
-import { checkDistinct, placed } from "../lists";
+import { checkDistinctNames, placed } from "../lists";
 import { checkRepeats } from "./repeats";
 
 const PORT_NAME = errorRule(
@@ -49,10 +49,6 @@ export function checkPorts(ports: Val<Body<ContainerPort>[]> | undefined, at: Pa
     (port) => derive([port.containerPort, port.protocol], ([number, protocol]) => `${number}/${protocol || "TCP"}`),
     report,
   );
-  const named = itemsOf(ports).flatMap(({ name }, i) => (peek(name) ? [{ name: name!, i }] : []));
-  checkDistinct(
-    named.map(({ name }) => name),
-    (index) => [...at, named[index].i, "name"],
-    report,
-  );
+  const named = placed(ports, at).filter(({ item }) => peek(item.name));
+  checkDistinctNames(named, report);
 }

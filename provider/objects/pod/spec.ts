@@ -3,13 +3,12 @@
  * The rules cover the mistakes that people make, and are not all that the API server has.
  */
 import type { Report } from "../../core/findings";
-import { itemsOf } from "../../core/held";
 import type { Path } from "../../core/path";
 import { choice, flag, integer, list, map, text } from "../../core/schema";
 import { dnsLabel, labelValue, subdomain } from "../../units/names";
 import { choiceOrEmpty, orEmpty } from "../built-in";
 import { anything, byVersion, fields, int32, int64, needed, type Body, type TypeOf } from "../fields";
-import { checkDistinct, placed } from "../lists";
+import { checkDistinctNames, placed } from "../lists";
 import { labelMap } from "../metadata";
 import { taintEffect } from "../taint";
 import { checkToleration } from "../toleration";
@@ -104,11 +103,7 @@ export type PodSpec = TypeOf<typeof podSpec>;
 export function checkPod(spec: Body<PodSpec>, at: Path, report: Report): void {
   const initContainers = placed(spec.initContainers, [...at, "initContainers"]);
   const containers = [...placed(spec.containers, [...at, "containers"]), ...initContainers];
-  checkDistinct(
-    containers.map(({ item }) => item.name),
-    (i) => [...containers[i].path, "name"],
-    report,
-  );
+  checkDistinctNames(containers, report);
   for (const { item, path } of containers) {
     checkContainer(item, spec.volumes, path, report);
     checkSleeps(item, spec.terminationGracePeriodSeconds, path, report);
@@ -119,11 +114,7 @@ export function checkPod(spec: Body<PodSpec>, at: Path, report: Report): void {
   for (const { item, path } of placed(spec.tolerations, [...at, "tolerations"]))
     report.check(item, (toleration) => checkToleration(toleration, path, report));
   checkRepeats(placed(spec.imagePullSecrets, [...at, "imagePullSecrets"]), ({ name }) => name, report);
-  checkDistinct(
-    itemsOf(spec.securityContext?.sysctls).map(({ name }) => name),
-    (i) => [...at, "securityContext", "sysctls", i, "name"],
-    report,
-  );
+  checkDistinctNames(placed(spec.securityContext?.sysctls, [...at, "securityContext", "sysctls"]), report);
   checkAffinity(spec.affinity, [...at, "affinity"], report);
   checkSpread(spec.topologySpreadConstraints, [...at, "topologySpreadConstraints"], report);
 }

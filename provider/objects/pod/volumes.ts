@@ -9,7 +9,7 @@ import { didYouMean, quote } from "../../core/words";
 import { MAX_LABEL, NAME, dnsLabel, nonEmptyText, subdomainProblem } from "../../units/names";
 import { choiceOrEmpty } from "../built-in";
 import { anything, byVersion, fields, int32, needed, type Body, type TypeOf } from "../fields";
-import { checkDistinct, placed } from "../lists";
+import { checkDistinctNames, placed } from "../lists";
 import { checkAtMostOne, hasNone } from "./alternatives";
 import { podQuantity } from "./resources";
 
@@ -125,11 +125,7 @@ export function checkVolumes(volumes: Volumes, at: Path, report: Report): void {
     if (hasNone(item, SOURCES)) report.add(NO_SOURCE, path);
     checkAtMostOne(item, SOURCES, path, report);
   }
-  checkDistinct(
-    itemsOf(volumes).map(({ name }) => name),
-    (i) => [...at, i, "name"],
-    report,
-  );
+  checkDistinctNames(placed(volumes, at), report);
 }
 
 export function checkMounts(

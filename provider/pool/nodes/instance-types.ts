@@ -7,7 +7,7 @@ import { held, list, map, object, optional, required, text, must, type Parsed } 
 import { didYouMean, quote } from "../../core/words";
 import { catalogue } from "../../machines/ec2/catalogue";
 import { standsAlone } from "../../machines/machine";
-import { checkDistinct } from "../../objects/lists";
+import { checkDistinctNames, placed } from "../../objects/lists";
 import { LABEL_VALUE, labelKey, labelValue, labelValueProblem } from "../../units/names";
 import { MEBI, amount, isBytes, nonNegativeQuantity } from "../../units/quantity";
 
@@ -74,11 +74,7 @@ export const instanceTypes = held(list(instanceType, 0, 5000));
 export type InstanceTypeInputs = Parsed<typeof instanceType>;
 
 export function checkInstanceTypes(types: Val<InstanceTypeInputs[]> | undefined, path: Path, report: Report): void {
-  checkDistinct(
-    itemsOf(types).map(({ name }) => name),
-    (i) => [...path, i, "name"],
-    report,
-  );
+  checkDistinctNames(placed(types, path), report);
   itemsOf(types).forEach((type, i) => {
     for (const field of ["capacity", "allocatable"] as const) checkUnits(type[field], [...path, i, field], report);
   });
