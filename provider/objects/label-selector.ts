@@ -1,5 +1,5 @@
 /** Label selectors (kubernetes/apimachinery: pkg/apis/meta/v1/validation/validation.go, `ValidateLabelSelector`). */
-import { Report, errorRule } from "../core/findings";
+import { Report, errorRule, type Rule } from "../core/findings";
 import { isUnknown, itemsOf } from "../core/held";
 import type { Path } from "../core/path";
 import { choice, list, noted, type Parsed } from "../core/schema";
@@ -27,16 +27,29 @@ export const labelSelector = noted(fields({ matchLabels: labelMap, matchExpressi
 
 export type LabelSelector = Parsed<typeof labelSelector>;
 
-export function checkSelector({ matchExpressions }: Body<LabelSelector>, at: Path, report: Report): void {
-  for (const { item, path } of placed(matchExpressions, [...at, "matchExpressions"])) {
+function valuesProblem(operator: string, count: number): string | false {
+  if (operator.endsWith("In")) return count === 0 && `${operator} takes one or more values. Add one.`;
+  if (operator === "Gt" || operator === "Lt")
+    return count !== 1 && `${operator} takes exactly one value, and has ${count}. Give one.`;
+  return count > 0 && `${operator} takes no values. Remove them.`;
+}
+
+/** Whether each of the `matchExpressions` under `at` has as many values as its operator takes. */
+export function checkExpressions(
+  expressions: Body<{ operator: string; values?: string[] }[]> | undefined,
+  rule: Rule,
+  at: Path,
+  report: Report,
+): void {
+  for (const { item, path } of placed(expressions, [...at, "matchExpressions"])) {
     if (isUnknown(item.values)) continue;
-    const hasValues = itemsOf(item.values).length > 0;
     report.check(item.operator, (operator) => {
-      if (hasValues === operator.endsWith("In")) return;
-      const message = hasValues
-        ? `${operator} takes no values. Remove them.`
-        : `${operator} takes one or more values. Add one.`;
-      report.add(VALUES, [...path, "values"], message);
+      const problem = valuesProblem(operator, itemsOf(item.values).length);
+      if (problem) report.add(rule, [...path, "values"], problem);
     });
   }
+}
+
+export function checkSelector({ matchExpressions }: Body<LabelSelector>, at: Path, report: Report): void {
+  checkExpressions(matchExpressions, VALUES, at, report);
 }

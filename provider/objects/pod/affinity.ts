@@ -1,13 +1,13 @@
 /** Which nodes a pod goes to (kubernetes/kubernetes: pkg/apis/core/validation/validation.go, `validateAffinity` and `validateTopologySpreadConstraints`). */
 import { errorRule, type Report } from "../../core/findings";
-import { derive, isUnknown, itemsOf, type Val } from "../../core/held";
+import { derive, itemsOf, type Val } from "../../core/held";
 import type { Path } from "../../core/path";
 import { choice, integer, list, text, type Schema } from "../../core/schema";
 import { dnsLabel, labelKey, labelValue, nonEmptyText, subdomain } from "../../units/names";
 import { neededInCrd } from "../built-in";
 import { byVersion, fields, needed, type Body, type TypeOf } from "../fields";
-import { checkSelector, labelSelector } from "../label-selector";
-import { checkDistinct, placed, type Placed } from "../lists";
+import { checkExpressions, checkSelector, labelSelector } from "../label-selector";
+import { checkDistinct, placed } from "../lists";
 
 const VALUES = errorRule(
   "pod-affinity-values",
@@ -87,29 +87,12 @@ export const spreadConstraint = byVersion(() => {
 export type Affinity = TypeOf<typeof affinity>;
 export type SpreadConstraint = TypeOf<typeof spreadConstraint>;
 
-function valuesProblem(operator: NodeRequirement["operator"], count: number): string | false {
-  if (operator.endsWith("In")) return count === 0 && `${operator} takes one or more values. Add one.`;
-  if (operator === "Gt" || operator === "Lt")
-    return count !== 1 && `${operator} takes exactly one value, and has ${count}. Give one.`;
-  return count > 0 && `${operator} takes no values. Remove them.`;
-}
-
-function checkNodeTerm({ item: term, path: at }: Placed<Body<NodeSelectorTerm> | undefined>, report: Report): void {
-  for (const { item, path } of placed(term?.matchExpressions, [...at, "matchExpressions"])) {
-    if (isUnknown(item.values)) continue;
-    report.check(item.operator, (operator) => {
-      const problem = valuesProblem(operator, itemsOf(item.values).length);
-      if (problem) report.add(VALUES, [...path, "values"], problem);
-    });
-  }
-}
-
 export function checkAffinity(written: Body<Affinity> = {}, at: Path, report: Report): void {
   const nodes = written.nodeAffinity;
   const terms = placed(nodes?.[REQUIRED]?.nodeSelectorTerms, [...at, "nodeAffinity", REQUIRED, "nodeSelectorTerms"]);
-  for (const term of terms) checkNodeTerm(term, report);
+  for (const { item, path } of terms) checkExpressions(item.matchExpressions, VALUES, path, report);
   for (const { item, path } of placed(nodes?.[PREFERRED], [...at, "nodeAffinity", PREFERRED]))
-    checkNodeTerm({ item: item.preference, path: [...path, "preference"] }, report);
+    checkExpressions(item.preference?.matchExpressions, VALUES, [...path, "preference"], report);
 
   for (const side of ["podAffinity", "podAntiAffinity"] as const) {
     const preferred = placed(written[side]?.[PREFERRED], [...at, side, PREFERRED]).map(({ item, path }) => ({
