@@ -51,6 +51,10 @@ export function fields<S extends Record<string, Schema>>(
   return object(Object.fromEntries(present), { hints }) as unknown as Schema<FieldsOf<S>>;
 }
 
+export function hintsFor(names: string[], hint: string): Record<string, string> {
+  return Object.fromEntries(names.map((name) => [name, hint]));
+}
+
 export function needed<T>(schema: Schema<T>): Needed<T> {
   return z.nonoptional(schema) as unknown as Needed<T>;
 }

@@ -7,7 +7,7 @@ import type { Path } from "../../core/path";
 import { choice, flag, integer, list, map, text } from "../../core/schema";
 import { dnsLabel, labelValue, subdomain } from "../../units/names";
 import { choiceOrEmpty, orEmpty } from "../built-in";
-import { anything, byVersion, fields, int32, int64, needed, type Body, type TypeOf } from "../fields";
+import { anything, byVersion, fields, hintsFor, int32, int64, needed, type Body, type TypeOf } from "../fields";
 import { checkDistinctNames, placed } from "../lists";
 import { labelMap } from "../metadata";
 import { taintEffect } from "../taint";
@@ -25,10 +25,6 @@ export const CORE = "v1";
 
 const OF_CONTAINER = ["image", "imagePullPolicy", "command", "args", "env", "envFrom", "ports", "volumeMounts"];
 const AROUND_SPEC = ["apiVersion", "kind", "metadata", "spec", "template"];
-
-function hintsFor(names: string[], hint: string): Record<string, string> {
-  return Object.fromEntries(names.map((name) => [name, hint]));
-}
 
 export const podSpec = byVersion((version) => {
   const toleration = fields(
