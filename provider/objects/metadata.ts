@@ -4,20 +4,11 @@ import { entriesOf, peek, type Val } from "../core/held";
 import { list, map, must, noted, text, type Parsed, type Schema } from "../core/schema";
 import { MISSING } from "../core/shape-faults";
 import { quote } from "../core/words";
-import {
-  LABEL_KEY,
-  MAX_LABEL,
-  NAME,
-  annotationKeyProblem,
-  dnsLabelProblem,
-  labelKey,
-  labelValue,
-  subdomain,
-} from "../units/names";
+import { MAX_LABEL, NAME, annotationKey, dnsLabelProblem, labelKey, labelValue, subdomain } from "../units/names";
 import { anything, fields, needed, type Body } from "./fields";
 
 export const labelMap: Schema<Record<string, string>> = map(labelValue, labelKey);
-const annotations: Schema<Record<string, string>> = map(text(), text(must(LABEL_KEY, annotationKeyProblem)));
+const annotations: Schema<Record<string, string>> = map(text(), annotationKey);
 
 const SET_BY_SERVER = [
   "uid",

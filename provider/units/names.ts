@@ -66,7 +66,8 @@ export const shortName: Schema<string> = text(must(NAME, (value) => subdomainPro
 export const dnsLabel: Schema<string> = text(must(NAME, dnsLabelProblem));
 export const namespaceName = late(dnsLabel);
 export const labelKey: Schema<string> = text(must(LABEL_KEY, labelKeyProblem));
+export const annotationKey: Schema<string> = text(must(LABEL_KEY, annotationKeyProblem));
 export const labelValue: Schema<string> = text(must(LABEL_VALUE, labelValueProblem));
 export const nonEmptyText: Schema<string> = text(must(EMPTY, (value) => value === "" && EMPTY.summary));
 export const labels = held(map(held(labelValue), labelKey));
-export const annotations = held(map(held(text()), text(must(LABEL_KEY, annotationKeyProblem))));
+export const annotations = held(map(held(text()), annotationKey));

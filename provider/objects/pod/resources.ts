@@ -9,7 +9,7 @@ import { didYouMean, quote } from "../../core/words";
 import { labelKey, nonEmptyText } from "../../units/names";
 import { MILLI, ONE, amount, parseQuantity, quantity } from "../../units/quantity";
 import { judgedAs } from "../built-in";
-import { byVersion, fields, needed, type Body, type TypeOf } from "../fields";
+import { byVersion, fields, hintsFor, needed, type Body, type TypeOf } from "../fields";
 
 const RESOURCE_NAME = errorRule(
   "pod-resource-name",
@@ -57,7 +57,7 @@ export const resourceRequirements = byVersion((version) => {
   const misplaced = 'It belongs under "requests" or "limits". Move it there.';
   return fields(
     { requests: amounts, limits: amounts, claims: list(fields({ name: needed(nonEmptyText), request: text() })) },
-    Object.fromEntries([...OF_CONTAINER, "nvidia.com/gpu", "amd.com/gpu"].map((name) => [name, misplaced])),
+    hintsFor([...OF_CONTAINER, "nvidia.com/gpu", "amd.com/gpu"], misplaced),
   );
 });
 

@@ -3,7 +3,7 @@ import { flag, integer, list, must, text } from "../../core/schema";
 import { quote } from "../../core/words";
 import { NAME } from "../../units/names";
 import { neededInCrd } from "../built-in";
-import { anything, byVersion, fields, needed } from "../fields";
+import { anything, byVersion, fields, hintsFor, needed } from "../fields";
 
 /** kubernetes/kubernetes: pkg/apis/core/validation/validation.go, `IsValidSysctlName`. */
 function sysctlProblem(name: string): string | undefined {
@@ -29,11 +29,9 @@ export const podSecurity = byVersion((version) =>
       appArmorProfile: anything,
       windowsOptions: anything,
     },
-    Object.fromEntries(
-      ["privileged", "capabilities", "allowPrivilegeEscalation", "readOnlyRootFilesystem"].map((name) => [
-        name,
-        "It belongs in a container's securityContext. Move it there.",
-      ]),
+    hintsFor(
+      ["privileged", "capabilities", "allowPrivilegeEscalation", "readOnlyRootFilesystem"],
+      "It belongs in a container's securityContext. Move it there.",
     ),
   ),
 );
@@ -53,10 +51,5 @@ export const containerSecurity = fields(
     appArmorProfile: anything,
     windowsOptions: anything,
   },
-  Object.fromEntries(
-    ["fsGroup", "supplementalGroups", "sysctls"].map((name) => [
-      name,
-      "It belongs in the pod's securityContext. Move it there.",
-    ]),
-  ),
+  hintsFor(["fsGroup", "supplementalGroups", "sysctls"], "It belongs in the pod's securityContext. Move it there."),
 );
