@@ -4,10 +4,10 @@ import { warningRule, type Report } from "../core/findings";
 import { isUnknown, peek, type Val } from "../core/held";
 import { quote } from "../core/words";
 import { someOf } from "../machines/wording";
-import { CLUSTER_QUEUE, cohortOf } from "../objects/kueue/cluster-queue";
+import { CLUSTER_QUEUE } from "../objects/kueue/cluster-queue";
 import { flavorsIn, isListed } from "../objects/kueue/resource-groups";
 import type { ObjectSet } from "../objects/set";
-import { cohortTrees, membersOf, type Member } from "../placement/cohorts";
+import { cohortTrees, membersOf, parentOf, type Member } from "../placement/cohorts";
 import { linkedFlavors, quotaHolders, type QuotaHolder } from "../placement/flavors";
 
 const NOTHING_SHARED = warningRule(
@@ -15,9 +15,9 @@ const NOTHING_SHARED = warningRule(
   "A queue borrows only flavors that it lists, and this member lists none that the rest of its cohort does. List the lender's flavor in the borrower, with quota 0 (in a pool, as an `external` flavor), or leave the cohort.",
 );
 
-function parentOf(holder: QuotaHolder): [field: string, name: Val<string> | undefined] {
-  if (!holder.is(CLUSTER_QUEUE)) return ["parentName", holder.body.spec?.parentName];
-  return [holder.body.spec?.cohort === undefined ? "cohortName" : "cohort", cohortOf(holder.body)];
+function parentField(holder: QuotaHolder): string {
+  if (!holder.is(CLUSTER_QUEUE)) return "parentName";
+  return holder.body.spec?.cohort === undefined ? "cohortName" : "cohort";
 }
 
 function listedUnder(top: Member): Val<string>[] {
@@ -39,8 +39,8 @@ function checkCohort(cohort: Member, root: Member, all: Map<string, number>, rep
   // One finding tells of the cohort, however many keep to themselves.
   const loner = loners.at(-1);
   if (loner?.doc) {
-    const [field, parent] = parentOf(loner.doc);
-    report.check([parent, listedUnder(loner), listedUnder(root)], ([, own, listed]) => {
+    const field = parentField(loner.doc);
+    report.check([parentOf(loner.doc), listedUnder(loner), listedUnder(root)], ([, own, listed]) => {
       const rest = unique(listed).filter((name) => !own.includes(name));
       const fault = `${loner.doc!.label} has only ${someOf(unique(own).map(quote))}, and the rest of the cohort ${quote(cohort.name)} only ${someOf(rest.map(quote))}. A queue borrows only flavors that it lists, so they lend each other nothing.`;
       report.about(loner.doc!).add(NOTHING_SHARED, ["spec", field], {
@@ -55,10 +55,7 @@ function checkCohort(cohort: Member, root: Member, all: Map<string, number>, rep
 
 export function checkCohortFlavors(objects: ObjectSet, report: Report): void {
   const holders = quotaHolders(objects);
-  if (
-    holders.length < 2 ||
-    holders.some((doc) => isUnknown(parentOf(doc)[1]) || !isListed(doc.body.spec?.resourceGroups))
-  )
+  if (holders.length < 2 || holders.some((doc) => isUnknown(parentOf(doc)) || !isListed(doc.body.spec?.resourceGroups)))
     return;
   // A flavor of which nobody has quota is borrowed from a member that is not given.
   const lacksLender = (name: Val<string>): boolean => {

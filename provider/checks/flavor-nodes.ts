@@ -12,7 +12,7 @@ import { flavorsIn } from "../objects/kueue/resource-groups";
 import { placed } from "../objects/lists";
 import { cloudOfPool, type NodePool } from "../objects/node-pool/schema";
 import type { ObjectSet } from "../objects/set";
-import { linkedFlavors, type LinkedFlavor } from "../placement/flavors";
+import { linkedFlavors, nodePoolsBehind, type LinkedFlavor } from "../placement/flavors";
 import { choiceOf, type Choice } from "../placement/fleets";
 import { Stop, orStop } from "../placement/inquiry";
 import { doubtOnLabel } from "../placement/karpenter/labels";
@@ -87,7 +87,7 @@ function checkProvisioning(queue: Doc<ClusterQueue>, objects: ObjectSet, report:
     report.check([name, listed, onFlavors], ([name, listed, chosen = []]) => {
       const supplied = listed
         .filter((flavor) => chosen.length === 0 || chosen.includes(flavor))
-        .filter((flavor) => objects.index(linkedFlavors).get(flavor)?.nodePools.length);
+        .filter((flavor) => nodePoolsBehind(flavor, objects).length > 0);
       if (supplied.length === 0) return;
       const fault = `The check ${quote(name)} waits for an answer to a ProvisioningRequest, and Karpenter gives none, so it holds up the jobs of ${series(supplied.map(quote), "and")}.`;
       const wayOut = (field: string): string =>

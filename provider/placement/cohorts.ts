@@ -1,10 +1,17 @@
 /** Trees of cohorts, and what a queue can borrow in one. */
 import { remembered } from "../core/data";
-import { peek, type Val } from "../core/held";
+import { derive, peek, type Val } from "../core/held";
 import { CLUSTER_QUEUE, cohortOf } from "../objects/kueue/cluster-queue";
 import { COHORT } from "../objects/kueue/cohort";
+import type { Quota } from "../objects/kueue/resource-groups";
 import { ObjectSet } from "../objects/set";
+import { amount } from "../units/quantity";
 import type { QuotaHolder } from "./flavors";
+
+/** The cohort of a ClusterQueue, or the parent of a Cohort. */
+export function parentOf(holder: QuotaHolder): Val<string> | undefined {
+  return holder.is(CLUSTER_QUEUE) ? cohortOf(holder.body) : holder.body.spec?.parentName;
+}
 
 /** The cohort and its ancestors, each once. */
 export function lineOf(name: Val<string> | undefined, objects: ObjectSet): string[] {
@@ -54,24 +61,32 @@ export interface Share {
   lendingLimit?: bigint;
 }
 
+export function shareOf({ nominalQuota, borrowingLimit, lendingLimit }: Quota): Val<Share> {
+  return derive([nominalQuota, borrowingLimit, lendingLimit], ([nominal, borrowing, lending]) => ({
+    nominal: amount(nominal),
+    borrowingLimit: borrowing === undefined ? undefined : amount(borrowing),
+    lendingLimit: lending === undefined ? undefined : amount(lending),
+  }));
+}
+
 /**
  * The most that each member can hold while all others are idle
  * (kubernetes-sigs/kueue: pkg/cache/scheduler/resource_node.go, `potentialAvailable`).
  */
-export function mostAvailable(root: Member, shareOf: (member: Member) => Share | undefined): Map<Member, bigint> {
+export function mostAvailable(root: Member, shareFor: (member: Member) => Share | undefined): Map<Member, bigint> {
   const least = (value: bigint, limit: bigint = value): bigint => (limit < value ? limit : value);
   const below = new Map<Member, bigint>();
-  const lent = (member: Member): bigint => least(below.get(member) ?? 0n, shareOf(member)?.lendingLimit);
+  const lent = (member: Member): bigint => least(below.get(member) ?? 0n, shareFor(member)?.lendingLimit);
   const members = membersOf(root);
   for (const member of members.toReversed())
     below.set(
       member,
-      member.children.reduce((sum, child) => sum + lent(child), shareOf(member)?.nominal ?? 0n),
+      member.children.reduce((sum, child) => sum + lent(child), shareFor(member)?.nominal ?? 0n),
     );
   const most = new Map<Member, bigint>();
   for (const member of members) {
     const fromOthers = member.parent ? (most.get(member.parent) ?? 0n) - lent(member) : 0n;
-    most.set(member, (below.get(member) ?? 0n) + least(fromOthers, shareOf(member)?.borrowingLimit));
+    most.set(member, (below.get(member) ?? 0n) + least(fromOthers, shareFor(member)?.borrowingLimit));
   }
   return most;
 }

@@ -98,6 +98,11 @@ export function linkedFlavors(objects: ObjectSet): Map<string, LinkedFlavor> {
   return new Map(names.filter(Boolean).map((name) => [name, link(name)]));
 }
 
+/** Empty for a flavor that the objects do not name. */
+export function nodePoolsBehind(flavor: string, objects: ObjectSet): Doc<NodePool>[] {
+  return objects.index(linkedFlavors).get(flavor)?.nodePools ?? [];
+}
+
 /** For each flavor with NodePools, the flavors that have the same ones, and so share their limits. For `ObjectSet.index`. */
 export function flavorsAlike(objects: ObjectSet): Map<LinkedFlavor, LinkedFlavor[]> {
   const linked = [...objects.index(linkedFlavors).values()].filter(({ nodePools }) => nodePools.length > 0);

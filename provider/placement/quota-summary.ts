@@ -1,12 +1,12 @@
 /** Who may use how much of each flavor. */
 import { groupBy } from "../core/data";
-import { Held, derive, peek, type Val } from "../core/held";
+import { Held, peek, type Val } from "../core/held";
 import { isBoundless } from "../objects/kueue/amounts";
 import { CLUSTER_QUEUE } from "../objects/kueue/cluster-queue";
 import { COHORT } from "../objects/kueue/cohort";
 import { ObjectSet } from "../objects/set";
 import { amount, formatQuantity, totalOf } from "../units/quantity";
-import { cohortTrees, membersOf, mostAvailable, type Member, type Share } from "./cohorts";
+import { cohortTrees, membersOf, mostAvailable, shareOf, type Member, type Share } from "./cohorts";
 import { flavorsAlike, limitsOn, linkedFlavors, type HeldQuota, type LinkedFlavor } from "./flavors";
 
 export type Figure = bigint | "unbounded" | "unknown";
@@ -44,14 +44,6 @@ function nominalOf(quotas: HeldQuota[], resource: string): Figure {
     quotas.map(({ nominalQuota }) => nominalQuota),
     resource,
   );
-}
-
-function shareOf({ nominalQuota, borrowingLimit, lendingLimit }: HeldQuota): Val<Share> {
-  return derive([nominalQuota, borrowingLimit, lendingLimit], ([nominal, borrowing, lending]) => ({
-    nominal: amount(nominal),
-    borrowingLimit: borrowing === undefined ? undefined : amount(borrowing),
-    lendingLimit: lending === undefined ? undefined : amount(lending),
-  }));
 }
 
 function queueFigures(root: Member, quotas: HeldQuota[], resource: string): QueueFigures[] {

@@ -8,7 +8,7 @@ import { shapeOfPods } from "../live/shapes";
 import type { View } from "../live/view";
 import { spanText } from "../live/words";
 import { NODE_POOL } from "../machines/clouds";
-import { linkedFlavors } from "../placement/flavors";
+import { nodePoolsBehind } from "../placement/flavors";
 import { Stop } from "../placement/inquiry";
 import type { PodSet } from "../placement/job";
 import type { Launch } from "../placement/karpenter/launch";
@@ -28,7 +28,7 @@ const CONTAINER_FAULTS = /^(ImagePullBackOff|ErrImage|InvalidImageName|CreateCon
 function nodePoolsOf({ job, pod, view }: Wait, result: Launch | Stop): string[] {
   const named = entry(pod.spec?.nodeSelector, NODE_POOL);
   if (named !== undefined) return [named];
-  const behind = flavorsOf(job).flatMap((flavor) => view.objects.index(linkedFlavors).get(flavor)?.nodePools ?? []);
+  const behind = flavorsOf(job).flatMap((flavor) => nodePoolsBehind(flavor, view.objects));
   const found = result instanceof Stop ? [] : result.nodes.map(({ nodePool }) => nodePool);
   return unique([...found, ...behind.map(({ id }) => id.name)]);
 }

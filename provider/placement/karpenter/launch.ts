@@ -9,7 +9,7 @@ import { NODE_POOL_KIND } from "../../objects/node-pool/kind";
 import type { NodePool } from "../../objects/node-pool/schema";
 import { ONE } from "../../units/quantity";
 import type { Doubt, NodeCause } from "../causes";
-import { linkedFlavors } from "../flavors";
+import { nodePoolsBehind } from "../flavors";
 import { Stop, orStop, splitStops, type Inquiry } from "../inquiry";
 import type { PodSet } from "../job";
 import { candidateOf, tooFewValues, type Candidate } from "./candidates";
@@ -36,7 +36,7 @@ function nodePoolsFor(pods: Released, { objects, isAbsent }: Inquiry): [all: Doc
     throw new Stop("unknown", { type: "not-given", object: `${NODE_POOL_KIND.name}/${named}` });
   }
   const rank = ({ body: { spec } }: Doc<NodePool>): number => (isSet(spec.replicas) ? 101 : (peek(spec.weight) ?? 0));
-  const own = pods.flavors.flatMap((name) => objects.index(linkedFlavors).get(name)?.nodePools ?? []);
+  const own = pods.flavors.flatMap((name) => nodePoolsBehind(name, objects));
   // Of equal weights, the name that sorts last comes first (pkg/utils/nodepool/nodepool.go, `OrderByWeight`).
   const all = objects.all(NODE_POOL_KIND).toSorted((a, b) => rank(b) - rank(a) || (a.id.name > b.id.name ? -1 : 1));
   return [all, own.map(({ id }) => id.name)];

@@ -7,7 +7,7 @@ import {
   PROVISIONING_REQUEST_CONFIG,
 } from "../../objects/kueue/admission-checks";
 import type { ClusterQueue } from "../../objects/kueue/cluster-queue";
-import { linkedFlavors } from "../flavors";
+import { nodePoolsBehind } from "../flavors";
 import { Stop, plain, type Inquiry } from "../inquiry";
 import type { PodSet } from "../job";
 
@@ -53,7 +53,7 @@ function needsRequest(podSets: PodSet[], config: string | undefined, { objects }
 export function awaitChecks(checks: Check[], podSets: PodSet[], flavors: string[], inquiry: Inquiry): void {
   for (const { name, onFlavors, controller, config } of checks) {
     const checked = flavors.filter((flavor) => onFlavors.length === 0 || onFlavors.includes(flavor));
-    const isKarpenters = checked.some((flavor) => inquiry.objects.index(linkedFlavors).get(flavor)?.nodePools.length);
+    const isKarpenters = checked.some((flavor) => nodePoolsBehind(flavor, inquiry.objects).length > 0);
     if (controller === PROVISIONING_REQUEST && isKarpenters && needsRequest(podSets, config, inquiry))
       throw new Stop("never-admitted", { type: "provisioning-request", check: name });
     if (checked.length > 0 || onFlavors.length === 0)

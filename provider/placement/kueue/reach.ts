@@ -6,10 +6,9 @@ import { cohortOf, type ClusterQueue } from "../../objects/kueue/cluster-queue";
 import { COHORT } from "../../objects/kueue/cohort";
 import { isListed } from "../../objects/kueue/resource-groups";
 import type { ObjectSet } from "../../objects/set";
-import { amount } from "../../units/quantity";
-import { cohortTrees, membersOf, mostAvailable, type Member, type Share } from "../cohorts";
+import { cohortTrees, membersOf, mostAvailable, parentOf, shareOf, type Member, type Share } from "../cohorts";
 import { linkedFlavors, quotaHolders, type HeldQuota, type QuotaHolder } from "../flavors";
-import { hidden, opened, plain } from "../inquiry";
+import { hidden, opened } from "../inquiry";
 
 interface Trees {
   members: Map<unknown, Member>;
@@ -20,8 +19,6 @@ interface Trees {
 }
 
 function trees(objects: ObjectSet): Trees {
-  const parentOf = (doc: QuotaHolder): unknown =>
-    doc.is(COHORT) ? doc.body.spec?.parentName : cohortOf((doc as Doc<ClusterQueue>).body);
   const members = cohortTrees(objects).flatMap(membersOf);
   return {
     members: new Map(members.map((member) => [member.doc, member])),
@@ -32,13 +29,6 @@ function trees(objects: ObjectSet): Trees {
     ),
     most: new Map(),
   };
-}
-
-function shareOf({ nominalQuota, borrowingLimit, lendingLimit, holder }: HeldQuota): Share {
-  const [nominal = 0n, borrowing, lending] = plain([nominalQuota, borrowingLimit, lendingLimit], holder).map((text) =>
-    text === undefined ? undefined : amount(text),
-  );
-  return { nominal, borrowingLimit: borrowing, lendingLimit: lending };
 }
 
 const holders = new WeakMap<HeldQuota[], Map<unknown, HeldQuota>>();
@@ -64,7 +54,7 @@ export class Reach {
     this.quotas = objects.index(linkedFlavors).get(flavor)?.quotas.get(resource) ?? [];
     const own = byHolder(this.quotas).get(queue);
     if (!own) throw hidden(queue);
-    this.own = shareOf(own);
+    this.own = opened(shareOf(own), queue);
   }
 
   /** The cohorts above the queue, nearest first. */
@@ -85,7 +75,10 @@ export class Reach {
       const share = (member: Member): Share => {
         const quota = held.get(member.doc);
         // With nothing to lend, the top of a part of the tree counts as a root.
-        return { ...(quota ? shareOf(quota) : { nominal: 0n }), ...(member === top && { lendingLimit: 0n }) };
+        return {
+          ...(quota ? opened(shareOf(quota), quota.holder) : { nominal: 0n }),
+          ...(member === top && { lendingLimit: 0n }),
+        };
       };
       return mostAvailable(top, share);
     });

@@ -5,6 +5,7 @@ import type { Cohort } from "../../objects/kueue/cohort";
 import { quotasIn, type Quota, type ResourceGroup } from "../../objects/kueue/resource-groups";
 import type { AnyObject } from "../../objects/metadata";
 import type { ObjectSet } from "../../objects/set";
+import type { Share } from "../../placement/cohorts";
 import { quotaHolders } from "../../placement/flavors";
 import { amount } from "../../units/quantity";
 import type { Effect } from "../effect";
@@ -16,12 +17,9 @@ import { unreadAmong } from "../neighbours";
 export type Holder = AnyObject & { spec?: Pick<NonNullable<Cohort["spec"]>, "resourceGroups" | "fairSharing"> };
 
 /** One resource of one flavor, as amounts. */
-export interface Amounts {
+export interface Amounts extends Share {
   flavor: string;
   resource: string;
-  nominal: bigint;
-  borrowingLimit?: bigint;
-  lendingLimit?: bigint;
 }
 
 export function amountOf(text: string | undefined): bigint | undefined {
