@@ -5,7 +5,7 @@ import { peek, type Val } from "../core/held";
 import type { Path } from "../core/path";
 import { plural, quote, series } from "../core/words";
 import { isEc2 } from "../machines/clouds";
-import { chargeOf, mostNodes, mostOf, roomFor } from "../machines/limits";
+import { chargeOf, mostNodes, mostOf, roomFor, type Most } from "../machines/limits";
 import { amountOf, type Amounts, type Machine } from "../machines/machine";
 import { DEVICES, DISK, acceleratorsOf } from "../machines/resources";
 import { roundedDown, someOf } from "../machines/wording";
@@ -83,7 +83,7 @@ function deliverable(fleet: Fleet, resource: string): ((machine: Machine) => big
 }
 
 /** For each NodePool, the most that its nodes give pods. Undefined if one has no known bound. */
-function mostsOf(fleets: Fleet[], resource: string): { total: bigint; limited: string[] }[] | undefined {
+function mostsOf(fleets: Fleet[], resource: string): Most[] | undefined {
   const mosts = fleets.map((fleet) => {
     const worth = deliverable(fleet, resource);
     if (!worth) return DEVICES.includes(resource) && !offers(fleet, resource) ? { total: 0n, limited: [] } : undefined;

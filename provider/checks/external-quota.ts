@@ -1,12 +1,13 @@
 /** Quota that one pool holds of another pool's flavor. */
 import { unique } from "../core/data";
 import { warningRule, type Report } from "../core/findings";
-import { peek, type Val } from "../core/held";
+import type { Val } from "../core/held";
 import { quote } from "../core/words";
 import { isBoundless } from "../objects/kueue/amounts";
 import type { ObjectSet } from "../objects/set";
 import { limitsOn, linkedFlavors, type HeldQuota, type LinkedFlavor } from "../placement/flavors";
-import { amount, formatQuantity, totalOf } from "../units/quantity";
+import { formatQuantity, totalOf } from "../units/quantity";
+import { isSome } from "./flavor-traits";
 
 const ON_TOP = warningRule(
   "external-quota-on-top",
@@ -29,7 +30,7 @@ function amountsOf(quotas: HeldQuota[]): Val<string>[] {
 }
 
 function checkResource(flavor: LinkedFlavor, resource: string, quotas: HeldQuota[], report: Report): void {
-  const claims = quotas.filter((quota) => isExternal(flavor, quota) && amount(peek(quota.nominalQuota) ?? "1") > 0n);
+  const claims = quotas.filter((quota) => isExternal(flavor, quota) && isSome(quota.nominalQuota));
   if (claims.length === 0) return;
   const own = quotas.filter(({ holder }) => holder.pool === flavor.doc?.pool);
   report.check([amountsOf(claims), amountsOf(own), limitsOn(flavor, resource)], ([claimed, kept, limits]) => {

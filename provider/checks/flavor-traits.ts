@@ -3,14 +3,20 @@ import { derive, entriesOf, peek, type Val } from "../core/held";
 import { isDevice } from "../machines/devices";
 import { STANDARD_RESOURCES } from "../machines/resources";
 import { isBoundless } from "../objects/kueue/amounts";
+import type { Quota } from "../objects/kueue/resource-groups";
 import type { Taint } from "../objects/taint";
 import type { LinkedFlavor } from "../placement/flavors";
 import { untolerated } from "../placement/selectors";
 import { amount } from "../units/quantity";
 
-/** An amount that is unknown may well be some. */
-function isSome(value: Val<string>): boolean {
+/** An amount that is unknown may well be some, and a limit that is not set allows some. */
+export function isSome(value: Val<string> | undefined): boolean {
   return amount(peek(value) ?? "1") > 0n;
+}
+
+/** Whether the quota is known to stand for no limit. */
+export function hasNoBound({ nominalQuota, name }: Quota): boolean {
+  return isBoundless(peek(nominalQuota) ?? "0", peek(name) ?? "");
 }
 
 export function hasQuota({ quotas }: LinkedFlavor, resource: string): boolean {
@@ -31,9 +37,7 @@ export function devicesOf(flavor: LinkedFlavor): string[] {
 /** Whether a job that needs no device always fits, so that Kueue never tries a later flavor for it. */
 export function neverFills(flavor: LinkedFlavor): boolean {
   if (flavor.quotas.size === 0) return !limitsOf(flavor).some(([resource]) => STANDARD_RESOURCES.includes(resource));
-  return STANDARD_RESOURCES.every((resource) =>
-    (flavor.quotas.get(resource) ?? []).every(({ nominalQuota }) => isBoundless(peek(nominalQuota) ?? "0", resource)),
-  );
+  return STANDARD_RESOURCES.every((resource) => (flavor.quotas.get(resource) ?? []).every(hasNoBound));
 }
 
 /** A ResourceFlavor's labels, and what else a job has to pass. */

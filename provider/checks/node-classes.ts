@@ -20,7 +20,7 @@ import { cloudOfPool, type NodePool } from "../objects/node-pool/schema";
 import { termsOf } from "../objects/node-pool/terms";
 import type { ObjectSet } from "../objects/set";
 import { linkedFlavors, type LinkedFlavor, type QuotaHolder } from "../placement/flavors";
-import { amount } from "../units/quantity";
+import { hasQuota } from "./flavor-traits";
 
 const OTHER_SYSTEM = warningRule(
   "os-not-in-family",
@@ -100,9 +100,8 @@ function checkSelected(nodePools: Doc<NodePool>[], nodeClass: Doc<Ec2NodeClass>,
 }
 
 /** The device may have a resource group of its own, with another flavor. */
-function hasEfaQuota({ quotas }: LinkedFlavor, { body }: QuotaHolder): boolean {
-  const own = quotas.get(EFA);
-  if (own) return own.some(({ nominalQuota }) => amount(peek(nominalQuota) ?? "1") > 0n);
+function hasEfaQuota(flavor: LinkedFlavor, { body }: QuotaHolder): boolean {
+  if (flavor.quotas.has(EFA)) return hasQuota(flavor, EFA);
   const groups = body.spec?.resourceGroups;
   return !isListed(groups) || coveredIn(groups).some(({ item }) => (peek(item) ?? EFA) === EFA);
 }

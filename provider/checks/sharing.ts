@@ -5,7 +5,6 @@ import { isUnknown, peek, type Val } from "../core/held";
 import { quote } from "../core/words";
 import { Doc } from "../objects/doc";
 import { KUEUE } from "../objects/kind";
-import { isBoundless } from "../objects/kueue/amounts";
 import { CLUSTER_QUEUE, cohortOf, type ClusterQueue } from "../objects/kueue/cluster-queue";
 import { COHORT } from "../objects/kueue/cohort";
 import { LOCAL_QUEUE, type LocalQueue } from "../objects/kueue/local-queue";
@@ -14,6 +13,7 @@ import { ObjectSet } from "../objects/set";
 import { lineOf } from "../placement/cohorts";
 import { quotaHolders, type QuotaHolder } from "../placement/flavors";
 import { ONE, amount } from "../units/quantity";
+import { hasNoBound, isSome } from "./flavor-traits";
 
 const CYCLE = stricter(
   errorRule(
@@ -61,7 +61,7 @@ function keyOfQuota({ flavor, name }: Quota): string {
 
 /** `queues` are those of one tree of cohorts. `isOpen` says that it may have more than are given. */
 function checkReclaim(queues: Doc<ClusterQueue>[], isOpen: boolean, report: Report): void {
-  const isAboveZero = (limit: Val<string> | undefined): boolean => !isUnknown(limit) && amount(peek(limit) ?? "1") > 0n;
+  const isAboveZero = (limit: Val<string> | undefined): boolean => !isUnknown(limit) && isSome(limit);
   const weak = queues.filter(({ body }) => peek(body.spec?.preemption?.reclaimWithinCohort) !== "Any");
   if (weak.length === 0) return;
   const wants = queues.flatMap((queue) =>
@@ -74,7 +74,7 @@ function checkReclaim(queues: Doc<ClusterQueue>[], isOpen: boolean, report: Repo
     const isLent = (quota: Quota): boolean =>
       isAboveZero(quota.nominalQuota) &&
       isAboveZero(quota.lendingLimit) &&
-      !isBoundless(peek(quota.nominalQuota) ?? "0", peek(quota.name) ?? "") &&
+      !hasNoBound(quota) &&
       (isOpen || (borrowers.get(keyOfQuota(quota)) ?? []).some(({ queue }) => queue !== lender));
     if (!quotasIn(lender.body.spec?.resourceGroups).some(isLent)) continue;
     report.check(lender.body.spec?.preemption?.reclaimWithinCohort, () =>

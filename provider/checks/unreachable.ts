@@ -4,13 +4,11 @@ import { warningRule, type Report } from "../core/findings";
 import { derive, peek } from "../core/held";
 import { quote } from "../core/words";
 import { NODE_POOL } from "../machines/clouds";
-import { isBoundless } from "../objects/kueue/amounts";
 import { CLUSTER_QUEUE, cohortOf } from "../objects/kueue/cluster-queue";
 import { isListed } from "../objects/kueue/resource-groups";
 import type { ObjectSet } from "../objects/set";
 import { flavorOrders, linkedFlavors, type HeldQuota, type LinkedFlavor } from "../placement/flavors";
-import { amount } from "../units/quantity";
-import { gateOf, opensBoth } from "./flavor-traits";
+import { gateOf, hasNoBound, isSome, opensBoth } from "./flavor-traits";
 
 export const UNREACHABLE = warningRule(
   "flavor-unreachable",
@@ -18,11 +16,11 @@ export const UNREACHABLE = warningRule(
 );
 
 function mayBorrow({ holder, borrowingLimit }: HeldQuota): boolean {
-  return !holder.is(CLUSTER_QUEUE) || (cohortOf(holder.body) !== undefined && amount(peek(borrowingLimit) ?? "1") > 0n);
+  return !holder.is(CLUSTER_QUEUE) || (cohortOf(holder.body) !== undefined && isSome(borrowingLimit));
 }
 
 function isNone(quota: HeldQuota): boolean {
-  return amount(peek(quota.nominalQuota) ?? "1") === 0n && !mayBorrow(quota);
+  return !isSome(quota.nominalQuota) && !mayBorrow(quota);
 }
 
 /** Every pod counts against `pods`, where a queue covers that. */
@@ -46,9 +44,7 @@ function checkQuota(flavor: LinkedFlavor, report: Report): void {
 
 function hasRoomForAll(earlier: LinkedFlavor, later: LinkedFlavor): boolean {
   const resources = [...later.quotas.keys()];
-  const isEndless = (resource: string): boolean =>
-    earlier.quotas.get(resource)?.every(({ nominalQuota }) => isBoundless(peek(nominalQuota) ?? "0", resource)) ??
-    false;
+  const isEndless = (resource: string): boolean => earlier.quotas.get(resource)?.every(hasNoBound) ?? false;
   return (
     resources.length > 0 &&
     resources.every((resource) => isEndless(resource) || later.quotas.get(resource)!.every(isNone))
