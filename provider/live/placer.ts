@@ -8,7 +8,7 @@ import { detourFor, type Detour } from "../placement/detour";
 import { Inquiry, Stop, orStop, type IsAbsent } from "../placement/inquiry";
 import type { Job, PodSet } from "../placement/job";
 import { candidateOf, type Candidate } from "../placement/karpenter/candidates";
-import { launch, type Launch } from "../placement/karpenter/launch";
+import { launch, rememberingLaunch, type Launch, type Released } from "../placement/karpenter/launch";
 import { place, type Placement } from "../placement/place";
 
 function within<V>(known: WeakMap<object, Map<string, V>>, shape: object, key: string, make: () => V): V {
@@ -19,8 +19,14 @@ function within<V>(known: WeakMap<object, Map<string, V>>, shape: object, key: s
   );
 }
 
+/** Jobs of one shape differ only in what Kueue has admitted of them. */
+function admissionKey(podSets: Released[]): string {
+  return JSON.stringify(podSets.map(({ flavors, count }) => [flavors, count]));
+}
+
 export class Placer {
   private readonly placements = new WeakMap<object, Map<string, Placement>>();
+  private readonly launchers = new WeakMap<PodSet[], typeof launch>();
   private readonly launches = new WeakMap<object, Map<string, Launch | Stop>>();
   private readonly candidates = new WeakMap<object, Map<string, Candidate | Stop>>();
   private readonly detours = new WeakMap<Placement, Detour | undefined>();
@@ -33,12 +39,7 @@ export class Placer {
   /** On an idle cluster. Jobs of one shape in one queue get the same object. */
   place(job: Job | Stop): Placement {
     if (job instanceof Stop) return place(this.objects, job);
-    const launchOnce: typeof launch = (released, inquiry) => {
-      const key = JSON.stringify(released.map(({ flavors, count }) => [flavors, count]));
-      const found = within(this.launches, job.podSets, key, () => orStop(() => launch(released, inquiry)));
-      if (found instanceof Stop) throw found;
-      return found;
-    };
+    const launchOnce = remembered(this.launchers, job.podSets, () => rememberingLaunch(admissionKey));
     return within(this.placements, job.podSets, `${job.namespace}/${job.queue}`, () =>
       place(this.objects, job, this.isAbsent, launchOnce),
     );

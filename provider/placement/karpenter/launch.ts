@@ -1,5 +1,5 @@
 /** Whether all of a job's pods get a node, once Kueue has let them go. */
-import { entry, unique } from "../../core/data";
+import { entry, remembered, unique } from "../../core/data";
 import { isSet, peek } from "../../core/held";
 import { NODE_POOL } from "../../machines/clouds";
 import { mostNodes, mostOf } from "../../machines/limits";
@@ -111,4 +111,14 @@ export function launch(podSets: Released[], inquiry: Inquiry): Launch {
   const [machines, stops] = splitStops(ordered.map((pods) => orStop(() => launchPods(pods, packing, inquiry))));
   if (stops.length > 0) throw stops.find(({ verdict }) => verdict === "no-node") ?? stops[0];
   return { nodes: packing.nodes, machines: unique(machines.flat()).sort(byPrice) };
+}
+
+/** A `launch` that answers once for each key. Only the first inquiry with a key gets the notes. */
+export function rememberingLaunch(keyOf: (podSets: Released[]) => string): typeof launch {
+  const known = new Map<string, Launch | Stop>();
+  return (podSets, inquiry) => {
+    const found = remembered(known, keyOf(podSets), () => orStop(() => launch(podSets, inquiry)));
+    if (found instanceof Stop) throw found;
+    return found;
+  };
 }

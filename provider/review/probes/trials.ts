@@ -4,9 +4,9 @@ import type { Doc } from "../../objects/doc";
 import { LOCAL_QUEUE } from "../../objects/kueue/local-queue";
 import type { ObjectSet } from "../../objects/set";
 import type { Cause } from "../../placement/causes";
-import { Stop, orStop, type IsAbsent } from "../../placement/inquiry";
+import type { IsAbsent } from "../../placement/inquiry";
 import type { Job } from "../../placement/job";
-import { launch, type Launch } from "../../placement/karpenter/launch";
+import { rememberingLaunch, type Released } from "../../placement/karpenter/launch";
 import { barOf, place, type Placement } from "../../placement/place";
 import type { Stack } from "../judge";
 import { groundOf } from "./ground";
@@ -35,21 +35,15 @@ function groundsOf({ docs }: ObjectSet): string {
 }
 
 /** The probes of many teams come to the same nodes. */
-function rememberingLaunch(): typeof launch {
-  const known = new Map<string, Launch | Stop>();
-  return (podSets, inquiry) => {
-    const key = canonical(
-      podSets.map(({ requests, nodeSelector, tolerations, flavors }) => [
-        Object.keys(requests),
-        nodeSelector,
-        tolerations,
-        flavors,
-      ]),
-    );
-    const found = remembered(known, key, () => orStop(() => launch(podSets, inquiry)));
-    if (found instanceof Stop) throw found;
-    return found;
-  };
+function launchKey(podSets: Released[]): string {
+  return canonical(
+    podSets.map(({ requests, nodeSelector, tolerations, flavors }) => [
+      Object.keys(requests),
+      nodeSelector,
+      tolerations,
+      flavors,
+    ]),
+  );
 }
 
 function setbackOf(
@@ -77,8 +71,8 @@ export function trialsOf(stack: Stack): Trials {
   // A namespace that is declared only now may well have been there.
   const isNew: IsAbsent = (kind, name) =>
     has.has(`${kind}/${name}`) && !had.has(`${kind}/${name}`) && kind !== "Namespace";
-  const launchBefore = rememberingLaunch();
-  const launchAfter = groundsOf(sets[0]) === groundsOf(sets[1]) ? launchBefore : rememberingLaunch();
+  const launchBefore = rememberingLaunch(launchKey);
+  const launchAfter = groundsOf(sets[0]) === groundsOf(sets[1]) ? launchBefore : rememberingLaunch(launchKey);
   const placeBefore = (job: Job): Placement => place(sets[0], job, isNew, launchBefore);
   const placeAfter = (job: Job): Placement => place(sets[1], job, isGone, launchAfter);
   const kept = new Set(doorsOf(sets[1]));
