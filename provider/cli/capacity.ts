@@ -162,7 +162,7 @@ function asText(capacity: Capacity, hasClusters: boolean): string {
 }
 
 function footer(all: Capacity[]): string[] {
-  const total = all.every(({ ceiling }) => ceiling) ? totalCeiling(all.map(({ ceiling }) => ceiling!)) : undefined;
+  const total = totalCeiling(all.map(({ ceiling }) => ceiling));
   const lines =
     all.length > 1 && total !== undefined ? [`All NodePools together: at most ${byHourAndMonth(total)}.`] : [];
   if (all.some(({ machines }) => machines.length > 0))

@@ -48,7 +48,9 @@ export function ceilingOf(nodePool: Doc<NodePool>, objects: ObjectSet): Val<Ceil
   return isPaused ? derive(limits, () => ({ hourly: 0 })) : derive(fleetOf(nodePool, objects), ceilingOfFleet);
 }
 
-export function totalCeiling(ceilings: readonly Ceiling[]): number | undefined {
-  if (ceilings.some(({ hourly }) => hourly === undefined)) return undefined;
-  return Math.round(ceilings.reduce((sum, { hourly }) => sum + hourly! * SCALE, 0)) / SCALE;
+/** Undefined if one is not known, or has no figure. */
+export function totalCeiling(ceilings: readonly (Ceiling | undefined)[]): number | undefined {
+  const figures = ceilings.map((ceiling) => ceiling?.hourly);
+  if (!figures.every((hourly) => hourly !== undefined)) return undefined;
+  return Math.round(figures.reduce((sum, hourly) => sum + hourly * SCALE, 0)) / SCALE;
 }

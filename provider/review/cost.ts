@@ -5,7 +5,7 @@ import type { Doc } from "../objects/doc";
 import { NODE_POOL_KIND } from "../objects/node-pool/kind";
 import type { NodePool } from "../objects/node-pool/schema";
 import type { ObjectSet } from "../objects/set";
-import { ceilingOf, totalCeiling, type Ceiling } from "../placement/cost";
+import { ceilingOf, totalCeiling } from "../placement/cost";
 import type { Stack } from "./judge";
 import { named } from "./neighbours";
 import { nameOf } from "./resource";
@@ -16,24 +16,17 @@ export interface HourlyCost {
   after: number | null;
 }
 
-function totalOf(pools: [Doc<NodePool>, ObjectSet][]): number | null {
-  const ceilings = pools.map(
-    ([pool, objects]): Ceiling => peek(ceilingOf(pool, objects)) ?? { cause: "no-types", types: [] },
-  );
-  return totalCeiling(ceilings) ?? null;
-}
-
 function costOf(stacks: Stack[], poolsIn: (objects: ObjectSet) => Doc<NodePool>[]): HourlyCost {
-  const total = (side: "before" | "after"): number | null =>
-    totalOf(
-      stacks.flatMap((stack) => poolsIn(stack[side]).map((pool): [Doc<NodePool>, ObjectSet] => [pool, stack[side]])),
-    );
+  const total = (side: "before" | "after"): number | null => {
+    const ceilings = stacks.flatMap((stack) => poolsIn(stack[side]).map((pool) => peek(ceilingOf(pool, stack[side]))));
+    return totalCeiling(ceilings) ?? null;
+  };
   return { before: total("before"), after: total("after") };
 }
 
 /** Undefined unless the object is a NodePool whose ceiling moves. */
 export function movedCost(doc: Doc, stack: Stack): HourlyCost | undefined {
-  if (doc.kind !== (NODE_POOL_KIND as unknown)) return undefined;
+  if (!doc.is(NODE_POOL_KIND)) return undefined;
   const cost = costOf([stack], (objects) => [named(objects, NODE_POOL_KIND, nameOf(doc)) ?? []].flat());
   return cost.before === cost.after ? undefined : cost;
 }

@@ -18,7 +18,7 @@ import type { Effect } from "./effect";
 import { Field } from "./field";
 import type { Stack } from "./judge";
 import { widerChoice } from "./karpenter/consolidation";
-import { amountOf, gapInTotals, unreadQuota, totals } from "./kueue/held-quota";
+import { amountOf, gapInTotals, totalQuota, unreadQuota } from "./kueue/held-quota";
 import { unreadAmong, named } from "./neighbours";
 import { nameOf } from "./resource";
 
@@ -44,13 +44,9 @@ function unreadTies(objects: ObjectSet): Effect[] {
   ];
 }
 
-/** All the quota of the flavors that select a NodePool; undefined if none covers the resource. */
+/** All the quota of the flavors that select a NodePool. */
 function quotaOn(objects: ObjectSet, pool: string, resource: string): bigint | undefined {
-  const { flavors } = objects.index(totals);
-  const amounts = (objects.index(flavorsByPool).get(pool) ?? []).flatMap(
-    (flavor) => flavors.get(nameOf(flavor))?.get(resource) ?? [],
-  );
-  return amounts.length > 0 ? amounts.reduce((a, b) => a + b) : undefined;
+  return totalQuota(objects, (objects.index(flavorsByPool).get(pool) ?? []).map(nameOf), resource);
 }
 
 function aboveLimit(limits: Field<Limits>, resource: string, quota: bigint): Effect[] {
@@ -112,11 +108,8 @@ export function limitEffects(limits: Edit<Limits>, stack: Stack): Effect[] {
 /** Quota that stands for no limit is bounded by that of some other resource. */
 function aboveNodes(name: string, resource: string, objects: ObjectSet): Effect[] {
   const flavor = objects.index(linkedFlavors).get(name);
-  const alike = (flavor && objects.index(flavorsAlike).get(flavor)) ?? [];
-  const quota = alike.reduce(
-    (sum, one) => sum + (objects.index(totals).flavors.get(one.name)?.get(resource) ?? 0n),
-    0n,
-  );
+  const alike = (flavor && objects.index(flavorsAlike).get(flavor))?.map((one) => one.name) ?? [];
+  const quota = totalQuota(objects, alike, resource) ?? 0n;
   const most = isBoundlessAmount(quota, resource)
     ? undefined
     : mostDelivered(flavor?.nodePools ?? [], resource, objects);

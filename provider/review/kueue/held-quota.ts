@@ -7,7 +7,7 @@ import type { AnyObject } from "../../objects/metadata";
 import type { ObjectSet } from "../../objects/set";
 import type { Share } from "../../placement/cohorts";
 import { quotaHolders } from "../../placement/flavors";
-import { amount } from "../../units/quantity";
+import { amount, sum } from "../../units/quantity";
 import type { Effect } from "../effect";
 import { Field } from "../field";
 import { SHOW_SAMES, type Stack } from "../judge";
@@ -72,6 +72,12 @@ export function totals(objects: ObjectSet): Totals {
     }
   }
   return found;
+}
+
+/** All the quota of the flavors; undefined if none covers the resource. */
+export function totalQuota(objects: ObjectSet, flavors: string[], resource: string): bigint | undefined {
+  const amounts = flavors.flatMap((flavor) => objects.index(totals).flavors.get(flavor)?.get(resource) ?? []);
+  return amounts.length > 0 ? sum(amounts) : undefined;
 }
 
 /** The doubt that is left if the totals after the update may lack some quota. `question` is what they should answer. */

@@ -18,7 +18,7 @@ import type { Stack } from "../judge";
 import { named } from "../neighbours";
 import { raisedQuotaEffects } from "../quota-against-limits";
 import { flavorListEffects } from "./flavor-lists";
-import { amountsIn, amountsOf, totals, type Amounts, type Holder } from "./held-quota";
+import { amountsIn, amountsOf, totalQuota, totals, type Amounts, type Holder } from "./held-quota";
 import { admitsMore, mayPreempt, rootOf } from "./preemption";
 
 const MOST_TOLD = 3;
@@ -199,7 +199,7 @@ export function newQuotaEffects(holder: Doc<Holder>, stack: Stack): Effect[] {
   if (isHeld(quotas)) return unread([quotas], hidden(["spec", "resourceGroups"], "jobs"));
   const granted = quotas.filter(({ nominal }) => nominal > 0n);
   const addsAny = ({ flavor, resource }: Amounts): boolean =>
-    !isBoundlessAmount(stack.before.index(totals).flavors.get(flavor)?.get(resource) ?? 0n, resource);
+    !isBoundlessAmount(totalQuota(stack.before, [flavor], resource) ?? 0n, resource);
   const joins = root !== undefined && (!stack.complete || isHeld(root) || stack.before.index(roots).has(root));
   return [
     ...(joins && isInUse(granted.filter(addsAny), stack)
