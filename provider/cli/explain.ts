@@ -13,7 +13,7 @@ import { jobOf } from "../sources/jobs/kinds";
 import { readJobFile, type JobFile } from "../sources/jobs/read";
 import { checkedSources } from "./check";
 import { EXIT, Unusable, type Result } from "./exit";
-import { table } from "./table";
+import { indented } from "./table";
 import { jsonWith, verdictOn } from "./verdict";
 
 export interface ExplainOptions {
@@ -88,8 +88,7 @@ function asText(title: string, { placement, advice }: Answer): string {
     ...advice.map((text, i) => [i === 0 ? "What to do" : "", text]),
     ...notes.map((note) => ["Note", tellNote(note)]),
   ];
-  const indented = rows.map((row) => ["", ...row]);
-  return `${title} ${HEADLINES[verdict]}\n${rows.length > 0 ? table(indented, 3) : ""}`;
+  return `${title} ${HEADLINES[verdict]}\n${indented(rows)}`;
 }
 
 function asJson({ placement, advice }: Answer): Fields {

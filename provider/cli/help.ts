@@ -1,23 +1,16 @@
 /** The help, made from the table of commands. */
 import { COMMANDS, type Command } from "./commands";
-import { table } from "./table";
+import { indented } from "./table";
 
 const FOOTER = `FILE is YAML or JSON, and - is standard input.
 Exit code: 0 fine; 1 errors found, a job that never runs, or the --fail-on level reached; 2 wrong call, or a file or a cluster that cannot be read.
 `;
 
-function columns(rows: string[][]): string {
-  return table(
-    rows.map((row) => ["", ...row]),
-    3,
-  );
-}
-
 export function generalHelp(): string {
   const rows = Object.entries(COMMANDS).map(([name, { files, summary }]) => [`${name} ${files.usage}`, summary]);
   return `Usage: workpool COMMAND FILE [OPTIONS]
 
-${columns(rows)}
+${indented(rows)}
 "workpool COMMAND --help" gives a command's options and an example, and "workpool --version" the version.
 ${FOOTER}`;
 }
@@ -30,7 +23,7 @@ ${summary}.
 ${details}
 
 Options:
-${columns([...rows, ["--help", "Print this help"]])}
+${indented([...rows, ["--help", "Print this help"]])}
 Example:
   ${example}
 

@@ -12,7 +12,7 @@ import { statusOf, type Status, type Waiting } from "../status/status";
 import { amount, isBytes } from "../units/quantity";
 import { viewOf, type ClusterOptions } from "./cluster";
 import { EXIT, Unusable, type Result } from "./exit";
-import { table } from "./table";
+import { indented } from "./table";
 import { terminalWidth } from "./terminal";
 
 const BAR = 20;
@@ -27,15 +27,6 @@ function gauge(used: string | null, whole: string, resource: string): [bar: stri
   const [part, all] = [amount(used), amount(whole)];
   const cells = part === 0n ? 0 : part >= all ? BAR : Math.max(1, Number((part * BigInt(BAR)) / all));
   return [`[${"#".repeat(cells).padEnd(BAR, ".")}]`, `${short(used)} of ${short(whole)}`];
-}
-
-function indented(rows: string[][]): string {
-  return rows.length > 0
-    ? table(
-        rows.map((row) => ["", "", ...row]),
-        Infinity,
-      )
-    : "";
 }
 
 function counts({ admitted, pending }: Pick<QueueStatus, "admitted" | "pending">): string {
@@ -62,7 +53,7 @@ function queueText(queue: QueueStatus): string {
     cohort && `in the cohort ${cohort}`,
     active === false && "not active",
   ];
-  return `  ${[name, ...about].filter(Boolean).join(", ")}: ${counts(queue)}\n${indented(rows)}`;
+  return `  ${[name, ...about].filter(Boolean).join(", ")}: ${counts(queue)}\n${indented(rows, 2)}`;
 }
 
 function nodePoolText(
@@ -84,7 +75,10 @@ function nodePoolText(
   const more = due.length > MOST_NODES ? ["--json lists the other nodes that have drifted."] : [];
   return [
     `  ${name}: ${about.filter(Boolean).join(", ")}\n`,
-    indented(limits.map(({ resource, used, limit }) => [resource, ...gauge(used, limit, resource)])),
+    indented(
+      limits.map(({ resource, used, limit }) => [resource, ...gauge(used, limit, resource)]),
+      2,
+    ),
     ...[...due.slice(0, MOST_NODES), ...more].map((text) => paragraph(text, width, 4)),
   ].join("");
 }

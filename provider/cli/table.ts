@@ -8,3 +8,9 @@ export function table(rows: string[][], left: number, gap: string = "  "): strin
       .trimEnd();
   return rows.map((row) => `${line(row)}\n`).join("");
 }
+
+/** A table that is aligned to the left, and indented by `depth` gaps. No rows give no text. */
+export function indented(rows: string[][], depth: number = 1): string {
+  const shifted = rows.map((row) => [...Array<string>(depth).fill(""), ...row]);
+  return rows.length > 0 ? table(shifted, Infinity) : "";
+}

@@ -37,10 +37,14 @@ export function told(sentence: string): Words {
   });
 }
 
-/** A few of the values, and how many more there are. */
+/** A few of the items, and how many more there are. */
+export function fewOf<T>(items: T[], most: number, word: (item: T) => Words): Words {
+  const few = items.slice(0, most).map((item) => word(item));
+  return [joined(few, ", "), items.length > most ? ` and ${items.length - most} more` : ""];
+}
+
 export function shownFew(values: unknown[], most: number = 3): Words {
-  const few = values.slice(0, most).map((value) => shown(value));
-  return [joined(few, ", "), values.length > few.length ? ` and ${values.length - few.length} more` : ""];
+  return fewOf(values, most, shown);
 }
 
 export function partsOf(words: Words): (string | Value)[] {

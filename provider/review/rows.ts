@@ -1,6 +1,6 @@
 /** A review as people read it, whatever it is printed in. */
 import { canonical, groupBy } from "../core/data";
-import { joined, partsOf, plainText, say, shown, type Words } from "../core/saying";
+import { fewOf, joined, partsOf, plainText, say, shown, type Words } from "../core/saying";
 import { plural } from "../core/words";
 import { unreadTexts } from "../live/words";
 import { costText } from "./cost";
@@ -32,13 +32,12 @@ export function seenOf({ sighting }: Change): Words[] {
 
 function rowOf(alike: Change[]): Row {
   const [first] = alike;
-  const more = alike.length > MOST_NAMED ? ` and ${alike.length - MOST_NAMED} more` : "";
   const differ = alike.some((change) => plainText(whyOf(change)) !== plainText(whyOf(first)));
   return {
     ...first,
     count: alike.length,
     seen: seenOf(first),
-    objects: [joined(alike.slice(0, MOST_NAMED).map(labelOf), ", "), more],
+    objects: fewOf(alike, MOST_NAMED, labelOf),
     why: [whyOf(first), differ ? say` The figures are those of ${labelOf(first)}.` : ""],
   };
 }

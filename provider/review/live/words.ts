@@ -1,6 +1,6 @@
 /** What the cluster shows of one change, in sentences and as JSON. */
 import { groupBy, unique, type Fields } from "../../core/data";
-import { bareText, joined, say, shown, shownFew, told, type Words } from "../../core/saying";
+import { bareText, fewOf, say, shown, shownFew, told, type Words } from "../../core/saying";
 import { plural } from "../../core/words";
 import type { Roll } from "../../live/roll";
 import { heldTexts, holdTexts, spanText } from "../../live/words";
@@ -32,8 +32,7 @@ function rollText({ going, waves, slots }: Roll): Words {
 function jobsText(lead: string, jobs: SightedJob[]): Words[] {
   const one = ({ name, team, runningSeconds: seconds }: SightedJob): Words =>
     say`${shown(name, 200)} (team ${shown(team)}${seconds === undefined ? "" : `, running for ${spanText(seconds)}`})`;
-  const more = jobs.length > MOST_JOBS ? ` and ${jobs.length - MOST_JOBS} more` : "";
-  return jobs.length > 0 ? [say`${lead}: ${joined(jobs.slice(0, MOST_JOBS).map(one), ", ")}${more}.`] : [];
+  return jobs.length > 0 ? [say`${lead}: ${fewOf(jobs, MOST_JOBS, one)}.`] : [];
 }
 
 function few(lines: Words[]): Words[] {
