@@ -1,9 +1,9 @@
 /** Runs `pulumi preview`. Whatever goes wrong comes back as a preview that failed. */
 import { spawnSync, type SpawnSyncReturns } from "node:child_process";
 import { statSync } from "node:fs";
-import { NotAPreview, readPreview, type Preview } from "../provider/review/preview";
+import { readPreview, type Preview } from "../provider/review/preview";
 import { MEBIBYTE } from "../provider/sources/files";
-import { MAX_PULUMI_JSON_MIB } from "../provider/sources/pulumi-json";
+import { MAX_PULUMI_JSON_MIB, NotAPreview } from "../provider/sources/pulumi-json";
 
 /** Without the last, a deletion that a failed update left pending is not among the steps. */
 const FLAGS = ["--json", "--non-interactive", "--show-sames", "--show-replacement-steps"];

@@ -7,7 +7,6 @@ import { allows, intersect, type Allowed, type Constraint } from "./matching";
 /** A requirement, or a node label read as one. Its key is normalized. */
 export interface Term extends Constraint {
   key: string;
-  minValues?: number;
 }
 
 /**

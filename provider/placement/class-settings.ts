@@ -30,7 +30,7 @@ function isQuantity(value: unknown): boolean {
   return typeof value === "number" || (typeof value === "string" && parseQuantity(value) !== undefined);
 }
 
-export function sizingOfClass(spec: Body<Ec2Spec>): Val<Sizing> {
+function sizingOfClass(spec: Body<Ec2Spec>): Val<Sizing> {
   const { amiFamily, instanceStorePolicy, networkInterfaces, kubelet = {} } = spec;
   const { maxPods, podsPerCore, kubeReserved, systemReserved, evictionHard } = kubelet;
   const parts = {

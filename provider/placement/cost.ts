@@ -30,7 +30,7 @@ export function provable(fleet: Fleet): Fleet {
   return fleet.figures === "class" ? fleet : { ...fleet, limits: limitsUnderAnyClass(fleet.limits) };
 }
 
-export function ceilingOfFleet(fleet: Fleet | undefined): Ceiling {
+function ceilingOfFleet(fleet: Fleet | undefined): Ceiling {
   if (!fleet || fleet.machines.length + fleet.strangers.length === 0) return { cause: "no-types", types: [] };
   const { machines, limits, strangers } = provable(fleet);
   if (strangers.length > 0) return { cause: "undescribed", types: strangers };

@@ -5,8 +5,6 @@ import type { Words } from "../core/saying";
 import { HOW_TO_PREVIEW as HOW, NotAPreview, PREVIEW_FIELDS, parsePulumiJson } from "../sources/pulumi-json";
 import { resourceOf, type Resource } from "./resource";
 
-export { NotAPreview };
-
 export interface Step {
   op: "same" | "create" | "update" | "replace" | "delete";
   before?: Resource;

@@ -39,7 +39,7 @@ export function parsePulumiJson(text: string): unknown {
   }
 }
 
-export function pulumiTypeOf(value: unknown): "preview" | "stack" | undefined {
+function pulumiTypeOf(value: unknown): "preview" | "stack" | undefined {
   if (!isFields(value) || "kind" in value || "name" in value) return undefined;
   if (isFields(value.deployment) && "version" in value) return "stack";
   return PREVIEW_FIELDS.some((field) => field in value) ? "preview" : undefined;

@@ -44,7 +44,7 @@ export function kindOfType(type: unknown): { apiVersion: string; kind: string } 
 }
 
 /** The object of a resource's state. None for any other resource, nor for one that only edits or reads an object. */
-export function docOfResource(state: unknown, file?: string): Doc | undefined {
+function docOfResource(state: unknown, file?: string): Doc | undefined {
   if (!isFields(state) || !isFields(state.inputs) || state.custom === false || state.external === true)
     return undefined;
   const implied = kindOfType(state.type);

@@ -19,7 +19,7 @@ export function dayOf(date: string): number {
 }
 
 /** "2026-12-20" */
-export function formatDay(day: number): string {
+function formatDay(day: number): string {
   return new Date(day * DAY_MILLISECONDS).toISOString().split("T")[0];
 }
 

@@ -31,7 +31,7 @@ export interface NodeSelectorTerm {
   matchFields?: NodeRequirement[];
 }
 
-function nodeTerm(version: string, value: Schema<string>): Schema<NodeSelectorTerm> {
+function nodeTerm(value: Schema<string>): Schema<NodeSelectorTerm> {
   const expression = fields({
     key: needed(labelKey),
     operator: needed(choice(undefined, OPERATORS)),
@@ -63,9 +63,9 @@ export const affinity = byVersion((version) => {
     [PREFERRED]: list(fields({ weight, podAffinityTerm: needed(podTerm) })),
   });
   const nodeAffinity = fields({
-    [REQUIRED]: fields({ nodeSelectorTerms: needed(list(nodeTerm(version, labelValue), 1)) }),
+    [REQUIRED]: fields({ nodeSelectorTerms: needed(list(nodeTerm(labelValue), 1)) }),
     // The API server holds only a required term to the syntax of label values.
-    [PREFERRED]: list(fields({ weight, preference: neededInCrd(version, nodeTerm(version, text())) })),
+    [PREFERRED]: list(fields({ weight, preference: neededInCrd(version, nodeTerm(text())) })),
   });
   return fields({ nodeAffinity, podAffinity: toPods, podAntiAffinity: toPods });
 });

@@ -54,7 +54,6 @@ export interface PodSpec extends Fields {
   schedulingGates?: { name: string }[];
   containers?: Container[];
   initContainers?: Container[];
-  overhead?: Texts;
 }
 
 interface ContainerStatus {

@@ -61,7 +61,7 @@ export async function list(
   resource: string,
   context: string,
   seconds: number,
-  options: Options,
+  options: Options = {},
 ): Promise<Item[] | Refusal> {
   // kubectl would take the current context.
   if (context.trim() === "") throw new Unusable('--context is empty. Give a name from "kubectl config get-contexts".');

@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { dig, groupBy } from "../../../provider/core/data";
 import { LEVELS } from "../../../provider/review/effect";
 import { markdown } from "../../../provider/review/markdown";
-import { NotAPreview } from "../../../provider/review/preview";
+import { NotAPreview } from "../../../provider/sources/pulumi-json";
 import { ROOT } from "../../../tools/project";
 import { SEED } from "../../support/arbitraries";
 import { edited, previewOf, reviewed } from "../../support/previews";
