@@ -1,6 +1,6 @@
 /** `workpool check`: every rule, on any source. */
 import { check, isJudged, type CheckOptions } from "../checks/check";
-import type { Finding } from "../core/findings";
+import { errorsIn, type Finding } from "../core/findings";
 import { plural } from "../core/words";
 import { releaseProblem } from "../machines/release";
 import { ObjectSet } from "../objects/set";
@@ -30,7 +30,7 @@ async function refuseBadIgnores(ignored: string[]): Promise<void> {
 
 function summary({ docs }: ObjectSet, findings: Finding[]): string {
   const judged = docs.filter(isJudged).length;
-  const errors = findings.filter(({ severity }) => severity === "error").length;
+  const errors = errorsIn(findings).length;
   const counts = `${plural(errors, "error")} and ${plural(findings.length - errors, "warning")}`;
   const others = judged < docs.length ? ` Passed over ${plural(docs.length - judged, "object")} of other kinds.` : "";
   return `Checked ${plural(judged, "object")}: ${counts}.${others}`;

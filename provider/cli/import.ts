@@ -5,8 +5,9 @@ import type { Found } from "../import/found";
 import { importObjects, objectsIn } from "../import/pools";
 import { typescriptProgram, yamlProgram } from "../import/programs";
 import { importSetup } from "../import/setup/setup";
-import { formatFileFinding, readDocuments } from "../sources/documents";
+import { readDocuments } from "../sources/documents";
 import { readSetup } from "../sources/live/setup";
+import { formatFileFinding } from "../sources/model";
 import { EXIT, type Result } from "./exit";
 import { writeYaml } from "./yaml";
 

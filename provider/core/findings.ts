@@ -79,6 +79,13 @@ export function hasErrors(findings: readonly Finding[]): boolean {
   return findings.some((finding) => finding.severity === "error");
 }
 
+export function errorsIn(findings: readonly Finding[]): Finding[] {
+  return findings.filter((finding) => finding.severity === "error");
+}
+
+/** For an object in Kubernetes' own words that stands in no file. */
+export const AS_WRITTEN: Subject = { origin: (path) => ({ path, isInput: false }) };
+
 const POOL_INPUTS: Subject = { origin: (path) => ({ path, isInput: true }) };
 
 /** What the reports on several subjects share. */

@@ -1,4 +1,4 @@
-import { isFields, mapLeaves } from "./data";
+import { entry, isFields, mapLeaves } from "./data";
 
 /**
  * Stands in for a Pulumi Output while the plan is made, so that the plan stays plain functions over plain data.
@@ -39,6 +39,16 @@ export function isHeld(value: unknown): value is Held<unknown> {
 
 export function isUnknown(value: unknown): value is Held<never> {
   return value instanceof Held && !value.known;
+}
+
+/** Null counts, since Pulumi and the API server both drop such a field. */
+export function isAbsent(value: unknown): boolean {
+  return !isUnknown(value) && (peek(value) ?? undefined) === undefined;
+}
+
+/** A map's entry, which is unknown if the map is. */
+export function lookUp<T>(map: Val<Record<string, T>> | undefined, key: string): Val<T> | undefined {
+  return isUnknown(map) ? map : entry(peek(map), key);
 }
 
 /** An object that is unknown or refused as a whole is read as one whose fields all are. */

@@ -5,7 +5,7 @@
 import type * as z from "zod/mini";
 import { entry, isFields, mapValues, type Fields } from "./data";
 import type { Report } from "./findings";
-import { Held, REFUSED, derive, isUnknown, peek } from "./held";
+import { Held, REFUSED, derive, isAbsent, isUnknown, peek } from "./held";
 import { locate, type Path } from "./path";
 import { defOf, notesOf, type Schema } from "./schema";
 import {
@@ -43,7 +43,7 @@ class Walk {
 
   field(schema: Schema, input: unknown, path: Path): unknown {
     const def = defOf(schema);
-    const absent = !isUnknown(input) && (peek(input) ?? undefined) === undefined;
+    const absent = isAbsent(input);
     if (def.type === "optional" || def.type === "prefault") {
       const inner = def.innerType as Schema;
       const parsed = absent ? FAILED : this.value(inner, input, path);

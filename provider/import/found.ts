@@ -51,6 +51,13 @@ export class Notes {
     this.lines.add([file, severity, label, message].filter(Boolean).join(": "));
   }
 
+  /** Of an object's copies the first is used, so one that differs from it is an error. */
+  onCopies([first, ...copies]: Found[], contentOf: (found: Found) => unknown): void {
+    const message = `It is in ${first.file} too, with another spec, and that one is used. Remove the one that is not live.`;
+    for (const copy of copies)
+      if (canonical(contentOf(copy)) !== canonical(contentOf(first))) this.add("error", copy, message);
+  }
+
   /** Speaks up if Pulumi would not get all fields of an object that it adopts. An object with no position is a cluster's. */
   onAdopted(found: Found): void {
     const message = handover(found, found.position ? undefined : found.file);
@@ -61,7 +68,7 @@ export class Notes {
   warningsOn(found: Found): Note {
     return (message, leftOut) => {
       const field = leftOut && formatPath(leftOut);
-      const faults = field ? new Doc(found.object, { origin: (path) => ({ path, isInput: false }) }).faults : [];
+      const faults = field ? new Doc(found.object).faults : [];
       const fault = faults.find(({ rule, path }) => rule === UNKNOWN_FIELD.id && formatPath(path) === field);
       this.add("warning", found, fault ? `${field} is left out. ${fault.message}` : message);
     };

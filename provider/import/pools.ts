@@ -1,6 +1,6 @@
 /** From the manifests that people have to one pool's inputs for each NodePool. */
-import { canonical, dig, groupBy, type Fields } from "../core/data";
-import { formatFinding, type Finding } from "../core/findings";
+import { dig, groupBy, type Fields } from "../core/data";
+import { errorsIn, formatFinding, type Finding } from "../core/findings";
 import { quote } from "../core/words";
 import { AWS } from "../machines/clouds";
 import { KARPENTER, KUEUE } from "../objects/kind";
@@ -43,7 +43,7 @@ function ownedClass({ group, object }: Found, note: Note): OwnedClass {
 }
 
 async function errorsOf(inputs: Fields): Promise<Finding[]> {
-  return (await plan(inputs)).findings.filter(({ severity }) => severity === "error");
+  return errorsIn((await plan(inputs)).findings);
 }
 
 /** What a pool would say against the class, if it owned it. */
@@ -79,12 +79,9 @@ class Importer {
     return inputs;
   }
 
-  /** Of an object's copies the first is used, so one that differs from it is an error. */
   private use(first: Found): void {
     this.used.add(identity(first));
-    const message = `It is in ${first.file} too, with another spec, and that one is used. Remove the one that is not live.`;
-    for (const copy of this.copies.get(identity(first))?.slice(1) ?? [])
-      if (canonical(copy.object.spec) !== canonical(first.object.spec)) this.notes.add("error", copy, message);
+    this.notes.onCopies(this.copies.get(identity(first)) ?? [first], ({ object }) => object.spec);
   }
 
   /** A class goes with the first pool that uses it, if the class is given and valid. Other pools refer to it by name. */

@@ -2,18 +2,13 @@
 import type * as z from "zod/mini";
 import { isFields, mapValues, type Fields } from "../core/data";
 import type { Report } from "../core/findings";
-import { Held, REFUSED, derive, isUnknown, peek } from "../core/held";
+import { isAbsent, Held, REFUSED, derive, isUnknown, peek } from "../core/held";
 import { defOf, notesOf, type Schema } from "../core/schema";
 import { checkLeaf, checkLength, refuseAbsence, refuseType } from "../core/shape-faults";
 import type { Body } from "./fields";
 import { fieldMeant, reportStrayField, shapeOf, unwrapped } from "./stray-fields";
 
 const INT64_LIMIT = 2 ** 63;
-
-/** The API server drops a field that is null. */
-function isAbsent(input: unknown): boolean {
-  return !isUnknown(input) && (peek(input) ?? undefined) === undefined;
-}
 
 /** What stands for a part that is unknown or was refused. */
 function unread(schema: Schema): unknown {

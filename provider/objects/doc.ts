@@ -1,5 +1,5 @@
 import { dig, type Fields } from "../core/data";
-import { Report, type Finding, type Origin, type Subject } from "../core/findings";
+import { AS_WRITTEN, Report, type Finding, type Origin, type Subject } from "../core/findings";
 import { peek, type Val } from "../core/held";
 import type { Path } from "../core/path";
 import type { AddedType } from "../machines/machine";
@@ -63,7 +63,7 @@ export class Doc<T extends AnyObject = AnyObject> implements Subject {
   /** `manifest` is the object as it was written, in any shape, and may hold `Held` leaves. */
   constructor(
     readonly manifest: Fields,
-    readonly provenance: Provenance,
+    readonly provenance: Provenance = AS_WRITTEN,
   ) {
     const [apiVersion, kind] = [textAt(manifest, "apiVersion") ?? "", textAt(manifest, "kind") ?? ""];
     this.kind = kindOf({ apiVersion, kind });

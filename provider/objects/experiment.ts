@@ -3,7 +3,7 @@
  * the controller's rules (argoproj/argo-rollouts: utils/conditions/experiments.go) and those of the ReplicaSets that it makes.
  */
 import { dig, type Fields } from "../core/data";
-import { RULES, Report, errorRule, warningRule, type Finding, type Rule } from "../core/findings";
+import { AS_WRITTEN, RULES, Report, errorRule, warningRule, type Finding, type Rule } from "../core/findings";
 import type { Path } from "../core/path";
 import { flag, integer, list, must, text } from "../core/schema";
 import { MISSING, RANGE, UNKNOWN_FIELD } from "../core/shape-faults";
@@ -101,7 +101,7 @@ function without(tree: unknown, [step, ...rest]: Path): unknown {
 }
 
 function findingsOn(spec: unknown): Finding[] {
-  const report = new Report({ origin: (path) => ({ path, isInput: false }) });
+  const report = new Report(AS_WRITTEN);
   checkReplicatedPod(readBody(podSpec(IN_CRD), spec as Fields, report), [], report);
   return report.findings;
 }

@@ -1,6 +1,6 @@
 /** The findings that a pool's author is not told of. */
 import { entry } from "../core/data";
-import { RULES, WARNING_IDS, errorRule, type Finding } from "../core/findings";
+import { errorsIn, RULES, WARNING_IDS, errorRule, type Finding } from "../core/findings";
 import { formatPath } from "../core/path";
 import { must, text, type Schema } from "../core/schema";
 import { didYouMean, quote } from "../core/words";
@@ -42,7 +42,7 @@ export function hearsOfObjects(
   ofInputs: Finding[],
   hears: (finding: Finding) => boolean,
 ): (finding: Finding) => boolean {
-  const errors = ofInputs.filter(({ severity }) => severity === "error");
+  const errors = errorsIn(ofInputs);
   const [paths, rules] = [new Set(errors.map(({ path }) => formatPath(path))), new Set(errors.map(({ rule }) => rule))];
   for (const rule of [...rules]) for (const echo of entry(ECHOES, rule) ?? []) rules.add(echo);
   const isTold = ({ path, rule, isInput }: Finding): boolean =>

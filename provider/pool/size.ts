@@ -1,5 +1,5 @@
 /** How large a tree is once written out, found without writing it. A part that is shared is measured once. */
-import { isFields } from "../core/data";
+import { isFields, remembered } from "../core/data";
 import { peek } from "../core/held";
 
 export interface Size {
@@ -24,9 +24,7 @@ export class Ruler {
     const value = peek(tree);
     if (value === undefined) return { text: 0, lines: 0, indents: 0 };
     if (!isCollection(value)) return { text: String(value).length + 1, lines: 1, indents: 0 };
-    const size = this.measured.get(value) ?? this.measureCollection(value);
-    this.measured.set(value, size);
-    return size;
+    return remembered(this.measured, value, () => this.measureCollection(value));
   }
 
   private measureCollection(collection: object): Size {

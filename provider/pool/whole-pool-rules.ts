@@ -4,6 +4,7 @@ import { Held, isUnknown } from "../core/held";
 import { formatPath, type Path } from "../core/path";
 import { quote } from "../core/words";
 import { MAX_ANNOTATION_BYTES, TOO_LARGE, annotationBytes } from "../objects/metadata";
+import { MAX_LABEL } from "../units/names";
 import { identityOf, keyOf, type Planned } from "./planned";
 import { Ruler } from "./size";
 
@@ -19,7 +20,6 @@ const POOL_TOO_LARGE = errorRule(
 );
 
 const MEBIBYTE = 2 ** 20;
-const MAX_NAME = 63;
 const MAX_OBJECTS = 5000;
 const MAX_BYTES = MEBIBYTE;
 /** Just above the longest text that Node.js can hold, `buffer.constants.MAX_STRING_LENGTH`. */
@@ -83,11 +83,11 @@ export function checkObjects(objects: Planned[], report: Report): void {
   for (const object of objects) {
     const { manifest, path } = object;
     const { name, namespace } = manifest.metadata;
-    if (name.length > MAX_NAME && !object.userNamed) {
+    if (name.length > MAX_LABEL && !object.userNamed) {
       report.add(
         LONG_NAME,
         path,
-        `The name ${quote(name)} would have ${name.length} characters, and the most is ${MAX_NAME}. Shorten the names that it is made of.`,
+        `The name ${quote(name)} would have ${name.length} characters, and the most is ${MAX_LABEL}. Shorten the names that it is made of.`,
       );
     }
     const key = `key ${manifest.kind} ${keyOf(object)}`;

@@ -1,7 +1,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import { setFlagsFromString } from "node:v8";
 import type { Fields } from "../core/data";
-import { Report, formatFinding, type Finding } from "../core/findings";
+import { errorsIn, Report, formatFinding, type Finding } from "../core/findings";
 import { itemsOf, peek, type Val } from "../core/held";
 import { TYPE } from "../core/package";
 import { plural } from "../core/words";
@@ -36,7 +36,7 @@ async function warn(pool: WorkPool, warnings: Finding[]): Promise<void> {
 }
 
 function throwOnErrors(findings: Finding[]): void {
-  const errors = findings.filter(({ severity }) => severity === "error");
+  const errors = errorsIn(findings);
   if (errors.length === 0) return;
   // The list stays empty, because the CLI prints the value at each path that is in it, secret or not.
   const message = [

@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import { check } from "../checks/check";
 import { canonical, dig, groupBy, unique } from "../core/data";
 import { NOT_READ } from "../core/file-rules";
-import type { Finding } from "../core/findings";
+import { errorsIn, type Finding } from "../core/findings";
 import { heldIn } from "../core/held";
 import { told } from "../core/saying";
 import { Doc } from "../objects/doc";
@@ -22,7 +22,7 @@ interface Side extends Sources {
 
 async function sideOf(file: string, typesFile?: string): Promise<Side> {
   const sources = await readObjects([file], typesFile);
-  const errors = [...sources.findings, ...check(sources.objects)].filter(({ severity }) => severity === "error");
+  const errors = errorsIn([...sources.findings, ...check(sources.objects)]);
   return { ...sources, file, errors };
 }
 

@@ -15,9 +15,6 @@ import { HELM } from "./templates";
 import { Unusable } from "./unusable";
 import { readYaml, type YamlDocument } from "./yaml";
 
-export { formatFileFinding } from "./model";
-export type { Document, FileFinding, Located, Position, Program, ProgramResource } from "./model";
-
 export interface Reading {
   documents: Document[];
   /** On how the files are written. What cannot be read at all is thrown as `Unusable`. */

@@ -4,8 +4,6 @@ import type { Finding, Rule } from "../core/findings";
 import { formatPath, type Path } from "../core/path";
 import type { Position } from "./syntax";
 
-export type { Position };
-
 /** Something that was written in a file. */
 export interface Located {
   /** What messages call the file. */

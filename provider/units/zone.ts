@@ -1,4 +1,5 @@
 /** Time zones, from the runtime's own database. */
+import { remembered } from "../core/data";
 import { errorRule } from "../core/findings";
 import { must, text, type Schema } from "../core/schema";
 import { didYouMean, offer, quote } from "../core/words";
@@ -12,8 +13,7 @@ const cache = new Map<string, number[]>([["UTC", [0]]]);
 
 /** Every offset from UTC, in minutes east, that the zone uses in those years; none if there is no such zone. */
 export function offsetsOf(zone: string): number[] {
-  if (!cache.has(zone)) cache.set(zone, zone.includes("/") ? sample(zone) : []);
-  return cache.get(zone) ?? [];
+  return remembered(cache, zone, () => (zone.includes("/") ? sample(zone) : []));
 }
 
 /** Making a format costs far more than using one. */
@@ -21,8 +21,11 @@ const formats = new Map<string, Intl.DateTimeFormat>();
 
 /** The zone's offset from UTC, in minutes east, at a minute since 1970. It throws if there is no such zone. */
 export function offsetAt(timeZone: string, minute: number): number {
-  const format = formats.get(timeZone) ?? new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" });
-  formats.set(timeZone, format);
+  const format = remembered(
+    formats,
+    timeZone,
+    () => new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" }),
+  );
   const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d+):(\d+)/.exec(format.format(minute * 60_000)) ?? [];
   return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
 }

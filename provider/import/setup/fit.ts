@@ -1,6 +1,6 @@
 /** Makes a pool render exactly the objects that it stands for, and proves that it does. */
 import { compact, dig, isFields, listAt, nonEmpty, unique, type Fields } from "../../core/data";
-import { formatFinding, type Finding } from "../../core/findings";
+import { errorsIn, formatFinding, type Finding } from "../../core/findings";
 import { formatPath, type Path } from "../../core/path";
 import { CLUSTER_QUEUE } from "../../objects/kueue/cluster-queue";
 import { WAIT_FOR } from "../../pool/live";
@@ -27,10 +27,6 @@ export interface Fitted {
 
 function manifestsOf(objects: Planned[]): Written[] {
   return objects.map(({ manifest }) => manifest as Written);
-}
-
-function errorsIn(findings: Finding[]): Finding[] {
-  return findings.filter(({ severity }) => severity === "error");
 }
 
 /** These decide which objects there are, so no patch can stand in for them. */

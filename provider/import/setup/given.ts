@@ -1,6 +1,6 @@
 /** The objects of a setup that a pool can hold, each as someone wrote it. */
 import { check } from "../../checks/check";
-import { canonical, compact, dig, groupBy, listAt, mapLeaves, type Fields } from "../../core/data";
+import { compact, dig, groupBy, listAt, mapLeaves, type Fields } from "../../core/data";
 import type { Finding } from "../../core/findings";
 import { Doc } from "../../objects/doc";
 import { KUEUE, groupOf, type Kind } from "../../objects/kind";
@@ -73,11 +73,9 @@ export class Setup {
   private readonly objects: Map<string, Written>;
 
   constructor(all: Found[], notes: Notes) {
-    for (const [key, [first, ...copies]] of groupBy(all, keyOfFound)) {
-      this.found.set(key, first);
-      const message = `It is in ${first.file} too, with another spec, and that one is used. Remove the one that is not live.`;
-      for (const copy of isSetupKind(first) ? copies : [])
-        if (canonical(contentOf(copy)) !== canonical(contentOf(first))) notes.add("error", copy, message);
+    for (const [key, copies] of groupBy(all, keyOfFound)) {
+      this.found.set(key, copies[0]);
+      if (isSetupKind(copies[0])) notes.onCopies(copies, contentOf);
     }
     const named = [...this.found.values()].filter(({ kind, name }) => kind && name);
     this.findings = check(new ObjectSet(named.map(docOf)));

@@ -1,5 +1,7 @@
-/** `import --queues`: a whole setup, as the fewest pools that render it again. */
+/** `import { hasErrors } from "../../core/findings";
+import --queues`: a whole setup, as the fewest pools that render it again. */
 import { dig, groupBy, listAt, unique } from "../../core/data";
+import { hasErrors } from "../../core/findings";
 import { plural, quote } from "../../core/words";
 import { MAX_IN_STATUS } from "../../objects/kueue/amounts";
 import { RESOURCE_FLAVOR } from "../../objects/kueue/resource-flavor";
@@ -106,6 +108,6 @@ export async function importSetup(all: Found[]): Promise<Imported> {
     pools: pools.map(({ inputs }) => inputs),
     reasons: new Map(pools.flatMap(({ reasons }) => [...reasons])),
     notes: [...notes.lines, ...pools.flatMap(remarksOn), ...surprisesIn(pools, setup), ...findings, ...closing],
-    failed: pools.length === 0 || notes.hasErrors || setup.findings.some(({ severity }) => severity === "error"),
+    failed: pools.length === 0 || notes.hasErrors || hasErrors(setup.findings),
   };
 }

@@ -1,6 +1,16 @@
 /** Sets of minutes in a week that starts on Sunday at 00:00, and when a budget applies. */
 import { remembered } from "../../core/data";
-import { DAY_MINUTES, WEEK_MINUTES, hitDays, hits, isWeekly, neverHits, parseCron, timesOfDay } from "../../units/cron";
+import {
+  DAY_MINUTES,
+  WEEK_MINUTES,
+  hitDays,
+  hits,
+  isWeekly,
+  neverHits,
+  parseCron,
+  timesOfDay,
+  type Cron,
+} from "../../units/cron";
 import type { Period } from "../../units/date";
 import { seconds } from "../../units/duration";
 import type { Budget, Reason } from "./disruption";
@@ -64,6 +74,11 @@ export function caps({ reasons }: { reasons?: readonly string[] }, reason: Reaso
   return reasons?.includes(reason) ?? true;
 }
 
+/** Text for a budget with no schedule, or with one that cannot be read. */
+function cronOf(schedule: string | undefined): Cron | string {
+  return schedule === undefined ? "always" : parseCron(schedule);
+}
+
 /** Adds a period that starts no earlier than the last one, which it lengthens if they meet. */
 function extend(periods: Period[], start: number, end: number): void {
   const last = periods.at(-1);
@@ -73,7 +88,7 @@ function extend(periods: Period[], start: number, end: number): void {
 
 /** When a budget applies within `length` minutes from `from` (minutes since 1970), as Karpenter decides it. Counted from `from`. */
 export function activePeriods({ schedule, duration = "0s" }: Times, from: number, length: number): Period[] {
-  const cron = schedule === undefined ? "always" : parseCron(schedule);
+  const cron = cronOf(schedule);
   const minutes = seconds(duration) / 60;
   if (typeof cron === "string" || neverHits(cron) || minutes >= LONGEST_GAP) return [{ start: 0, end: length }];
   const [daily, periods]: Period[][] = [[], []];
@@ -96,7 +111,7 @@ export function activeMinutes(budget: Times, from: number, length: number): Minu
 
 /** Whether a budget applies at the same times in every week. */
 export function isSteady({ schedule }: Times): boolean {
-  const cron = schedule === undefined ? "always" : parseCron(schedule);
+  const cron = cronOf(schedule);
   return typeof cron === "string" || isWeekly(cron) || neverHits(cron);
 }
 
@@ -112,7 +127,7 @@ export function activeWeek(budget: Times): Minutes | undefined {
 
 /** The run of a budget that covers the minute `now`, or else its next one; undefined if it has no runs. */
 export function nextRun({ schedule, duration = "0s" }: Times, now: number): Period | undefined {
-  const cron = schedule === undefined ? "always" : parseCron(schedule);
+  const cron = cronOf(schedule);
   if (typeof cron === "string") return undefined;
   const minutes = seconds(duration) / 60;
   const [start] = hits(cron, now - minutes + 1, now + LONGEST_GAP);

@@ -19,6 +19,7 @@ import {
   text,
   type Parsed,
 } from "../../core/schema";
+import { hintsFor } from "../../objects/fields";
 import { classGroup, requirementOperator, taintValue } from "../../objects/node-pool/schema";
 import { taintEffect } from "../../objects/taint";
 import { duration } from "../../units/duration";
@@ -190,10 +191,9 @@ export const NODE_HINTS: Record<string, string> = {
   labels: "Use nodeLabels for nodes, or metadata.labels for the objects.",
   annotations: "Use nodeAnnotations for nodes, or metadata.annotations for the objects.",
   nodeClassRef: "Use nodeClass.",
-  ...Object.fromEntries(
-    ["expireAfter", "budgets", "consolidateAfter", "consolidationPolicy", "freezes", "datedFreezes", "windows"].map(
-      (name) => [name, "Move it under disruption."],
-    ),
+  ...hintsFor(
+    ["expireAfter", "budgets", "consolidateAfter", "consolidationPolicy", "freezes", "datedFreezes", "windows"],
+    "Move it under disruption.",
   ),
 };
 

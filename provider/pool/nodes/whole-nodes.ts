@@ -1,7 +1,7 @@
 /** `quotaFrom: nodes`: how many nodes a flavor can have, and what each of them gives to jobs. */
 import { entry, groupBy, mapValues, unique } from "../../core/data";
-import { errorRule, warningRule, type Report } from "../../core/findings";
-import { REFUSED, assemble, derive, entriesOf, isUnknown, peek, type Val } from "../../core/held";
+import { AS_WRITTEN, errorRule, warningRule, type Report } from "../../core/findings";
+import { lookUp, REFUSED, assemble, derive, entriesOf, isUnknown, peek, type Val } from "../../core/held";
 import { didYouMean, plural, series } from "../../core/words";
 import { mostNodes } from "../../machines/limits";
 import { amountOf, type AddedType, type Amounts, type Machine } from "../../machines/machine";
@@ -116,8 +116,7 @@ function countOf(choice: Val<Choice>, limits: Val<Amounts>, flavor: Flavor, repo
 }
 
 function lessOverhead(has: Val<bigint>, resource: string, flavor: Flavor, report: Report): Val<bigint> {
-  const { nodeOverhead } = flavor;
-  const written = isUnknown(nodeOverhead) ? nodeOverhead : entry(peek(nodeOverhead), resource);
+  const written = lookUp<Val<string>>(flavor.nodeOverhead, resource);
   const taken = written ?? entry(DEFAULT_OVERHEAD, resource) ?? "0";
   const left = derive([has, taken], ([has, taken]) => has - amount(taken as string));
   const hasQuota = isUnknown(flavor.quota) || entry(peek(flavor.quota), resource) !== undefined;
@@ -144,7 +143,7 @@ function checkOverheadKeys(flavor: Flavor, resources: string[], report: Report):
 /** `nodePool` comes after the class that the pool creates for it, if there is one. */
 function wholeNodesOf(flavor: Flavor, nodePool: Planned, added: Val<AddedType[]>, report: Report): Val<WholeNodes> {
   const docs = [nodePool, ...(nodePool.after ?? [])].map(
-    ({ manifest }) => new Doc(manifest, { origin: (path) => ({ path, isInput: false }), instanceTypes: added }),
+    ({ manifest }) => new Doc(manifest, { ...AS_WRITTEN, instanceTypes: added }),
   );
   const objects = new ObjectSet(docs);
   const [doc] = objects.all(NODE_POOL_KIND);

@@ -1,6 +1,6 @@
 /** Each flavor's quota, and its division among teams. */
 import { entry, unique } from "../../core/data";
-import { assemble, derive, isUnknown, peek, type Val } from "../../core/held";
+import { lookUp, assemble, derive, peek, type Val } from "../../core/held";
 import { STANDARD_RESOURCES } from "../../machines/resources";
 import { unboundedText } from "../../objects/kueue/amounts";
 import { amount, formatQuantity, sum } from "../../units/quantity";
@@ -42,11 +42,6 @@ export interface Cell {
 export interface QuotaTable {
   /** A row for each flavor, with a cell for each resource that its group covers. No row is empty. */
   rows: Cell[][];
-}
-
-/** A map's entry, which is unknown if the map is. */
-function lookUp<T>(map: Val<Record<string, T>> | undefined, key: string): Val<T> | undefined {
-  return isUnknown(map) ? map : entry(peek(map), key);
 }
 
 export function teamEntry(team: Team, field: TeamField, flavor: Flavor, resource: string): Val<string> | undefined {

@@ -9,7 +9,7 @@ import { isListed, quotasIn } from "../../objects/kueue/resource-groups";
 import { Doc } from "../../objects/doc";
 import type { ClusterQueue } from "../../objects/kueue/cluster-queue";
 import type { Manifest } from "../../objects/manifest";
-import { firstUnmet, selectorTerms } from "../../placement/selectors";
+import { NAME_LABEL, firstUnmet, selectorTerms } from "../../placement/selectors";
 import { amount } from "../../units/quantity";
 import type { Planned } from "../planned";
 
@@ -18,10 +18,8 @@ const UNDONE = warningRule(
   "A patch takes out quota that the inputs give a queue, or keeps a team's namespace out of its queue. Change the patch, or the input.",
 );
 
-const NAME_LABEL = "kubernetes.io/metadata.name";
-
 function specOf(manifest: Manifest): Doc<ClusterQueue>["body"]["spec"] {
-  return new Doc<ClusterQueue>(manifest, { origin: (path) => ({ path, isInput: false }) }).body.spec;
+  return new Doc<ClusterQueue>(manifest).body.spec;
 }
 
 function checkQuota({ manifest, patched }: Planned, report: Report): void {

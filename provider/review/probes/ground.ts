@@ -14,10 +14,7 @@ import { localQueuesByTarget } from "../neighbours";
 const ELSEWHERE = "workpool-stand-in";
 
 function standIn(kind: string, metadata: Fields, spec: Fields): Doc {
-  return new Doc(
-    { apiVersion: `${KUEUE}/v1beta2`, kind, metadata, spec },
-    { origin: (path) => ({ path, isInput: false }) },
-  );
+  return new Doc({ apiVersion: `${KUEUE}/v1beta2`, kind, metadata, spec });
 }
 
 function withSpec(doc: Doc, fields: Fields): Doc {

@@ -63,7 +63,7 @@ export function sortItems(all: Item[]): Cluster["items"] {
 }
 
 export function docOf(item: object): Doc {
-  return new Doc(item as Fields, { origin: (path) => ({ path, isInput: false }) });
+  return new Doc(item as Fields);
 }
 
 export function clusterOf(items: Cluster["items"], unread: Unread[], context?: string): Cluster {
