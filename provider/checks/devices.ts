@@ -9,7 +9,7 @@ import type { NodePool } from "../objects/node-pool/schema";
 import { ObjectSet } from "../objects/set";
 import { flavorOrders, linkedFlavors, type LinkedFlavor } from "../placement/flavors";
 import { fleetOf } from "../placement/fleets";
-import { devicesOf, hasQuota, limitsOf, neverFills } from "./flavor-traits";
+import { devicesOf, hasQuota, limitsOf, neverFills, quotaInput } from "./flavor-traits";
 
 const NO_QUOTA = warningRule(
   "device-without-quota",
@@ -49,7 +49,9 @@ function checkQuota(
     const fault = `${device.resource}, but it has no quota, so jobs that ask for it wait for ever.`;
     if (nodePool.pool && first.holder.pool) {
       // Only queue.coveredResources keeps a resource that has a limit out of a pool's queues.
-      const input = limitsOf(flavor).some(([limited]) => device.goesBy(limited)) ? "queue.coveredResources" : "limits";
+      const input = limitsOf(flavor).some(([limited]) => device.goesBy(limited))
+        ? "queue.coveredResources"
+        : quotaInput(nodePool);
       return report.about(nodePool).add(NO_QUOTA, ["spec", "limits"], `The nodes have ${fault} Add it to ${input}.`);
     }
     report

@@ -2,8 +2,10 @@
 import { derive, entriesOf, peek, type Val } from "../core/held";
 import { isDevice } from "../machines/devices";
 import { STANDARD_RESOURCES } from "../machines/resources";
+import type { Doc } from "../objects/doc";
 import { isBoundless } from "../objects/kueue/amounts";
 import type { Quota } from "../objects/kueue/resource-groups";
+import type { NodePool } from "../objects/node-pool/schema";
 import type { Taint } from "../objects/taint";
 import type { LinkedFlavor } from "../placement/flavors";
 import { untolerated } from "../placement/selectors";
@@ -58,4 +60,9 @@ export function gateOf({ doc }: LinkedFlavor): Val<Gate> {
 /** Whether the tolerations and the topology annotation of a job that is meant for one flavor let it into the other too. */
 export function opensBoth(meant: Gate, other: Gate): boolean {
   return meant.hasTopology === other.hasTopology && !untolerated(other.taints, meant.taints);
+}
+
+/** The input that gives a pool's flavor quota of a device. A NodePool with `replicas` takes no such limit. */
+export function quotaInput({ body }: Doc<NodePool>): "limits" | "quota" {
+  return body.spec.replicas === undefined ? "limits" : "quota";
 }

@@ -20,7 +20,7 @@ import { cloudOfPool, type NodePool } from "../objects/node-pool/schema";
 import { termsOf } from "../objects/node-pool/terms";
 import type { ObjectSet } from "../objects/set";
 import { linkedFlavors, type LinkedFlavor, type QuotaHolder } from "../placement/flavors";
-import { hasQuota } from "./flavor-traits";
+import { hasQuota, quotaInput } from "./flavor-traits";
 
 const OTHER_SYSTEM = warningRule(
   "os-not-in-family",
@@ -117,7 +117,7 @@ function checkEfa(flavor: LinkedFlavor, nodePool: Doc<NodePool>, nodeClass: Doc<
     const count = interfaces.filter(({ interfaceType }) => interfaceType === "efa-only").length;
     if (count === 0) return;
     const [doc, path, wayOut] = isInput
-      ? [nodePool, ["spec", "limits"], "Add it to limits, with"]
+      ? [nodePool, ["spec", "limits"], `Add it to ${quotaInput(nodePool)}, with`]
       : [first.holder, first.path.slice(0, -1), "List it in coveredResources, and here with a nominalQuota of"];
     const message = `${quote(nodeClass.label)} gives each node ${plural(count, "EFA interface")}, but ${EFA} has no quota, so jobs that ask for it wait for ever. ${wayOut} ${count} for each node.`;
     report.about(doc).add(NO_QUOTA, path, message);

@@ -67,6 +67,13 @@ export const warnings = [
     fixed: { ...ec2(FABRIC), limits: { cpu: 960, [EFA]: 20 } },
     near: { ...ec2(FABRIC), limits: { cpu: 960 }, queue: { enabled: false } },
   },
+  {
+    rule: "efa-without-quota",
+    inputs: { ...ec2(FABRIC), replicas: 2, quota: { cpu: 96 } },
+    path: "limits",
+    says: ["to quota"],
+    fixed: { ...ec2(FABRIC), replicas: 2, quota: { cpu: 96, [EFA]: 4 } },
+  },
 ];
 
 const nodeClass = (fields, name = "default") => ({
