@@ -34,7 +34,8 @@ function flavorName({ flavor: { doc, name } }: QuotaSummary): string {
 
 /** Whether quota is divided, and not one queue's alone. */
 function isDivided(root: Member): boolean {
-  return membersOf(root).filter(({ doc }) => doc).length > 1 || root.doc?.id.kind === COHORT.name;
+  const docs = membersOf(root).flatMap(({ doc }) => doc ?? []);
+  return docs.length > 1 || docs.some(({ id, provenance }) => id.kind === COHORT.name || provenance.madeFor);
 }
 
 function isOpen({ total, queues, limits }: QuotaSummary): boolean {

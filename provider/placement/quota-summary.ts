@@ -1,11 +1,11 @@
 /** Who may use how much of each flavor. */
 import { groupBy } from "../core/data";
 import { Held, peek, type Val } from "../core/held";
-import { isBoundless } from "../objects/kueue/amounts";
+import { isBoundless, isBoundlessAmount } from "../objects/kueue/amounts";
 import { CLUSTER_QUEUE } from "../objects/kueue/cluster-queue";
 import { COHORT } from "../objects/kueue/cohort";
 import { ObjectSet } from "../objects/set";
-import { amount, formatQuantity, totalOf } from "../units/quantity";
+import { amount, totalOf } from "../units/quantity";
 import { cohortTrees, membersOf, mostAvailable, shareOf, type Member, type Share } from "./cohorts";
 import { flavorsAlike, limitsOn, linkedFlavors, type HeldQuota, type LinkedFlavor } from "./flavors";
 
@@ -50,13 +50,15 @@ function queueFigures(root: Member, quotas: HeldQuota[], resource: string): Queu
   const held = new Map<unknown, HeldQuota>(quotas.map((quota) => [quota.holder, quota]));
   const shares = new Map<unknown, Val<Share>>(quotas.map((quota) => [quota.holder, shareOf(quota)]));
   const isKnown = ![...shares.values()].some((share) => share instanceof Held);
+  // Finite quotas can add up to as much as stands for no limit.
+  const isOpen = nominalOf(quotas, resource) === "unbounded";
   const most = mostAvailable(root, ({ doc }) => peek(shares.get(doc)));
   return membersOf(root).flatMap((queue) => {
     const quota = held.get(queue.doc);
     if (quota?.holder.id.kind !== CLUSTER_QUEUE.name) return [];
     const spare = (most.get(queue) ?? 0n) - amount(peek(quota.nominalQuota) ?? "0");
-    const mayBorrow = isKnown ? sumOf([formatQuantity(spare, resource)], resource) : "unknown";
-    return { queue, guarantee: nominalOf([quota], resource), mayBorrow };
+    const mayBorrow = isOpen && isBoundlessAmount(spare, resource) ? "unbounded" : spare;
+    return { queue, guarantee: nominalOf([quota], resource), mayBorrow: isKnown ? mayBorrow : "unknown" };
   });
 }
 

@@ -123,3 +123,15 @@ test("flavors on one NodePool share its headroom", async () => {
   ];
   expect((await answer("quota", yamlOf(objects))).quota.map(({ headroom }) => headroom)).toEqual(["5", "5"]);
 });
+
+test("finite quotas that add up to a great deal are not taken for no limit", async () => {
+  const teams = ["a", "b", "c"].map((name) => ({ name }));
+  const { quota } = await answer("quota", { ...POOL, teams, limits: { "ephemeral-storage": "600Ti" } });
+  const disk = quota.find(({ resource }) => resource === "ephemeral-storage");
+  expect(disk.queues.map(({ mayBorrow }) => mayBorrow)).toEqual(["400Ti", "400Ti", "400Ti"]);
+});
+
+test("one team with no Cohort still has its guarantee", async () => {
+  const inputs = { ...POOL, queue: { sharing: "guaranteed", createCohort: false }, teams: [{ name: "only" }] };
+  expect((await workpool(["quota", "-"], inputs)).stdout).toMatch(/cpu +only .* 90 +90 /);
+});
