@@ -1,5 +1,5 @@
 /** The quota of a ClusterQueue or a Cohort (kubernetes-sigs/kueue: pkg/webhooks/clusterqueue_webhook.go, `validateResourceGroups`). */
-import { groupBy, repeats } from "../../core/data";
+import { groupBy, remembered, repeats } from "../../core/data";
 import { Report, errorRule } from "../../core/findings";
 import { isSet, isUnknown, itemsOf, peek, type Val } from "../../core/held";
 import type { Path } from "../../core/path";
@@ -54,9 +54,16 @@ export function coveredIn(groups: Groups): Placed<Val<string>>[] {
   );
 }
 
-export function quotasIn(groups: Groups): Quota[] {
-  return flavorsIn(groups).flatMap(({ item: flavor, path }) =>
-    itemsOf(flavor.resources).map((quota, i) => ({ ...quota, flavor: flavor.name, path: [...path, "resources", i] })),
+/** Many rules go through the quotas of each queue. */
+const known = new WeakMap<object, readonly Quota[]>();
+
+export function quotasIn(groups: Groups): readonly Quota[] {
+  return remembered(known, groups ?? [], () =>
+    flavorsIn(groups).flatMap(({ item: flavor, path }) =>
+      itemsOf(flavor.resources).map((quota, i) =>
+        Object.assign({}, quota, { flavor: flavor.name, path: [...path, "resources", i] }),
+      ),
+    ),
   );
 }
 
@@ -93,7 +100,7 @@ function checkOrder(covered: string[], listed: string[], path: Path, report: Rep
   report.add(GROUPS, path, message);
 }
 
-function checkSums(quotas: Quota[], report: Report): void {
+function checkSums(quotas: readonly Quota[], report: Report): void {
   for (const [resource, alike] of groupBy(quotas, ({ name }) => peek(name) ?? "")) {
     report.check(
       alike.map(({ nominalQuota }) => nominalQuota),

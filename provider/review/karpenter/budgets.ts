@@ -11,6 +11,7 @@ import { canonical, remembered } from "../../core/data";
 import { say, shown } from "../../core/saying";
 import { reasonsFor, type Reason } from "../../objects/node-pool/disruption";
 import type { NodePool } from "../../objects/node-pool/schema";
+import { caps } from "../../objects/node-pool/week";
 import { formatTime, minuteOf } from "../../units/date";
 import { series } from "../../core/words";
 import type { Edit } from "../edit";
@@ -39,11 +40,12 @@ function isLooser(old: Allowance, next: Allowance): boolean {
   return next.count > old.count || Math.min(next.percent, 100) > old.percent;
 }
 
-/** Every flavor of a pool has the same budgets. */
+/** Every flavor of a pool has the same budgets, and mostly for every reason. */
 const loosenings = new Map<string, Loosening | undefined>();
 
-function firstLoosening(sides: SettledBudget[][], reason: Reason, start: number): Loosening | undefined {
-  return remembered(loosenings, canonical([sides, reason, start]), () => {
+function firstLoosening(all: SettledBudget[][], reason: Reason, start: number): Loosening | undefined {
+  const sides = all.map((budgets) => budgets.filter((budget) => caps(budget, reason)));
+  return remembered(loosenings, canonical([sides, start]), () => {
     const length = horizonOf(sides.flat(), HORIZON_DAYS);
     const [before, after] = sides.map((budgets) => new Timeline(budgets, reason, start, length));
     for (let minute = 0; minute < length; minute++) {
