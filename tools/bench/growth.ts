@@ -5,6 +5,10 @@ import { COMMAND, EXAMPLE, objectsOf, poolOf, render, save } from "./inputs";
 import { WITH_PEAK, compare, timed, type Trial } from "./measure";
 
 function running(...args: string[]): Trial {
+  return () => timed(process.execPath, [COMMAND, ...args]);
+}
+
+function weighing(...args: string[]): Trial {
   return () => timed(process.execPath, [WITH_PEAK, COMMAND, ...args]);
 }
 
@@ -50,8 +54,14 @@ export async function growth(): Promise<void> {
     [["review"], "teams", 300, previewOf],
   ];
   for (const [command, unit, size, make] of rows) {
-    const [usual, large] = [size, 10 * size].map((count) => running(...command, save(`growth-${count}`, make(count))));
-    await compare(`${command[0]}, ${10 * size} against ${size} ${unit}`, 3, { ms: 11, mb: 11 }, large, usual);
+    const [usual, large] = [size, 10 * size].map((count) => weighing(...command, save(`growth-${count}`, make(count))));
+    await compare(
+      `${command.slice(0, 2).join(" ")}, ${10 * size} against ${size} ${unit}`,
+      3,
+      { ms: 11, mb: 11 },
+      large,
+      usual,
+    );
   }
 }
 
