@@ -42,7 +42,7 @@ function effectOf(alike: Setback[], blame: Resource): Effect {
   const had = unique(alike.flatMap(({ before }) => before.flavors));
   const which = probe.isPinned
     ? say`select the flavor ${shown(probe.flavor)}${resources.length === 1 ? say` and ask for ${shown(resources[0])}` : ""}`
-    : say`${after.attempts.length > 1 && had.length > 0 ? say`got the flavor ${shownFew(had)} and ` : ""}ask for ${shownFew(resources)}`;
+    : say`${after.attempts.length > 1 && had.length > 0 ? say`would have got the flavor ${shownFew(had)} and ` : ""}ask for ${shownFew(resources)}`;
   const fate =
     type === "open"
       ? "may no longer run"

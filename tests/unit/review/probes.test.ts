@@ -36,7 +36,7 @@ test.each([
   [
     "a Cohort loses its GPUs",
     ({ cohort }) => delete cohort.spec.resourceGroups,
-    /^Cohort.all stranded: Jobs in "main" that got the flavor "gpu" and ask for "nvidia.com.gpu" wait for ever/,
+    /^Cohort.all stranded: Jobs in "main" that would have got the flavor "gpu" and ask for "nvidia.com.gpu" wait for ever/,
   ],
   [
     "a Namespace loses its label",
