@@ -13,11 +13,12 @@ let cluster;
 beforeAll(async () => void (cluster = await startWatchedCluster()));
 afterAll(() => cluster?.stop());
 
-/** All that differs from AWS: the kind of the node class, and the name of a type with GPUs. */
+/** All that differs from AWS: the kind of the node class, a type with GPUs, and a name that kwok's node names have room for. */
 const onKwok = (text) =>
   text
     .replace("nodeClass: { name: default }", `nodeClass: ${JSON.stringify({ ...KWOK, name: "default" })}`)
     .replace("ec2nodeclass", "kwoknodeclass")
+    .replace("- name: a100", "- name: a100\n    nodePoolName: gpu")
     .replace("p4d.24xlarge", "g48");
 
 test("docs/first-pool.md ends in a job that runs on a GPU node", async () => {
@@ -31,9 +32,12 @@ test("docs/first-pool.md ends in a job that runs on a GPU node", async () => {
   symlinkSync(PLUGIN, join(stack.cwd, "node_modules", ".bin"));
   ["pool.yaml", "job.yaml"].forEach((name, i) => writeFileSync(join(stack.cwd, name), blocks("yaml")[i]));
 
-  const { code, all } = await runBlock(blocks("sh").join(""), stack);
+  // kwok misses a pod that is bound before it knows the node, until the pod changes again.
+  const touch = ["annotate", "--overwrite", "pods", "--all", "--namespace=vision"];
+  const nudging = setInterval(() => kube.kubectl([...touch, `example.com/at=${Date.now()}`]).catch(() => {}), 5000);
+  const { code, all } = await runBlock(blocks("sh").join(""), stack).finally(() => clearInterval(nudging));
   expect(code, all).toBe(0);
   expect(all).toMatch(/ADMITTED.*\njob-hello-\S+ +training +training +True/);
   const [node] = await cluster.nodesOf({ metadata: { name: "hello", namespace: "vision" } });
-  expect(node.metadata.labels["karpenter.sh/nodepool"]).toBe("training-a100");
+  expect(node.metadata.labels["karpenter.sh/nodepool"]).toBe("gpu");
 });

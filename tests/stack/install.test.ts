@@ -54,7 +54,7 @@ const CALLS = {
   schedule: [[POOL], "Europe/Berlin"],
   quota: [[POOL], "GUARANTEE"],
   explain: [[join(PLATFORM, "pool.yaml"), "--job", join(PLATFORM, "jobs", "finetune.yaml")], "lands"],
-  status: [["--live", SAVED], "NODEPOOL"],
+  status: [["--live", SAVED], "Waiting jobs"],
   capacity: [[POOL], "p4d.24xlarge"],
   import: [["--queues", SAVED], "ClusterQueue/"],
   review: [[BEFORE, AFTER, "--live", SAVED], "danger"],
