@@ -1,5 +1,4 @@
-/** `import { hasErrors } from "../../core/findings";
-import --queues`: a whole setup, as the fewest pools that render it again. */
+/** `import --queues`: a whole setup, as the fewest pools that render it again. */
 import { dig, groupBy, listAt, unique } from "../../core/data";
 import { hasErrors } from "../../core/findings";
 import { plural, quote } from "../../core/words";
