@@ -54,7 +54,7 @@ export interface CheckOptions {
   karpenterVersion?: string;
 }
 
-function hasKnownVersion({ kind, version }: Doc): boolean {
+export function hasKnownVersion({ kind, version }: Doc): boolean {
   return kind.versions.length === 0 || kind.versions.includes(version);
 }
 

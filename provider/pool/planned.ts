@@ -1,3 +1,4 @@
+import { groupBy } from "../core/data";
 import type { Report } from "../core/findings";
 import { Held, overlay, peek, type Val } from "../core/held";
 import { pathOf, type Path } from "../core/path";
@@ -54,6 +55,11 @@ export function keyOf(object: Planned): string {
 /** `Kind/name` or `Kind/namespace/name`. */
 export function identityOf({ kind, metadata }: Manifest): string {
   return [kind, peek(metadata.namespace), metadata.name].filter(Boolean).join("/");
+}
+
+/** By `Kind/name`, as patches and `adopt` name them. */
+export function byKindAndName(objects: Planned[]): Map<string, Planned[]> {
+  return groupBy(objects, ({ manifest }) => `${manifest.kind}/${manifest.metadata.name}`);
 }
 
 /** Lays labels and annotations under those that the object has. */

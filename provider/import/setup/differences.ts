@@ -8,7 +8,7 @@ import { OLD_WORDS } from "../../pool/queues/policies";
 import { amount } from "../../units/quantity";
 import { PATCH_FORCE } from "../fields";
 import type { Written } from "./given";
-import { isOldQueue } from "./versions";
+import { isOldQueue, isOldWord } from "./versions";
 
 export interface Difference {
   /** As a patch writes it. */
@@ -127,7 +127,6 @@ export function isRespelt(made: Written, original: Written): boolean {
   const isKept = (text: unknown, written: unknown): boolean =>
     text === written && !(made.kind === "ClusterQueue" && String(text).endsWith("000"));
   const words = Object.values(dig(made, "spec", "flavorFungibility") ?? {});
-  if (dig(made, "spec", "admissionChecks") || Object.values(OLD_WORDS).some((word) => words.includes(word)))
-    return true;
+  if (dig(made, "spec", "admissionChecks") || words.some(isOldWord)) return true;
   return new Comparison(isKept).of(stored(made), stored(original), []).length > 0;
 }

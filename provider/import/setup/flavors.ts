@@ -8,6 +8,7 @@ import { NODE_POOL_KIND } from "../../objects/node-pool/kind";
 import type { NodePool } from "../../objects/node-pool/schema";
 import type { Taint } from "../../objects/taint";
 import { untolerated } from "../../placement/selectors";
+import { generatedName } from "../../pool/nodes/flavors";
 import { onlyValue } from "../../pool/queues/node-pool-labels";
 import { MAX_LABEL } from "../../units/names";
 import { nodeFieldsOf } from "../node-pool";
@@ -101,7 +102,7 @@ export class Flavors {
   /** The flavor's name, and the one that it would give its objects. */
   private named(object: string, pool: string, names: Names): { name: string; generated: string } {
     const name = names.take(object === pool ? "default" : (after(pool, object) ?? object));
-    return { name, generated: name === "default" ? pool : `${pool}-${name}` };
+    return { name, generated: generatedName(pool, { name }) };
   }
 
   private take<T extends Written>(object: T | undefined): T | undefined {

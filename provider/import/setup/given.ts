@@ -1,10 +1,9 @@
 /** The objects of a setup that a pool can hold, each as someone wrote it. */
-import { check } from "../../checks/check";
+import { check, hasKnownVersion } from "../../checks/check";
 import { compact, dig, groupBy, listAt, mapLeaves, type Fields } from "../../core/data";
 import type { Finding } from "../../core/findings";
 import { Doc } from "../../objects/doc";
 import { KUEUE, groupOf, type Kind } from "../../objects/kind";
-import { kindOf } from "../../objects/kinds";
 import type { AnyObject } from "../../objects/metadata";
 import { ObjectSet } from "../../objects/set";
 import { writtenMetadata } from "../fields";
@@ -19,11 +18,6 @@ export interface Written {
 
 /** An object that `check` has passed. It may have fields that are newer than its type, and a number for a quantity. */
 export type Given<T> = Written & Omit<T, "metadata">;
-
-function isKnown({ apiVersion, kind }: Written): boolean {
-  const { versions } = kindOf({ apiVersion, kind });
-  return versions.length === 0 || versions.includes(apiVersion.split("/")[1]);
-}
 
 function isSetupKind({ group, kind }: Found): boolean {
   return group === KUEUE || kind === "NodePool" || kind.endsWith("NodeClass");
@@ -116,7 +110,7 @@ export class Setup {
       ...writtenMetadata(found.object, notes.warningsOn(found)),
     });
     const object = { apiVersion: "", ...contentOf(found), kind: found.kind, metadata } as Written;
-    if (isKnown(object)) return object;
+    if (hasKnownVersion(new Doc(object))) return object;
     this.unfit.set(key, "workpool does not know its API version");
     return undefined;
   }

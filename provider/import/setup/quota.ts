@@ -1,8 +1,9 @@
 /** The quota of a pool's queues, as that of its flavors and its teams. */
-import { compact, entry, groupBy, nonEmpty, remembered, unique, type Fields } from "../../core/data";
+import { compact, entry, groupBy, nonEmpty, remembered, type Fields } from "../../core/data";
 import { STANDARD_RESOURCES } from "../../machines/resources";
 import { unboundedText } from "../../objects/kueue/amounts";
 import type { ResourceQuota } from "../../objects/kueue/resource-groups";
+import { coveredFor } from "../../pool/queues/quota-table";
 import { amount, formatQuantity, totalOf } from "../../units/quantity";
 import { amountsOf, type Division } from "./division";
 import type { Holder } from "./layout";
@@ -67,8 +68,7 @@ export class QuotaSheet {
   get coveredResources(): string[] | undefined {
     const [{ flavors, resources }] = this.division.layout;
     const named = flavors.flatMap((flavor) => Object.keys({ ...this.limitsOf(flavor), ...this.ofFlavor(flavor) }));
-    const derived = unique([...STANDARD_RESOURCES, ...named.filter((resource) => resource !== "nodes").sort()]);
-    return derived.join() === resources.join() ? undefined : resources;
+    return coveredFor(named, true).join() === resources.join() ? undefined : resources;
   }
 
   /** Whether each team gets the right amount with no entry. */

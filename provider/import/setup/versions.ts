@@ -2,7 +2,7 @@
 import { mapValues, type Fields } from "../../core/data";
 import { AWS } from "../../machines/clouds";
 import type { ClusterQueue } from "../../objects/kueue/cluster-queue";
-import { KARPENTER, KUEUE } from "../../objects/kind";
+import { KARPENTER, KUEUE, groupOf } from "../../objects/kind";
 import { plan } from "../../pool/plan";
 import { OLD_WORDS } from "../../pool/queues/policies";
 import { identity, type Found, type Notes } from "../found";
@@ -19,12 +19,15 @@ export function cohortName({ spec }: Queue): string | undefined {
   return spec?.cohortName ?? spec?.cohort;
 }
 
+export function isOldWord(word: unknown): boolean {
+  return Object.values<unknown>(OLD_WORDS).includes(word);
+}
+
 /** In the words of v1beta2, which are those of the inputs too. */
 export function fungibilityOf({ spec }: Queue): Fields | undefined {
-  const isOld = (word: unknown): boolean => Object.values<unknown>(OLD_WORDS).includes(word);
   return (
     spec?.flavorFungibility &&
-    mapValues<unknown, unknown>(spec.flavorFungibility, (word) => (isOld(word) ? "MayStopSearch" : word))
+    mapValues<unknown, unknown>(spec.flavorFungibility, (word) => (isOldWord(word) ? "MayStopSearch" : word))
   );
 }
 
@@ -39,7 +42,7 @@ export async function inKarpenterV1(all: Found[], notes: Notes): Promise<Found[]
   const made = (await Promise.all(pools.map((pool) => plan(pool)))).flatMap(({ objects }) => objects);
   const byIdentity = new Map(
     made.map(({ manifest }) => [
-      identity({ group: manifest.apiVersion.split("/")[0], kind: manifest.kind, name: manifest.metadata.name }),
+      identity({ group: groupOf(manifest.apiVersion), kind: manifest.kind, name: manifest.metadata.name }),
       manifest,
     ]),
   );

@@ -69,7 +69,7 @@ export function resolveClass(inputs: NodeClassInputs | undefined, owner: string,
   };
 }
 
-export function generatedName(poolName: string, { name }: FlavorInputs): string {
+export function generatedName(poolName: string, { name }: Pick<FlavorInputs, "name">): string {
   return name === "default" ? poolName : `${poolName}-${name}`;
 }
 

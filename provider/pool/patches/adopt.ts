@@ -1,9 +1,8 @@
 /** Marks the objects that `adopt` lists. */
-import { groupBy } from "../../core/data";
 import { errorRule, type Report } from "../../core/findings";
 import { isUnknown, peek } from "../../core/held";
 import { chooseFrom, closeTo, quote } from "../../core/words";
-import { identityOf, type Planned } from "../planned";
+import { byKindAndName, identityOf, type Planned } from "../planned";
 
 const NO_MATCH = errorRule(
   "adopt-no-match",
@@ -12,7 +11,7 @@ const NO_MATCH = errorRule(
 
 export function markAdopted(objects: Planned[], entries: string[] | undefined, report: Report): void {
   if (!entries) return;
-  const byName = groupBy(objects, ({ manifest }) => `${manifest.kind}/${manifest.metadata.name}`);
+  const byName = byKindAndName(objects);
   entries.forEach((entry, i) => {
     const parts = entry.split("/");
     const [namespace] = parts.length === 3 ? parts.splice(1, 1) : [];

@@ -5,7 +5,7 @@ import { isUnknown, peek } from "../../core/held";
 import { parsePath, pathOf, type Path } from "../../core/path";
 import { chooseFrom, quote } from "../../core/words";
 import type { Manifest } from "../../objects/manifest";
-import type { Planned } from "../planned";
+import { byKindAndName, type Planned } from "../planned";
 import type { Copied } from "../whole-pool-rules";
 import { canSet, isHidden, merged, resolved, withField } from "./fields";
 import type { PatchInputs } from "./inputs";
@@ -54,7 +54,7 @@ class Targets {
 
   constructor(objects: Planned[]) {
     this.byKind = groupBy(objects, ({ manifest }) => manifest.kind);
-    this.byName = groupBy(objects, ({ manifest }) => `${manifest.kind}/${manifest.metadata.name}`);
+    this.byName = byKindAndName(objects);
   }
 }
 

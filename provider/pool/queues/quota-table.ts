@@ -58,8 +58,12 @@ export function coveredResources({ flavors, queue, wholeNodes }: Queues, group: 
     .filter(({ resourceGroup }) => resourceGroup === group)
     .flatMap((flavor) => [flavor.limits, flavor.quota, peek(wholeNodes.get(flavor))?.each])
     .flatMap((amounts) => Object.keys(peek<object | undefined>(amounts) ?? {}));
-  const standard = group === undefined ? STANDARD_RESOURCES : [];
-  return unique([...standard, ...named.filter((resource) => resource !== "nodes").sort()]);
+  return coveredFor(named, group === undefined);
+}
+
+/** What a group covers by default, given the resources that its flavors name. */
+export function coveredFor(named: string[], isMain: boolean): string[] {
+  return unique([...(isMain ? STANDARD_RESOURCES : []), ...named.filter((resource) => resource !== "nodes").sort()]);
 }
 
 /** What one node has for jobs, if the quota of the resource comes from the flavor's nodes. */
