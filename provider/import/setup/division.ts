@@ -49,16 +49,21 @@ function widened({ queues, layout }: Band, holder: Holder, teams: number): Layou
   return fits && widthOf(both) <= Math.max(MAX_IN_STATUS, widthOf(layout), widthOf(own)) ? both : undefined;
 }
 
-/** Queues go together if they have a flavor in common. The widest come first, since they join the others. */
+/** Adds the queue to the band, if they have a flavor in common and one pool can have both. */
+function admits(band: Band, queue: Queue): boolean {
+  const flavors = flavorsOf(layoutOf(queue));
+  const layout = flavorsOf(band.layout).some((name) => flavors.includes(name)) && widened(band, queue, 1);
+  if (!layout) return false;
+  band.layout = layout;
+  band.queues.push(queue);
+  return true;
+}
+
+/** The widest queues come first, since they join the others. */
 function bandsOf(queues: Queue[]): Band[] {
   const bands: Band[] = [];
   for (const queue of queues.toSorted((a, b) => cellsOf(layoutOf(b)) - cellsOf(layoutOf(a)))) {
-    const flavors = flavorsOf(layoutOf(queue));
-    const band = bands.find(
-      (other) => flavorsOf(other.layout).some((name) => flavors.includes(name)) && widened(other, queue, 1),
-    );
-    if (!band) bands.push({ queues: [queue], layout: layoutOf(queue) });
-    else [band.layout, band.queues] = [widened(band, queue, 1)!, [...band.queues, queue]];
+    if (!bands.some((band) => admits(band, queue))) bands.push({ queues: [queue], layout: layoutOf(queue) });
   }
   return bands.map(({ layout, queues: own }) => ({ layout, queues: queues.filter((queue) => own.includes(queue)) }));
 }

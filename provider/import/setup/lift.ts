@@ -1,5 +1,5 @@
 /** Moves what flavors share to the top of their pool, so that each still renders as it did. */
-import { canonical, compact, groupBy, isFields, nonEmpty, unique, type Fields } from "../../core/data";
+import { canonical, compact, groupBy, isFields, nonEmpty, type Fields } from "../../core/data";
 
 /** The first of those that come most often. */
 export function commonest<T>(values: T[]): T {
@@ -83,9 +83,8 @@ export function lifted(written: Fields[]): Fields {
   const top: Fields = {};
   for (const [field, lift] of buyers.length > 0 ? Object.entries(LIFTS) : [])
     top[field] = lift(OF_ANY_NODES.includes(field) ? owners : buyers, field);
-  const fields = unique(flavors.flatMap((flavor) => Object.keys(compact(flavor))));
   const { name, ...rest } = compact(flavors[0]);
   const isDefault =
-    flavors.length === 1 && name === "default" && fields.every((field) => [...CAPACITY, "name"].includes(field));
+    flavors.length === 1 && name === "default" && Object.keys(rest).every((field) => CAPACITY.includes(field));
   return compact(isDefault ? { ...top, ...rest } : { ...top, flavors });
 }

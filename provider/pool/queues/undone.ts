@@ -1,5 +1,5 @@
 /** A patch on a queue can keep an input from having any effect. */
-import { dig, remembered } from "../../core/data";
+import { dig, groupBy } from "../../core/data";
 import { warningRule, type Report } from "../../core/findings";
 import { peek } from "../../core/held";
 import { pathOf } from "../../core/path";
@@ -39,32 +39,24 @@ function checkQuota({ manifest, patched }: Planned, report: Report): void {
   }
 }
 
-/** A shared queue has a thousand LocalQueues. */
-const selectors = new WeakMap<Planned, NonNullable<ReturnType<typeof specOf>>["namespaceSelector"]>();
-
 /** Of a namespace's labels, only its name is known here. */
-function checkNamespace({ manifest: local }: Planned, queue: Planned | undefined, report: Report): void {
-  const selector = queue?.patched && remembered(selectors, queue, () => specOf(queue.manifest)?.namespaceSelector);
+function checkNamespaces({ manifest, patched }: Planned, locals: Planned[], report: Report): void {
+  const selector = patched && specOf(manifest)?.namespaceSelector;
   if (!selector) return;
-  report.check([selector, local.metadata.namespace], ([selector, namespace = ""]) => {
-    if (
-      !firstUnmet(
-        selectorTerms(selector).filter(({ key }) => key === NAME_LABEL),
-        { [NAME_LABEL]: namespace },
-      )
-    )
-      return;
-    const message = `A patch gives the ClusterQueue ${quote(queue.manifest.metadata.name)} a namespaceSelector that leaves out ${quote(namespace)}, so jobs there wait for ever. Add it to the patch, or delete the patch.`;
-    report.add(UNDONE, ["patches"], message);
-  });
+  for (const local of locals) {
+    report.check([selector, local.manifest.metadata.namespace], ([selector, namespace = ""]) => {
+      const onName = selectorTerms(selector).filter(({ key }) => key === NAME_LABEL);
+      if (!firstUnmet(onName, { [NAME_LABEL]: namespace })) return;
+      const message = `A patch gives the ClusterQueue ${quote(manifest.metadata.name)} a namespaceSelector that leaves out ${quote(namespace)}, so jobs there wait for ever. Add it to the patch, or delete the patch.`;
+      report.add(UNDONE, ["patches"], message);
+    });
+  }
 }
 
 export function checkUndoneInputs(objects: Planned[], report: Report): void {
   const ofKind = (...kinds: string[]): Planned[] => objects.filter(({ manifest }) => kinds.includes(manifest.kind));
   for (const object of ofKind("ClusterQueue", "Cohort")) checkQuota(object, report);
-  const queues = new Map<unknown, Planned>(
-    ofKind("ClusterQueue").map((queue) => [queue.manifest.metadata.name, queue]),
-  );
-  for (const local of ofKind("LocalQueue"))
-    checkNamespace(local, queues.get(dig(local.manifest, "spec", "clusterQueue")), report);
+  const locals = groupBy(ofKind("LocalQueue"), ({ manifest }) => String(dig(manifest, "spec", "clusterQueue")));
+  for (const queue of ofKind("ClusterQueue"))
+    checkNamespaces(queue, locals.get(queue.manifest.metadata.name) ?? [], report);
 }
