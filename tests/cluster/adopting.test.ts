@@ -99,8 +99,7 @@ test("two teams' jobs keep running, one keeps waiting, and a later edit of quota
   const before = { objects: await objects(), all: await work([...running, waiting]), running: await work(running) };
 
   const stack = await newStack();
-  await stack.useDefaultProvider(kube);
-  Object.assign(stack.env, { PATH: `${kube.access.bin}:${stack.env.PATH}`, KUBECACHEDIR: stack.cwd, CONTEXT: "test" });
+  await stack.useAsInManual(kube);
   const steps = await runBlock(blocksOf("docs/adopting.md")[0].text, stack);
   expect(steps.code, steps.all).toBe(0);
   expect(steps.stdout).toMatch(new RegExp(`workpool: safe[^]*${SETUP.length} imported`));
@@ -147,8 +146,7 @@ test("v1beta1 files that Helm wrote are adopted after the handover, and a field 
     JSON.stringify({ apiVersion: "v1", kind: "List", items: objects }),
   );
   const stack = await newStack();
-  await stack.useDefaultProvider(kube);
-  Object.assign(stack.env, { PATH: `${kube.access.bin}:${stack.env.PATH}`, KUBECACHEDIR: stack.cwd });
+  await stack.useAsInManual(kube);
   const { stderr } = await workpool(["import", "--queues", "--context", "test"], "", { env: stack.env });
   const commands = stderr.match(/^ +kubectl .*helm.*$/gm);
   expect(commands).toHaveLength(2);

@@ -26,8 +26,7 @@ test("docs/first-pool.md ends in a job that runs on a GPU node", async () => {
   const blocks = (wanted) =>
     blocksOf("docs/first-pool.md").flatMap(({ language, text }) => (language === wanted ? onKwok(text) : []));
   const stack = withoutPlugin(await newStack());
-  await stack.useDefaultProvider(kube);
-  Object.assign(stack.env, { PATH: `${kube.access.bin}:${stack.env.PATH}`, KUBECACHEDIR: stack.cwd, CONTEXT: "test" });
+  await stack.useAsInManual(kube);
   mkdirSync(join(stack.cwd, "node_modules"));
   symlinkSync(PLUGIN, join(stack.cwd, "node_modules", ".bin"));
   ["pool.yaml", "job.yaml"].forEach((name, i) => writeFileSync(join(stack.cwd, name), blocks("yaml")[i]));

@@ -3,6 +3,7 @@ import { expect } from "vitest";
 import { importSetup } from "../../provider/import/setup/setup";
 import { objectsIn } from "../../provider/import/found";
 import { amount } from "../../provider/units/quantity";
+import { groupOf } from "./objects";
 import { byIdentity, planned } from "./pools";
 
 const QUANTITIES = /^(nominalQuota|borrowingLimit|lendingLimit)$/;
@@ -80,28 +81,15 @@ export const priority = (name, value) => kueue("WorkloadPriorityClass", name, { 
 export const topology = (name, ...labels) =>
   kueue("Topology", name, { spec: { levels: labels.map((nodeLabel) => ({ nodeLabel })) } });
 
-/** Each group is {flavor: {resource: its quota, or all fields of its entry}}. */
-function resourceGroups(groups) {
-  const entries = (amounts) =>
-    Object.entries(amounts).map(([name, quota]) => ({
-      name,
-      ...(typeof quota === "object" ? quota : { nominalQuota: quota }),
-    }));
-  return groups.map((group) => ({
-    coveredResources: Object.keys(Object.values(group)[0]),
-    flavors: Object.entries(group).map(([name, amounts]) => ({ name, resources: entries(amounts) })),
-  }));
-}
-
 export function queue(name, spec, ...groups) {
   return kueue("ClusterQueue", name, {
-    spec: { namespaceSelector: {}, ...spec, resourceGroups: resourceGroups(groups) },
+    spec: { namespaceSelector: {}, ...spec, resourceGroups: groups.map(groupOf) },
   });
 }
 
 export function cohort(name, spec = {}, ...groups) {
   return kueue("Cohort", name, {
-    spec: { ...spec, ...(groups.length > 0 && { resourceGroups: resourceGroups(groups) }) },
+    spec: { ...spec, ...(groups.length > 0 && { resourceGroups: groups.map(groupOf) }) },
   });
 }
 

@@ -57,6 +57,11 @@ export async function newStack(kube, project = "project") {
       if (kube) env.KUBECONFIG = kube.access.kubeconfig;
       linkPlugin(env, "kubernetes", PACKAGE.devDependencies["@pulumi/kubernetes"], (await pinnedPulumi()).kubernetes);
     },
+    /** For commands from the manual, which call kubectl with the context in CONTEXT. */
+    async useAsInManual(kube) {
+      await stack.useDefaultProvider(kube);
+      Object.assign(env, { PATH: `${kube.access.bin}:${env.PATH}`, KUBECACHEDIR: cwd, CONTEXT: "test" });
+    },
     async write(text) {
       writeFileSync(join(cwd, "Pulumi.yaml"), text);
       if (!created) await stack.must("stack", "init", "test");
