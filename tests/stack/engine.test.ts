@@ -124,3 +124,21 @@ test("the TypeScript program that import prints compiles, runs, and makes the No
   await runTypeScript(stack);
   expect(byIdentity(manifestsOf(await children(stack)))).toEqual(byIdentity([...nodePools, ...all("EC2NodeClass")]));
 });
+
+test("the TypeScript program of import --queues compiles with its patches and comments, and makes the same objects", async () => {
+  const { manifests } = await planned({
+    ...readYamlFile("tests/cases/everything-else.yaml"),
+    ingressConfig: undefined,
+  });
+  manifests.find(({ kind }) => kind === "ClusterQueue").spec.namespaceSelector = { matchLabels: { team: "data" } };
+  const { stdout } = await workpool(["import", "--queues", "-", "--program", "typescript"], manifests);
+  expect(stdout).toMatch(/\/\/ .*\n +\{\n +kind: "ClusterQueue"[^]*"spec.namespaceSelector"/);
+  // There is no cluster here to adopt from.
+  const stack = await typescriptStack(stdout.replace(/adopt: \[[^\]]*\],?/g, ""));
+  await runTypeScript(stack);
+  const specs = (objects) =>
+    byIdentity(
+      objects.map(({ kind, metadata: { name, namespace }, spec }) => ({ kind, metadata: { name, namespace }, spec })),
+    );
+  expect(specs(manifestsOf(await children(stack)))).toEqual(specs(manifests));
+});
