@@ -70,8 +70,7 @@ function checkLimitedDevices(nodePool: Doc<NodePool>, fleet: Fleet | undefined, 
 function placeOf({ flavors: [{ nodePools }], resource, quotas }: Demand): [Subject, Path] {
   const { holder, path } = quotas.find(({ nominalQuota }) => amount(peek(nominalQuota) ?? "0") > 0n) ?? quotas[0];
   const field = [...path, "nominalQuota"];
-  const isDerived =
-    holder.origin(field).isInput && !holder.origin(field).path.includes("quota") && nodePools[0].pool === holder.pool;
+  const isDerived = holder.inputOf(field)?.includes("quota") === false && nodePools[0].pool === holder.pool;
   return isDerived ? [nodePools[0], ["spec", "limits", resource]] : [holder, field];
 }
 

@@ -21,8 +21,7 @@ export function isExternal({ doc }: LinkedFlavor, { holder }: HeldQuota): boolea
 
 /** Quota that follows the limits takes in all of the nodes, and so leaves none for others. */
 function followsLimits({ holder, path }: HeldQuota): boolean {
-  const origin = holder.origin([...path, "nominalQuota"]);
-  return origin.isInput && origin.path.at(-2) === "limits";
+  return holder.inputOf([...path, "nominalQuota"])?.at(-2) === "limits";
 }
 
 function amountsOf(quotas: HeldQuota[]): Val<string>[] {

@@ -50,7 +50,7 @@ function checkLabels({ doc, nodePools: [nodePool] }: LinkedFlavor, objects: Obje
     const path = ["spec", "nodeLabels", key];
     // A patch that parts them in a well-known label is an error already.
     const isTold = doc.pool && intrinsicKeys(cloudOfPool(nodePool.body)).includes(key);
-    if (key === NODE_POOL || isTold || doc.origin(path).isInput) continue;
+    if (key === NODE_POOL || isTold || doc.inputOf(path)) continue;
     report.check([value, choiceOf(nodePool, objects)], ([value, choice]) => {
       if (canHave(nodePool, choice as Choice | undefined, key, value)) return;
       const message = `Karpenter starts no node of ${quote(nodePool.label)} for a pod that selects ${key}: ${value}, so jobs that are given this flavor hold its quota and hang. Remove the label, or give it to the NodePool as a label or a requirement.`;

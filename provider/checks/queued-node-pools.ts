@@ -61,7 +61,7 @@ function checkLimit(flavors: LinkedFlavor[], resource: string, report: Report): 
       ...quotas.map(({ holder, path }): [QuotaHolder, Path] => [holder, [...path, "nominalQuota"]]),
     ];
     // A pool derives quota from the limit, so the two part only by a patch, or by a quota that is written out.
-    const [doc, path] = places.find(([doc, path]) => !doc.origin(path).isInput) ?? places[1];
+    const [doc, path] = places.find(([doc, path]) => !doc.inputOf(path)) ?? places[1];
     const [limitText, quotaText] = [limit, quota].map((value) => formatQuantity(value, resource));
     const holders = unique(quotas.map(({ holder }) => holder));
     const whose = holders.length > 1 ? `${holders.length} queues and cohorts` : quote(holders[0].label);

@@ -99,6 +99,12 @@ export class Doc<T extends AnyObject = AnyObject> implements Subject {
     return this.provenance.origin(field);
   }
 
+  /** The pool's input that a field comes from, if any. Unlike `origin`, it never reads a file of manifests again. */
+  inputOf(field: Path): Path | undefined {
+    const origin = this.pool && this.origin(field);
+    return origin?.isInput ? origin.path : undefined;
+  }
+
   hears(finding: Finding): boolean {
     return this.pool?.hears(finding) ?? true;
   }

@@ -1,0 +1,18 @@
+import { expect, test } from "vitest";
+import { check } from "../../../provider/checks/check";
+import { Doc } from "../../../provider/objects/doc";
+import { ObjectSet } from "../../../provider/objects/set";
+import { planned, readYamlFile } from "../../support/pools";
+
+/** Finding a line takes parsing the whole file again. */
+test.each(["examples/pool.yaml", "examples/platform/pool.yaml"])(
+  "no rule asks where a field of sound manifests was written: those of %s",
+  async (file) => {
+    const { manifests } = await planned(readYamlFile(file));
+    const asked = [];
+    const origin = (path) => (asked.push(path), { path, isInput: false });
+    const findings = check(new ObjectSet(manifests.map((manifest) => new Doc(manifest, { origin }))));
+    expect(manifests.length).toBeGreaterThan(5);
+    expect(asked).toEqual(findings.map(({ path }) => path));
+  },
+);
