@@ -16,6 +16,9 @@ export const FOR_PROVIDER: Changes = {
     { file: "@pulumi/pulumi/runtime/index.js", requires: "./closure/serializeClosure", stub: NOTHING },
     { file: "@pulumi/pulumi/runtime/index.js", requires: "./mocks", stub: NOTHING },
     { file: "@pulumi/pulumi/provider/server.js", requires: "source-map-support", stub: "exports.install = () => {};" },
+    // gRPC reads .proto files only for its own diagnostics and load reports, which Pulumi does not use.
+    { file: "@grpc/grpc-js/build/src/channelz.js", requires: "@grpc/proto-loader", stub: NOTHING },
+    { file: "@grpc/grpc-js/build/src/orca.js", requires: "@grpc/proto-loader", stub: NOTHING },
   ],
   edits: [
     // The server crashes on a null that stands ahead of an Output in one input.
