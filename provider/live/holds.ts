@@ -22,7 +22,7 @@ export type Hold =
 
 const DISRUPTED = [{ key: "karpenter.sh/disrupted", effect: "NoSchedule" as const }];
 const SECONDS: Record<string, number> = { ns: 1e-9, us: 1e-6, µs: 1e-6, ms: 1e-3, s: 1, m: 60, h: 3600 };
-const PART = /(\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|m|h)/g;
+const PART = /(\d+\.?\d*|\.\d+)(ns|us|\u00b5s|ms|s|m|h)/g;
 
 /** As Go reads a duration, which takes more than Karpenter's CRDs do. 0 for any other text. */
 function secondsOf(text: string): number {

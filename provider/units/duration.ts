@@ -8,8 +8,8 @@ export const DAY = 24 * HOUR;
 const SECONDS: Record<string, number> = { s: 1, m: 60, h: HOUR, d: DAY, w: 7 * DAY };
 /** The most that Go's 64-bit count of nanoseconds holds. */
 const MAX_SECONDS = 9_223_372_036;
-/** Go's `time.ParseDuration`. */
-export const GO_DURATION = /^[-+]?(0|((\d+\.?\d*|\.\d+)(ns|[uµμm]?s|m|h))+)$/;
+/** Go's `time.ParseDuration`, which takes µs with a micro sign or a Greek mu. */
+export const GO_DURATION = /^[-+]?(0|((\d+\.?\d*|\.\d+)(ns|[u\u00b5\u03bcm]?s|m|h))+)$/;
 
 function sum(text: string): number {
   return [...text.matchAll(/(\d+(?:\.\d+)?)([smhdw])/g)].reduce(

@@ -23,7 +23,7 @@ function daysOfRange(range: string): Weekday[] {
 /** How to write days that are given as in cron or in speech. */
 function advice(written: string): string | undefined {
   const text = written.toLowerCase().trim();
-  const ranges = RUNS.find(([words]) => words.test(text))?.[1] ?? text.replace(/ ?(-|–|\.\.| to ) ?/g, "-");
+  const ranges = RUNS.find(([words]) => words.test(text))?.[1] ?? text.replace(/ ?(-|\u2013|\.\.| to ) ?/g, "-");
   const parts = ranges.split(/[, ]+/).map(daysOfRange);
   if (parts.some((days) => days.length === 0)) return undefined;
   const days = unique(parts.flat());
