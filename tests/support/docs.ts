@@ -14,6 +14,13 @@ export function blocksOf(page) {
   );
 }
 
+/** A command that a page gives in its running text. It fails once the page no longer says exactly this. */
+export function quotedIn(page, command) {
+  if (!readFileSync(join(ROOT, page), "utf8").includes(`\`${command}\``))
+    throw new Error(`${page} does not give the command ${command}.`);
+  return command;
+}
+
 /** Runs shell commands from the manual in a stack's folder, with the built `workpool` at hand. */
 export function runBlock(text, { cwd, env }) {
   const prelude = `set -eo pipefail; workpool() { node "${join(ROOT, "dist", "workpool.js")}" "$@"; }`;

@@ -2,13 +2,14 @@
 import { script } from "../project";
 import { need } from "./cache";
 import { otherCrds } from "./crds";
-import { csc, goProgram, python, servers } from "./programs";
+import { csc, goProgram, helm, python, servers } from "./programs";
 import { pinnedPulumi } from "./pulumi";
 
 script(async () => {
   need("mvn", "the Java SDK is tested with it");
   need("go", "the controllers are built with it");
   await servers();
+  await helm();
   await csc();
   python();
   otherCrds();

@@ -108,6 +108,11 @@ export async function servers(): Promise<string> {
   );
 }
 
+/** The folder that holds helm. */
+export async function helm(): Promise<string> {
+  return join(await conda("helm", ["kubernetes-helm=4.2.0"]), "bin");
+}
+
 /** The C# compiler, as a command. */
 export async function csc(): Promise<string[]> {
   const root = join(await conda("dotnet", ["dotnet-sdk=10.0.401"]), "lib", "dotnet");
