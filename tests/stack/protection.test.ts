@@ -30,6 +30,16 @@ test("nothing of a protected pool goes, however it is deleted, and the review st
     expect(objectsOf(stack)).toEqual(objects);
   }
 
+  const before = (await stack.state()).deployment.resources;
+  const { urn } = before.find(({ urn }) => urn.endsWith("two"));
+  for (const command of [
+    ["destroy", ...HASTY, "--target"],
+    ["state", "delete", "--yes"],
+  ]) {
+    expect(await stack.run(...command, urn)).toMatchObject({ all: expect.stringContaining("pool/deletionPolicy") });
+    expect([objectsOf(stack), (await stack.state()).deployment.resources.length]).toEqual([objects, before.length]);
+  }
+
   const { stdout } = await stack.run("preview", "--json", "--show-sames");
   expect(JSON.parse((await workpool(["review", "-", "--json"], stdout)).stdout)).toMatchObject({
     level: "danger",
