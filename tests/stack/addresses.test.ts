@@ -9,7 +9,7 @@ import { ROOT } from "../../tools/project";
 import { TAG } from "../../tools/repository";
 import { allowDownloads, checkoutFiles, released } from "../support/install";
 import { mustExec } from "../support/process";
-import { changesOf, newStack } from "../support/stack";
+import { changesOf, manifestsOf, newStack } from "../support/stack";
 
 const read = (file) => readFileSync(join(ROOT, file), "utf8");
 const unpacked = async (name) => (await mustExec("tar", ["-xzOf", released(name)])).stdout;
@@ -84,5 +84,10 @@ test("a stack that an SDK of 0.1.0 made keeps its objects, and asks the old addr
   expect((await stack.must("stack", "--show-urns")).stdout).toContain(provider.urn);
   await stack.must("state", "delete", "--yes", provider.urn);
   expect(await losses()).toEqual([]);
+  await stack.up();
+  const after = (await stack.state()).deployment.resources;
+  expect(manifestsOf(after)).toEqual(expect.arrayContaining(manifestsOf(state.deployment.resources)));
+  expect(after.filter(({ type }) => type === provider.type)).toHaveLength(1);
+  expect(JSON.stringify(after)).not.toContain("pluginDownloadURL");
   expect(requests).toEqual([]);
 });
