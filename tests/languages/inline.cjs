@@ -1,8 +1,9 @@
 // Runs a compiled TypeScript program on the real engine with no language host: node inline.cjs PROGRAM
-const { LocalWorkspace } = require("@pulumi/pulumi/automation");
+const { createRequire } = require("node:module");
 const { resolve } = require("node:path");
 
 const file = resolve(process.argv[2]);
+const { LocalWorkspace } = createRequire(file)("@pulumi/pulumi/automation");
 
 async function program() {
   delete require.cache[file];

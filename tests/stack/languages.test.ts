@@ -6,7 +6,7 @@ import { PACKAGE, ROOT } from "../../tools/project";
 import { GO_ENV, GO_FLAGS } from "../../tools/testbed/go";
 import { csc, goProgram, python } from "../../tools/testbed/programs";
 import { linkPlugin, pinnedPulumi } from "../../tools/testbed/pulumi";
-import { allowDownloads, released, runTypeScript, withoutPlugin } from "../support/install";
+import { allowDownloads, released, runTypeScript, shellEnv, withoutPlugin } from "../support/install";
 import { byIdentity, readYamlFile, rendered } from "../support/pools";
 import { exec, mustExec } from "../support/process";
 import { UNKNOWN, manifestsOf, newStack } from "../support/stack";
@@ -19,13 +19,24 @@ async function withHost(stack) {
   await stack.up();
 }
 
-/** These have no SDK, or that of the checkout, and so no download address. The released SDKs of the others get the plugin themselves. */
-const INSTALLED_BY_HAND = ["yaml", "go"];
+/** Puts a release's archive where the example looks for the SDK. */
+async function unpackSdk(language, cwd) {
+  const sdk = join(cwd, "../../sdk", language);
+  mkdirSync(sdk, { recursive: true });
+  await mustExec("tar", ["-xzf", released(`workpool-sdk-${language}-vVERSION.tar.gz`), "-C", sdk]);
+}
 
 /** How each language's example is run: a preview that saves plan.json, then an update. */
 const RUNNERS = {
   yaml: withHost,
-  typescript: runTypeScript,
+  typescript: (stack) =>
+    runTypeScript(stack, (cwd) => {
+      const pinned = ["@pulumi/pulumi", "@pulumi/kubernetes", "@types/node"].map(
+        (name) => `${name}@${PACKAGE.devDependencies[name]}`,
+      );
+      const sdk = released("workpool-workpool-VERSION.tgz");
+      return mustExec("npm", ["install", sdk, ...pinned], { cwd, env: shellEnv(process.env) });
+    }),
   async python({ cwd, env }) {
     await mustExec(
       python(),
@@ -58,15 +69,14 @@ const RUNNERS = {
     await mustExec(python(), [driver("inline.py")], options);
   },
   async go({ cwd, env }) {
-    cpSync(join(ROOT, "sdk", "go"), join(cwd, "../../sdk/go"), { recursive: true });
+    await unpackSdk("go", cwd);
     cpSync(driver("inline.go"), join(cwd, "inline.go"));
-    await mustExec("go", ["build", "-mod=mod", ...GO_FLAGS, "-o", "pool", "."], { cwd, env: GO_ENV });
+    await mustExec("go", ["mod", "tidy"], { cwd, env: GO_ENV });
+    await mustExec("go", ["build", ...GO_FLAGS, "-o", "pool", "."], { cwd, env: GO_ENV });
     await mustExec("./pool", [], { cwd, env });
   },
   async java(stack) {
-    const sdk = join(stack.cwd, "../../sdk/java");
-    mkdirSync(sdk, { recursive: true });
-    await mustExec("tar", ["-xzf", released("workpool-sdk-java-vVERSION.tar.gz"), "-C", sdk]);
+    await unpackSdk("java", stack.cwd);
     stack.env.PATH += `:${await goProgram("pulumi-language-java")}`;
     await withHost(stack);
   },
@@ -101,7 +111,8 @@ test.each(Object.keys(RUNNERS))(
       linkPlugin(stack.env, "kubernetes", version, (await pinnedPulumi()).kubernetes);
     stack.env.PULUMI_EXPERIMENTAL = "true";
     const archive = released("pulumi-resource-workpool-vVERSION-linux-amd64.tar.gz");
-    if (INSTALLED_BY_HAND.includes(language))
+    // A released SDK gets the plugin itself.
+    if (language === "yaml")
       await stack.must("plugin", "install", "resource", "workpool", PACKAGE.version, "--file", archive);
     else allowDownloads(stack);
     await stack.must("stack", "init", "test");

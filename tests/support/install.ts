@@ -28,9 +28,9 @@ async function addNodeSdk(cwd) {
     symlinkSync(join(ROOT, "node_modules", scope), join(cwd, "node_modules", scope));
 }
 
-/** Compiles index.ts strictly, and runs a preview and an update of it. */
-export async function runTypeScript({ cwd, env }) {
-  await addNodeSdk(cwd);
+/** Compiles index.ts strictly, and runs a preview and an update of it. `install` gets its packages. */
+export async function runTypeScript({ cwd, env }, install = addNodeSdk) {
+  await install(cwd);
   await mustExec(
     process.execPath,
     [
