@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { COMMANDS } from "../../provider/cli/commands";
 import { PACKAGE, ROOT } from "../../tools/project";
-import { blocksOf } from "../support/docs";
+import { blocksOf, quotedIn, runBlock } from "../support/docs";
 import { freshRepository, released, shellEnv, withoutPlugin } from "../support/install";
 import { exec, mustExec } from "../support/process";
 import { manifestsOf, newStack, pool } from "../support/stack";
@@ -112,6 +112,20 @@ test("the released tarball runs a pool and every command", async () => {
   expect((await mustExec("node_modules/.bin/workpool", ["--version"], { cwd: stack.cwd })).stdout.trim()).toBe(
     PACKAGE.version,
   );
+});
+
+test("pulumi package add takes the plugin from the npm package, and the pool then runs", async () => {
+  const stack = await cleanStack();
+  await stack.npm(["install", "--prefix", ".", released(`${PACKAGE.name}-VERSION.tgz`)]);
+  await stack.declare(
+    { pool: pool({}) },
+    { plugins: { providers: [{ name: "workpool", path: "node_modules/.bin" }] } },
+  );
+  const add = "pulumi package add ./node_modules/.bin/pulumi-resource-workpool";
+  expect(await runBlock(quotedIn("docs/installation-configuration.md", add), stack)).toMatchObject({ code: 0 });
+  expect(readdirSync(join(stack.cwd, "sdks", "workpool"))).toEqual([`workpool-${PACKAGE.version}.yaml`]);
+  await stack.up();
+  await expectPoolIsUp(stack);
 });
 
 test('the plugin archive, the command and the action run beneath a package.json with "type": "module"', async () => {
