@@ -295,6 +295,9 @@ describe("through Pulumi", () => {
     const stack = await newStack(kube);
     expect((await stack.up(pool)).all).toMatch(/kubectl describe clusterqueue racked.*\[queue-not-active\]/);
     expect((await stack.outputs()).flavorSelectors.fleet.nodeSelector).toEqual(fleet.existingNodes);
+    expect((await kube.kubectl(["describe", "clusterqueue", "racked"])).stdout).toMatch(
+      /missing AdmissionCheck.*racked/,
+    );
     await activeCheck("racked");
     await expect
       .poll(async () => condition(await kube.get("LocalQueue", "racked", "racked"), "Active").status)

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { TYPE } from "../soak/machines";
 import { apply } from "../support/applied";
+import { quotedIn } from "../support/docs";
 import { QUEUE_LABEL, container } from "../support/jobs";
 import { ref } from "../support/kube";
 import { clusterQueue, flavorOn, kueueObject } from "../support/objects";
@@ -248,6 +249,18 @@ test("the command in the help saves a file that gives the same causes, and expla
     const job = { ...submitted[name], metadata: { name: "job", namespace: name, labels: metadata.labels }, spec };
     const { stdout } = await cluster.run(["explain", join(folder, "setup.json"), "--job", "-", "--json"], job);
     expect(saved[name].reason, name).toContain(JSON.parse(stdout).reason);
+  }
+
+  const get = quotedIn("docs/explain.md", "kubectl get workload NAME -o yaml");
+  for (const name of ["above-quota", "too-large"]) {
+    const { metadata } = await cluster.workloadOf(submitted[name]);
+    const { stdout: workload } = await cluster.kube.kubectl([
+      ...get.replace("NAME", metadata.name).split(" ").slice(1),
+      "-n",
+      name,
+    ]);
+    const { stdout } = await cluster.run(["explain", join(folder, "setup.json"), "--job", "-", "--json"], workload);
+    expect(JSON.parse(stdout).reason, name).toMatch(name === "too-large" ? /One pod needs 9 cpu/ : WAYS[name].reason);
   }
 });
 
