@@ -1,6 +1,6 @@
 /** What dist/ holds: the plugin as Pulumi installs it, the `workpool` command and the script of the GitHub Action. */
 import { build, type Plugin } from "esbuild";
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../project";
 import { changing } from "./changes";
@@ -23,13 +23,22 @@ async function bundle(entry: string, outfile: string, plugins: Plugin[]): Promis
     legalComments: "none",
     banner: { js: "#!/usr/bin/env node" },
     metafile: true,
-    plugins,
+    plugins: [...plugins, DATA_AS_TEXT],
     // esbuild would write the bundle before the plugin has said whether all its changes were made.
     write: false,
   });
   for (const { path, contents } of outputFiles) writeFileSync(path, contents, { mode: 0o755 });
   return Object.keys(metafile.inputs);
 }
+
+/** V8 passes over a string more quickly than over an object literal, and every start passes over the whole bundle. */
+const DATA_AS_TEXT: Plugin = {
+  name: "data",
+  setup: (build) =>
+    build.onLoad({ filter: /[\\/](catalogue|schema)\.json$/ }, ({ path }) => ({
+      contents: `module.exports = JSON.parse(${JSON.stringify(JSON.stringify(JSON.parse(readFileSync(path, "utf8"))))});`,
+    })),
+};
 
 /** Has the plugin serve this file in place of the committed schema.json. */
 function serving(schemaFile: string): Plugin {
