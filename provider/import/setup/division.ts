@@ -1,16 +1,16 @@
 /** Divides a setup's queues among the fewest pools. */
 import { groupBy } from "../../core/data";
 import { MAX_IN_STATUS } from "../../objects/kueue/amounts";
-import { CLUSTER_QUEUE } from "../../objects/kueue/cluster-queue";
+import { CLUSTER_QUEUE, cohortOf } from "../../objects/kueue/cluster-queue";
 import { COHORT, type Cohort } from "../../objects/kueue/cohort";
 import { LOCAL_QUEUE, type LocalQueue } from "../../objects/kueue/local-queue";
-import type { ResourceQuota } from "../../objects/kueue/resource-groups";
+import { quotasIn, type ResourceQuota } from "../../objects/kueue/resource-groups";
 import { MAX_TEAMS } from "../../pool/queues/inputs";
 import { MAX_CELLS } from "../../pool/queues/quota-rules";
 import { MAX_LABEL } from "../../units/names";
 import type { Given, Setup } from "./given";
 import { cellsOf, flavorsOf, joined, layoutOf, widthOf, type Holder, type Layout } from "./layout";
-import { cohortName, type Queue } from "./versions";
+import type { Queue } from "./versions";
 
 /** The queues of one pool. */
 export interface Division {
@@ -29,10 +29,11 @@ export function chunks<T>(items: T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
 }
 
-export function amountsOf({ spec }: Holder): (ResourceQuota & { flavor: string })[] {
-  return (spec?.resourceGroups ?? [])
-    .flatMap(({ flavors }) => flavors)
-    .flatMap(({ name, resources }) => resources.map((quota) => ({ ...quota, flavor: name })));
+type KnownQuota = ResourceQuota & { flavor: string };
+
+/** No value of a setup is unknown or secret. */
+export function amountsOf({ spec }: Holder): readonly KnownQuota[] {
+  return quotasIn(spec?.resourceGroups) as readonly KnownQuota[];
 }
 
 interface Band {
@@ -105,7 +106,7 @@ export function divide(setup: Setup): Division[] {
   const locals = groupBy(usable, ({ spec }) => spec?.clusterQueue ?? "");
   const localsOf: Locals = ({ metadata }) => locals.get(metadata.name) ?? [];
   const queues = setup.all(CLUSTER_QUEUE).filter((queue) => layoutOf(queue).length > 0);
-  const guaranteed = [...groupBy(queues, (queue) => cohortName(queue) ?? "")].flatMap(([name, members]) =>
+  const guaranteed = [...groupBy(queues, (queue) => cohortOf(queue) ?? "")].flatMap(([name, members]) =>
     name ? teamsIn(name, members, setup, localsOf) : [],
   );
   const taken = new Set(guaranteed.flatMap((division) => division.queues));

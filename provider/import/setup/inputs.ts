@@ -1,7 +1,7 @@
 /** The inputs that come closest to a setup, before any patch. */
 import { canonical, compact, nonEmpty, unique, type Fields } from "../../core/data";
 import { MAX_IN_STATUS } from "../../objects/kueue/amounts";
-import { QUEUE_TOO_LARGE } from "../../objects/kueue/cluster-queue";
+import { QUEUE_TOO_LARGE, cohortOf } from "../../objects/kueue/cluster-queue";
 import { PRIORITY_CLASS } from "../../objects/kueue/priority-class";
 import { MAX_FLAVORS } from "../../pool/nodes/inputs";
 import { teamQueueName } from "../../pool/queues/renames";
@@ -14,7 +14,7 @@ import { flavorsOf, widthOf } from "./layout";
 import { commonest, lifted } from "./lift";
 import { Names, after, unless } from "./names";
 import { QuotaSheet } from "./quota";
-import { cohortName, fungibilityOf, isOldQueue, type Queue } from "./versions";
+import { fungibilityOf, isOldQueue, type Queue } from "./versions";
 
 /** The labels and annotations that all of the objects have. */
 export function sharedMarks(objects: Written[]): Fields | undefined {
@@ -75,7 +75,7 @@ function policiesOf({ sharing, queues, cohort }: Division, flavors: Map<string, 
   const preemption = most(({ spec }) => spec?.preemption);
   const checks = most(({ spec }) => spec?.admissionChecksStrategy?.admissionChecks);
   return {
-    cohort: sharing === "shared" ? cohortName(queues[0]) : cohort?.spec?.parentName,
+    cohort: sharing === "shared" ? cohortOf(queues[0]) : cohort?.spec?.parentName,
     createCohort: sharing === "guaranteed" && !cohort ? false : undefined,
     allNamespaces: unless(
       false,

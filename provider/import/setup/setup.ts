@@ -3,6 +3,7 @@ import { dig, groupBy, listAt, unique } from "../../core/data";
 import { hasErrors } from "../../core/findings";
 import { plural, quote } from "../../core/words";
 import { MAX_IN_STATUS } from "../../objects/kueue/amounts";
+import { cohortOf } from "../../objects/kueue/cluster-queue";
 import { RESOURCE_FLAVOR } from "../../objects/kueue/resource-flavor";
 import { formatFileFinding } from "../../sources/model";
 import { MAX_LABEL } from "../../units/names";
@@ -14,7 +15,7 @@ import { Setup, keyOf } from "./given";
 import { hintsOn } from "./hints";
 import { closestInputs } from "./inputs";
 import { flavorsOf, layoutOf } from "./layout";
-import { cohortName, inKarpenterV1, type Queue } from "./versions";
+import { inKarpenterV1, type Queue } from "./versions";
 
 const NOTHING =
   "error: There is no NodePool, and no ClusterQueue with quota, that can be imported. To read them from a cluster, give --context NAME.";
@@ -51,7 +52,7 @@ function remarksOn({ inputs, forces }: Fitted): string[] {
 function surprisesIn(pools: Fitted[], setup: Setup): string[] {
   const queuesOf = ({ objects }: Fitted): Queue[] => objects.filter(({ kind }) => kind === "ClusterQueue") as Queue[];
   const members = pools.flatMap((pool) =>
-    unique(queuesOf(pool).flatMap((queue) => cohortName(queue) ?? [])).map((cohort) => ({ cohort, pool })),
+    unique(queuesOf(pool).flatMap((queue) => cohortOf(queue) ?? [])).map((cohort) => ({ cohort, pool })),
   );
   const split = [...groupBy(members, ({ cohort }) => cohort)].filter(([, all]) => all.length > 1);
   const listed = unique(pools.flatMap(queuesOf).flatMap((queue) => flavorsOf(layoutOf(queue))));

@@ -15,10 +15,6 @@ export function isOldQueue({ apiVersion }: Written): boolean {
   return apiVersion === `${KUEUE}/v1beta1`;
 }
 
-export function cohortName({ spec }: Queue): string | undefined {
-  return spec?.cohortName ?? spec?.cohort;
-}
-
 export function isOldWord(word: unknown): boolean {
   return Object.values<unknown>(OLD_WORDS).includes(word);
 }

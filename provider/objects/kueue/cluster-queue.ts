@@ -82,7 +82,11 @@ const schema = byVersion((version) => {
 export type ClusterQueue = TypeOf<typeof schema>;
 type Spec = Body<NonNullable<ClusterQueue["spec"]>>;
 
-export function cohortOf({ spec }: Body<ClusterQueue>): Val<string> | undefined {
+export function cohortOf<Name extends Val<string>>({
+  spec,
+}: {
+  spec?: { cohortName?: Name; cohort?: Name };
+}): Name | undefined {
   return spec?.cohortName ?? spec?.cohort;
 }
 
