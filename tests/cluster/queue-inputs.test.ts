@@ -1,6 +1,7 @@
 /** What docs/flavors.md and docs/teams.md say of flavors and queues, on the real Kueue. */
 import { afterAll, describe, test } from "vitest";
 import { apply } from "../support/applied";
+import { quotedIn } from "../support/docs";
 import { GPU, QUEUE_LABEL, job } from "../support/jobs";
 import { condition, ref } from "../support/kube";
 import { KWOK, workpool } from "../support/pools";
@@ -274,6 +275,8 @@ describe.concurrent.each(["v1beta2", "v1beta1"])("under %s", (apiVersion) => {
 test("a patch binds groups to a user role that has another name", async ({ expect }) => {
   const { rules } = await kube.get("ClusterRole", "kueue-job-editor-role");
   await create({ ...ref("ClusterRole", "platform-user-role"), rules });
+  const [, ...list] = quotedIn("docs/teams.md", "kubectl get clusterroles").split(" ");
+  expect((await kube.kubectl(list)).stdout).toMatch(/^platform-user-role /m);
   const pool = await poolOf("bound", { teams: [{ name: "bound", groups: ["vision"] }] });
   const merge = { roleRef: { name: "platform-user-role" } };
   await applied({ ...pool, patches: [{ kind: "RoleBinding", name: "bound-bound-submit", merge }] });
