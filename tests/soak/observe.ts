@@ -193,9 +193,12 @@ export async function observe(trials: Trial[]): Promise<Observed[]> {
     );
     return await settle(kube, trials, new Set(ground));
   } catch (error) {
-    const log = readFileSync(file("kueue.log"), "utf8");
-    const end = Math.max(log.search(/^(panic|fatal error):/m), 0) || log.length - LOG_CHARACTERS;
-    throw new Error(`${error.message} Kueue's log ends:\n${log.slice(end, end + LOG_CHARACTERS)}`, { cause: error });
+    const logs = ["Kueue", "Karpenter"].map((name) => {
+      const log = readFileSync(file(`${name.toLowerCase()}.log`), "utf8");
+      const end = Math.max(log.search(/^(panic|fatal error):/m), 0) || log.length - LOG_CHARACTERS;
+      return `${name}'s log ends:\n${log.slice(end, end + LOG_CHARACTERS)}`;
+    });
+    throw new Error([error.message, ...logs].join("\n"), { cause: error });
   } finally {
     await stop();
   }
