@@ -1,7 +1,8 @@
 /** Reads the output of `pulumi preview --json`. */
-import { canonical, dig, groupBy, isFields, type Fields } from "../core/data";
+import { dig, groupBy, isFields, type Fields } from "../core/data";
 import { PROTECTION } from "../core/package";
 import type { Words } from "../core/saying";
+import { diagnosticsOf, failuresOf, type Diagnostic } from "../sources/pulumi-failures";
 import { HOW_TO_PREVIEW as HOW, NotAPreview, PREVIEW_FIELDS, parsePulumiJson } from "../sources/pulumi-json";
 import { resourceOf, type Resource } from "./resource";
 
@@ -84,10 +85,9 @@ function foldAll(urn: string, raw: Fields[]): Step[] {
 const INCOMPLETE = /(kubernetes:\S+?:(\w+)):(.+?) -- .*Preview is incomplete/;
 
 /** The Kubernetes provider makes no children for a group or a chart with an unknown input, so they seem to be deleted. */
-function incompleteIn(diagnostics: unknown[]): (Unseen & { type: string })[] {
-  return diagnostics.flatMap((item) => {
-    const message = dig(item, "message");
-    const [, type, kind, name] = (typeof message === "string" && INCOMPLETE.exec(message)) || [];
+function incompleteIn(diagnostics: Diagnostic[]): (Unseen & { type: string })[] {
+  return diagnostics.flatMap(({ message }) => {
+    const [, type, kind, name] = INCOMPLETE.exec(message) ?? [];
     const reason =
       "One of its inputs is not known until the update runs, so the preview does not show what happens to its objects.";
     return type ? [{ type, kind, name, reason }] : [];
@@ -132,24 +132,17 @@ export function readPreview(text: string): Preview {
   }
   const broken = steps.findIndex((step) => typeof dig(step, "op") !== "string" || typeof dig(step, "urn") !== "string");
   if (broken >= 0) throw new NotAPreview(`steps[${broken}] has no op or no urn. ${HOW}`);
-  const unseen = incompleteIn(diagnostics);
+  const unseen = incompleteIn(diagnosticsOf(json));
   const active = withGuardedDeletions(steps as Fields[]).filter((step) => !PASSIVE.includes(String(step.op)));
   const folded = [...groupBy(withoutSeemingDeletions(active, unseen), (step) => String(step.urn))].flatMap(
     ([urn, raw]) => foldAll(urn, raw).map((step) => ({ urn, step })),
   );
-  const errors = diagnostics
-    .filter((item) => dig(item, "severity") === "error")
-    .map((item) => dig(item, "message"))
-    .map((message) => (typeof message === "string" ? message.replace(/<\{%.*?%\}>/g, "").trim() : canonical(message)));
   const sames = dig(json, "changeSummary", "same") ?? 0;
   const isOurs = ({ before, after }: Step): boolean => (after ?? before) !== undefined;
   return {
     steps: folded.map(({ step }) => step).filter(isOurs),
     complete: typeof sames === "number" && sames <= active.filter((step) => step.op === "same").length,
-    errors:
-      errors.length === 0 && steps.length === 0 && dig(json, "changeSummary") === undefined
-        ? ["The preview ended before its first step."]
-        : errors,
+    errors: failuresOf(json),
     foreign: folded.filter(
       ({ urn, step }) =>
         step.op !== "same" &&

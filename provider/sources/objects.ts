@@ -1,5 +1,5 @@
 /** From any files to one set of objects. */
-import { dig, isFields, type Fields } from "../core/data";
+import { dig, isFields, listAt, type Fields } from "../core/data";
 import { NOT_READ } from "../core/file-rules";
 import type { Finding } from "../core/findings";
 import { DEFAULT_CLUSTER, Doc } from "../objects/doc";
@@ -10,6 +10,7 @@ import { nameOfFile } from "./files";
 import { withOpenVariables } from "./manifests";
 import { findingAt, formatFileFinding, type Document, type Located } from "./model";
 import { poolsIn, reworded, settingOf } from "./pools";
+import { failuresOf } from "./pulumi-failures";
 import { UNKNOWN, docsOfPreview, docsOfStack } from "./pulumi-state";
 import { Unusable } from "./unusable";
 
@@ -48,12 +49,11 @@ function docsIn(document: Document): Doc[] {
 /** What a preview does not show. */
 function gapsIn(document: Document): Finding[] {
   if (document.type !== "preview") return [];
-  const count = (list: string, field: string, value: string): number =>
-    [document.value[list]].flat().filter((item) => dig(item, field) === value).length;
+  const sames = listAt(document.value, "steps").filter((step) => dig(step, "op") === "same");
   const gap = (message: string): Finding[] => [findingAt(document, NOT_READ, [], message)];
-  if (count("diagnostics", "severity", "error") > 0)
+  if (failuresOf(document.value).length > 0)
     return gap("The preview failed, so it may lack objects. Correct its errors, and run it again.");
-  if (Number(dig(document.value, "changeSummary", "same")) > count("steps", "op", "same"))
+  if (Number(dig(document.value, "changeSummary", "same")) > sames.length)
     return gap("The preview leaves out the objects that do not change. Run it with --show-sames.");
   return [];
 }
