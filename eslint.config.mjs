@@ -43,6 +43,7 @@ export default tseslint.config(
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "@typescript-eslint/no-floating-promises": "error",
+      "@typescript-eslint/no-require-imports": ["error", { allowAsImport: true }],
     },
   },
   { rules: { "max-lines": ["error", 400] } },

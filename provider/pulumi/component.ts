@@ -16,6 +16,7 @@ import { warnOfIdleOptions, withSecretOutputs, type PoolOptions } from "./option
 import { OutputTable } from "./outputs";
 import { claimObjects } from "./owners";
 import { protect } from "./protection";
+import { skipTracing } from "./tracing";
 
 // Left alone, V8 lets garbage grow to four times what is in use, and registering a child makes a lot of it.
 setFlagsFromString("--heap-growing-percent=30");
@@ -65,6 +66,7 @@ export async function construct(
   inputs: pulumi.Inputs,
   options: PoolOptions,
 ): Promise<pulumi.provider.ConstructResult> {
+  if (!process.env.WORKPOOL_DEBUG) skipTracing();
   const table = new OutputTable();
   const written = (await table.hold(inputs)) as Fields;
   const { findings, objects, outputs, flavors } = await plan(written, name);

@@ -5,7 +5,7 @@ import type { Report } from "../core/findings";
 import { chooseFrom, quote } from "../core/words";
 import { IDLE_OPTION } from "../pool/stack-rules";
 
-/** tools/build/slim.ts makes the server pass on these two as well. */
+/** tools/build/sdk-fixes.ts makes the server pass on these two as well. */
 export type PoolOptions = pulumi.ComponentResourceOptions &
   Pick<pulumi.CustomResourceOptions, "additionalSecretOutputs" | "deleteBeforeReplace">;
 

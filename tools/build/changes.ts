@@ -1,5 +1,5 @@
 /** Changes dependencies on their way into a bundle. The build fails unless every change found its place. */
-import type { Plugin } from "esbuild";
+import type { OnLoadResult, PartialMessage, Plugin } from "esbuild";
 import { readFileSync } from "node:fs";
 import { sep } from "node:path";
 
@@ -11,10 +11,12 @@ interface Stub {
 }
 
 /** Replaces a text that stands exactly once in `file`. A file may have several edits, which are made in order. */
-interface Edit {
+export interface Edit {
   file: string;
   text: string;
   replacement: string;
+  /** What goes wrong without it, and the test that shows that. */
+  fault: string;
 }
 
 /** Each `file` is a path beneath node_modules, such as "@pulumi/pulumi/index.js". */
@@ -23,18 +25,27 @@ export interface Changes {
   edits: Edit[];
 }
 
-const WAY_OUT = "Run `npm ci`. If that does not help, update tools/build/slim.ts.";
+const WAY_OUT = 'Run `npm ci`. If that does not help, see "Upgrading Pulumi\'s SDK" in CONTRIBUTING.md.';
 
 /** Compares only the end, since esbuild follows symbolic links and node_modules may then lie anywhere. */
 function isFile(path: string, file: string): boolean {
   return path.split(sep).join("/").endsWith(`/${file}`);
 }
 
-function edited(source: string, { file, text, replacement }: Edit): string {
-  const parts = source.split(text);
-  if (parts.length !== 2)
-    throw new Error(`${file} should hold \`${text}\` once, but holds it ${parts.length - 1} times. ${WAY_OUT}`);
-  return parts.join(replacement);
+function misplacedMessage({ file, text, fault }: Edit, count: number): string {
+  return `${file} should hold \`${text}\` once, but holds it ${count} times. The edit mends this: ${fault} ${WAY_OUT}`;
+}
+
+/** Reports every edit that finds no place, so that one build shows all that an upgrade takes. */
+function edited(path: string, edits: Edit[]): OnLoadResult {
+  let contents = readFileSync(path, "utf8");
+  const errors: PartialMessage[] = [];
+  for (const edit of edits) {
+    const parts = contents.split(edit.text);
+    if (parts.length === 2) contents = parts.join(edit.replacement);
+    else errors.push({ text: misplacedMessage(edit, parts.length - 1) });
+  }
+  return { contents, errors };
 }
 
 function unusedMessage(change: Stub | Edit): string {
@@ -61,7 +72,7 @@ export function changing({ stubs, edits }: Changes): Plugin {
         const found = edits.filter(({ file }) => isFile(path, file));
         if (found.length === 0) return undefined;
         for (const edit of found) unused.delete(edit);
-        return { contents: found.reduce(edited, readFileSync(path, "utf8")) };
+        return edited(path, found);
       });
 
       build.onEnd(() => ({ errors: [...unused].map((change) => ({ text: unusedMessage(change) })) }));

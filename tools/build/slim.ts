@@ -1,5 +1,6 @@
-/** Leaves out of the bundles the parts of Pulumi's SDK that a component never runs, and mends its faults. */
+/** Leaves out of the bundles the parts of Pulumi's SDK that a component never runs. */
 import type { Changes } from "./changes";
+import { SDK_FIXES } from "./sdk-fixes";
 
 /** kubernetesx extends Kubernetes classes as it loads. We use only its PodBuilder, which needs none. */
 const NO_CLASSES =
@@ -20,39 +21,7 @@ export const FOR_PROVIDER: Changes = {
     { file: "@grpc/grpc-js/build/src/channelz.js", requires: "@grpc/proto-loader", stub: NOTHING },
     { file: "@grpc/grpc-js/build/src/orca.js", requires: "@grpc/proto-loader", stub: NOTHING },
   ],
-  edits: [
-    // The server crashes on a null that stands ahead of an Output in one input.
-    {
-      file: "@pulumi/pulumi/provider/server.js",
-      text: 'else if (typeof input === "object") {',
-      replacement: 'else if (typeof input === "object" && input !== null) {',
-    },
-    // The server reads this URN as a provider's reference, and so cuts the name off it.
-    {
-      file: "@pulumi/pulumi/provider/server.js",
-      text: "createProviderResource(deletedWith)",
-      replacement: "new resource.DependencyResource(deletedWith)",
-    },
-    // It passes the delete timeout as `pb_delete`, and drops three options that the engine sends.
-    {
-      file: "@pulumi/pulumi/provider/server.js",
-      text: "customTimeouts: req.getCustomtimeouts()?.toObject(),",
-      replacement: `
-        customTimeouts: { ...req.getCustomtimeouts()?.toObject(), delete: req.getCustomtimeouts()?.getDelete() },
-        additionalSecretOutputs: req.getAdditionalsecretoutputsList(),
-        deleteBeforeReplace: req.getDeletebeforereplace(),
-        replaceWith: req.getReplaceWithList().map((urn) => new resource.DependencyResource(urn)),`,
-    },
-    // It sends the engine three lines of its own log for every child, one call after the other.
-    {
-      file: "@pulumi/pulumi/log/index.js",
-      text: "function debug(msg, resource, streamId, ephemeral) {",
-      replacement: "function debug(msg, resource, streamId, ephemeral) { return Promise.resolve();",
-    },
-    // These format a stack for every promise and every child, to say where in this bundle it was made. Errors keep theirs.
-    { file: "@pulumi/pulumi/runtime/debuggable.js", text: "value: new Error().stack", replacement: 'value: ""' },
-    { file: "@pulumi/pulumi/resource.js", text: "Resource.stackTrace(4)", replacement: "[]" },
-  ],
+  edits: SDK_FIXES,
 };
 
 /** The commands talk to no engine: the PodBuilder gets Pulumi's Output class, and nothing else of it. */

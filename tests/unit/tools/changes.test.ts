@@ -48,3 +48,8 @@ test.each([
 ])("the build fails when %s", async (_, changes, message) => {
   await expect(bundled(changes)).rejects.toThrow(message);
 });
+
+test("one build names every edit that has lost its place, with the fault that it mends", async () => {
+  const edits = ["four", "five"].map((text) => ({ file, text, fault: `It loses ${text}.` }));
+  await expect(bundled({ edits })).rejects.toThrow(/It loses five[^]*It loses four|It loses four[^]*It loses five/);
+});
