@@ -2,8 +2,8 @@
 import { script } from "../project";
 import { need } from "./cache";
 import { otherCrds } from "./crds";
-import { csc, goProgram, helm, python, servers } from "./programs";
-import { pinnedPulumi } from "./pulumi";
+import { csc, goProgram, helm, newerNode, python, servers } from "./programs";
+import { olderCli, pinnedPulumi } from "./pulumi";
 
 script(async () => {
   need("mvn", "the Java SDK is tested with it");
@@ -11,9 +11,11 @@ script(async () => {
   await servers();
   await helm();
   await csc();
+  await newerNode();
   python();
   otherCrds();
   await pinnedPulumi();
+  await olderCli();
   for (const name of ["sdkgen", "pulumi-language-java", "kueue", "karpenter", "oracle", "kwok", "argo"] as const) {
     await goProgram(name);
   }

@@ -113,6 +113,11 @@ export async function helm(): Promise<string> {
   return join(await conda("helm", ["kubernetes-helm=4.2.0"]), "bin");
 }
 
+/** The folder that holds the newest Node.js that is tested. The tests themselves run on the oldest. */
+export async function newerNode(): Promise<string> {
+  return join(await conda("node", ["nodejs=24.16.0"]), "bin");
+}
+
 /** The C# compiler, as a command. */
 export async function csc(): Promise<string[]> {
   const root = join(await conda("dotnet", ["dotnet-sdk=10.0.401"]), "lib", "dotnet");

@@ -8,6 +8,7 @@ import { GO_ENV, goBuild, goModule, goSource } from "./go";
 import { PLATFORM, download } from "./releases";
 
 const PULUMI_VERSION = "3.277.0";
+const OLDER_PULUMI_VERSION = "3.246.0";
 const KUBERNETES_PLUGIN_VERSION = "4.25.0";
 const OLDEST_PULUMI = "3.221.0";
 
@@ -17,21 +18,31 @@ export interface PulumiTools {
   kubernetes: string;
 }
 
-function pinnedCli(): Promise<string> {
-  return cached(`pulumi-${PULUMI_VERSION}`, async (folder) => {
+/** `module` is the folder of tools/go that pins this version. */
+function cliOf(version: string, module: string): Promise<string> {
+  return cached(`pulumi-${version}`, async (folder) => {
     const release = {
       repository: "pulumi/pulumi",
-      version: PULUMI_VERSION,
-      archive: `pulumi-v${PULUMI_VERSION}-${PLATFORM}-${process.arch}.tar.gz`,
-      checksums: `pulumi-${PULUMI_VERSION}-checksums.txt`,
+      version,
+      archive: `pulumi-v${version}-${PLATFORM}-${process.arch}.tar.gz`,
+      checksums: `pulumi-${version}-checksums.txt`,
       strip: 1,
     };
     if (await download(release, folder)) return;
-    const version = `-X github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=v${PULUMI_VERSION}`;
-    await goBuild(goModule("pulumi"), "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi", join(folder, "pulumi"), version);
+    const link = `-X github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=v${version}`;
+    await goBuild(goModule(module), "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi", join(folder, "pulumi"), link);
     const host = "pulumi-language-yaml";
     await goBuild(goModule("languages"), `github.com/pulumi/pulumi-yaml/cmd/${host}`, join(folder, host));
   });
+}
+
+function pinnedCli(): Promise<string> {
+  return cliOf(PULUMI_VERSION, "pulumi");
+}
+
+/** One that cannot give a component its state. Its module pins the libraries of the newer one, so that Go compiles them once. */
+export function olderCli(): Promise<string> {
+  return cliOf(OLDER_PULUMI_VERSION, "older-pulumi");
 }
 
 function pinnedKubernetes(): Promise<string> {
