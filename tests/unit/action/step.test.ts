@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runAction, withPrograms } from "../../support/action";
 import { GITHUB_NOW, serveGitHub } from "../../support/github";
+import { folderOf } from "../../support/sources";
 
 const HOUR_LIMIT = {
   status: 403,
@@ -81,10 +83,9 @@ test("a fork's pull request is told why it has no comment, and why its preview f
 test("a crash replaces a safe comment too", async () => {
   const github = await serveGitHub();
   await run(github, "safe");
-  // The comparison of two objects cannot go this deep.
-  const deep = `'{"a":'.repeat(100_000) + 1 + "}".repeat(100_000)`;
-  const pulumi = `console.log('{"diagnostics": [{"severity": "error", "message": ' + ${deep} + "}]}")`;
-  const { code, stdout } = await runAction({ stack: "test" }, github.job(withPrograms({ pulumi })));
+  const fault = `require("child_process").spawnSync = () => { throw new TypeError("A fault."); };`;
+  const NODE_OPTIONS = `--require ${join(folderOf({ "fault.cjs": fault }), "fault.cjs")}`;
+  const { code, stdout } = await runAction({ stack: "test" }, github.job({ ...withPrograms({}), NODE_OPTIONS }));
   expect([code, stdout]).toEqual([1, expect.stringContaining("workpool crashed")]);
   expect(github.ours()).toEqual([expect.stringContaining("workpool: caution")]);
 });
