@@ -1,14 +1,15 @@
 /** Runs `pulumi preview`. Whatever goes wrong comes back as a preview that failed. */
 import { spawnSync, type SpawnSyncReturns } from "node:child_process";
 import { statSync } from "node:fs";
-import { readPreview, type Preview } from "../provider/review/preview";
+import { readPreview } from "../provider/review/preview";
+import type { Update } from "../provider/review/update";
 import { MEBIBYTE } from "../provider/sources/files";
 import { MAX_PULUMI_JSON_MIB, NotAPreview } from "../provider/sources/pulumi-json";
 
 /** Without the last, a deletion that a failed update left pending is not among the steps. */
 const FLAGS = ["--json", "--non-interactive", "--show-sames", "--show-replacement-steps"];
 
-export function failedPreview(error: string): Preview {
+export function failedPreview(error: string): Update {
   return { steps: [], complete: false, errors: [error], foreign: 0 };
 }
 
@@ -22,7 +23,7 @@ function failureOf({ error, signal, stderr, status }: SpawnSyncReturns<string>):
   return stderr.trim() || `pulumi preview exited with ${status}${status === 0 ? ", but printed no preview" : ""}.`;
 }
 
-export function previewStack(stack: string, folder: string, env: NodeJS.ProcessEnv): Preview {
+export function previewStack(stack: string, folder: string, env: NodeJS.ProcessEnv): Update {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     return failedPreview(`There is no folder ${folder}. Check out the repository first, or correct working-directory.`);
   const run = spawnSync("pulumi", ["preview", ...FLAGS, `--stack=${stack}`], {

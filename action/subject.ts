@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { say, shown, type Words } from "../provider/core/saying";
 import { previewBetween } from "../provider/review/between";
-import type { Preview } from "../provider/review/preview";
+import type { Update } from "../provider/review/update";
 import { Unusable } from "../provider/sources/unusable";
 import { previewStack } from "./pulumi";
 
@@ -12,7 +12,7 @@ export interface Subject {
   label: Words;
   isStack: boolean;
   /** Throws `Unusable` for files that cannot be read. */
-  preview(): Promise<Preview> | Preview;
+  preview(): Promise<Update> | Update;
 }
 
 export function subjectOf(env: NodeJS.ProcessEnv): Subject {

@@ -3,9 +3,10 @@ import { quote } from "../core/words";
 import type { Level } from "../review/effect";
 import { json } from "../review/json";
 import { markdown } from "../review/markdown";
-import { readPreview, type Preview } from "../review/preview";
+import { readPreview } from "../review/preview";
 import { fails, review, type Review } from "../review/review";
 import { text } from "../review/text";
+import type { Update } from "../review/update";
 import { readSource } from "../sources/files";
 import { MAX_PULUMI_JSON_MIB, NotAPreview } from "../sources/pulumi-json";
 import { viewOf, type ClusterOptions } from "./cluster";
@@ -19,7 +20,7 @@ export interface ReviewOptions extends ClusterOptions {
   provider?: string;
 }
 
-async function previewIn([file, newFile]: string[], typesFile?: string): Promise<Preview> {
+async function previewIn([file, newFile]: string[], typesFile?: string): Promise<Update> {
   if (newFile !== undefined) return (await import("../review/between")).previewBetween(file, newFile, typesFile);
   const { name, text } = await readSource(file, MAX_PULUMI_JSON_MIB);
   try {

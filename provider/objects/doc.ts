@@ -38,6 +38,8 @@ export interface Provenance {
   origin(field: Path): Origin;
   cluster?: string;
   pool?: Maker;
+  /** In a stack, the Pulumi name of the pool that it belongs to. */
+  parent?: string;
   /** Whether the pool has marked it as one that takes no more work. */
   retired?: boolean;
   /** Whether its pool leaves it in the cluster when it gives it up. */

@@ -1,10 +1,9 @@
 /** The step from one source to another, as a preview would show it. */
 import { relative } from "node:path";
 import { check } from "../checks/check";
-import { canonical, dig, groupBy, unique } from "../core/data";
+import { canonical, groupBy, unique } from "../core/data";
 import { NOT_READ } from "../core/file-rules";
 import { errorsIn, type Finding } from "../core/findings";
-import { heldIn } from "../core/held";
 import { told } from "../core/saying";
 import { Doc } from "../objects/doc";
 import { listFiles, nameOfFile, readSource } from "../sources/files";
@@ -12,8 +11,8 @@ import { formatFileFinding } from "../sources/model";
 import { readObjects, type Sources } from "../sources/objects";
 import { MAX_PULUMI_JSON_MIB } from "../sources/pulumi-json";
 import { Unusable } from "../sources/unusable";
-import type { Preview, Step, Unseen } from "./preview";
-import { resourceOfDoc, type Resource } from "./resource";
+import { resourceOfDoc } from "./resource";
+import { updateOf, type Unseen, type Update, type Versions } from "./update";
 
 interface Side extends Sources {
   file: string;
@@ -30,53 +29,25 @@ function formatted(findings: Finding[]): string[] {
   return findings.map(formatFileFinding);
 }
 
-function annotationOf({ manifest }: Doc, key: string): string {
-  const value = dig(manifest, "metadata", "annotations", key);
-  return typeof value === "string" ? value : "";
-}
-
-const ARGO_OPTIONS = "argocd.argoproj.io/sync-options";
-
-/** Pulumi replaces some of a pool's objects, where kubectl would fail to edit them. Argo CD and Flux do when told to. */
-function isReplaced({ doc: before }: Resource, { doc: after, inPool }: Resource): boolean {
-  const { replaceable, immutable = [], readOnce = [] } = after.kind;
-  const differs = (field: string): boolean =>
-    unique([before, after].map(({ manifest }) => canonical(dig(manifest, ...field.split("."))))).length > 1;
-  if (annotationOf(after, ARGO_OPTIONS).includes("Force=true")) return ["metadata", "spec"].some(differs);
-  if (annotationOf(after, "kustomize.toolkit.fluxcd.io/force").toLowerCase() === "enabled")
-    return immutable.some(differs);
-  return inPool && [...(replaceable ? immutable : []), ...readOnce].some(differs);
-}
-
-function isRetained(doc: Doc): boolean {
-  const isKept = annotationOf(doc, "kustomize.toolkit.fluxcd.io/prune").toLowerCase() === "disabled";
-  return doc.provenance.retained ?? (isKept || annotationOf(doc, ARGO_OPTIONS).includes("Prune=false"));
-}
-
-function stepOf(before: Resource | undefined, after: Resource | undefined): Step {
-  if (!before) return { op: "create", after };
-  if (!after) return { op: "delete", before, retained: isRetained(before.doc) };
-  if (isReplaced(before, after)) return { op: "replace", before, after };
-  const [old, next] = [before.doc.manifest, after.doc.manifest];
-  return { op: canonical(old) === canonical(next) && heldIn(next).length === 0 ? "same" : "update", before, after };
-}
-
 /** An object that names no provider is in every cluster that either side names. */
-function resourcesOf({ objects }: Side, clusters: string[]): Map<string, Resource[]> {
+function byIdentity({ objects }: Side, clusters: string[]): Map<string, Doc[]> {
   const docs = objects.docs.flatMap((doc) =>
     doc.id.cluster !== undefined || clusters.length === 0
       ? [doc]
       : clusters.map((cluster) => new Doc(doc.manifest, { ...doc.provenance, cluster })),
   );
-  return groupBy(docs.map(resourceOfDoc), ({ doc, identity }) => canonical([doc.id.cluster, identity]));
+  return groupBy(docs, (doc) => canonical([doc.id.cluster, resourceOfDoc(doc).identity]));
 }
 
-function stepsBetween(sides: Side[]): Step[] {
+function versionsIn(sides: Side[]): Versions[] {
   const clusters = unique(sides.flatMap(({ objects }) => objects.docs.flatMap(({ id }) => id.cluster ?? [])));
-  const [old, next] = sides.map((side) => resourcesOf(side, clusters));
+  const [old, next] = sides.map((side) => byIdentity(side, clusters));
   return unique([...next.keys(), ...old.keys()]).flatMap((key) => {
     const [before = [], after = []] = [old.get(key), next.get(key)];
-    return Array.from({ length: Math.max(before.length, after.length) }, (_, i) => stepOf(before[i], after[i]));
+    return Array.from({ length: Math.max(before.length, after.length) }, (_, i) => ({
+      before: before[i],
+      after: after[i],
+    }));
   });
 }
 
@@ -109,7 +80,7 @@ function unseenIn(sides: Side[], [old, next]: Map<string, string>[]): Unseen[] {
 }
 
 /** Each is a file or a folder of any source. Errors that the old manifests had already are not the update's. */
-export async function previewBetween(oldFile: string, newFile: string, typesFile?: string): Promise<Preview> {
+export async function previewBetween(oldFile: string, newFile: string, typesFile?: string): Promise<Update> {
   if ([oldFile, newFile, typesFile].filter((file) => file === "-").length > 1 || typesFile === "-")
     throw new Unusable("Standard input can be read only once, for OLD or for NEW. Put the rest in files.");
   const sides = [await sideOf(oldFile, typesFile), await sideOf(newFile, typesFile)];
@@ -122,10 +93,8 @@ export async function previewBetween(oldFile: string, newFile: string, typesFile
   const errors = formatted(sides[1].errors.filter((error) => !known.has(keyOf(error))));
   const texts = [await unreadTexts(sides[0]), await unreadTexts(sides[1])];
   return {
-    steps: stepsBetween(sides),
-    complete: true,
+    ...updateOf(versionsIn(sides)),
     errors,
-    foreign: 0,
     isOfFiles: true,
     unseen: unseenIn(sides, texts),
     copiesFields: texts.some((side) => [...side.values()].some((text) => COPYING.test(text))),

@@ -1,6 +1,6 @@
 /** The steps of each cluster. One name in two clusters is two objects. */
 import { unique } from "../core/data";
-import type { Step } from "./preview";
+import type { Step } from "./update";
 import type { Resource } from "./resource";
 
 export interface Cluster {
@@ -12,7 +12,7 @@ export interface Cluster {
 /** A name that is not known yet may well be the old one, so both sides of such a step count as one object. */
 function settleIdentity(step: Step): Step {
   const { before, after } = step;
-  const unnamed = before && after && [before, after].some(({ identity, urn }) => identity === urn);
+  const unnamed = before && after && !(before.isIdentified && after.isIdentified);
   return unnamed || (before && after && step.op === "update")
     ? { ...step, after: { ...after, identity: before.identity } }
     : step;

@@ -7,9 +7,9 @@ import { Edit, shapeFault, unread } from "./edit";
 import type { Effect } from "./effect";
 import { Field } from "./field";
 import { doubt, type Judge, type Stack } from "./judge";
-import type { Step } from "./preview";
+import type { Step } from "./update";
 import { unprovedEffects } from "./proof";
-import type { Resource } from "./resource";
+import { placeOf, type Resource } from "./resource";
 import { Misshapen } from "./shape";
 
 function immutableEffects(judge: Judge, edit: Edit<AnyObject>): Effect[] {
@@ -71,7 +71,7 @@ export function effectsOf(judge: Judge, identity: string, steps: Step[], stack: 
   const [arriving] = staying;
   const effects: Effect[] = [];
   if (staying.length > 1) {
-    const names = staying.map(({ after }) => shown(after?.urn.split("::").at(-1)));
+    const names = staying.map(({ after }) => shown(after && placeOf(after.doc)));
     effects.push(
       doubt(
         judge,

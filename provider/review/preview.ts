@@ -1,42 +1,10 @@
 /** Reads the output of `pulumi preview --json`. */
 import { dig, groupBy, isFields, type Fields } from "../core/data";
 import { PROTECTION } from "../core/package";
-import type { Words } from "../core/saying";
 import { diagnosticsOf, failuresOf, type Diagnostic } from "../sources/pulumi-failures";
 import { HOW_TO_PREVIEW as HOW, NotAPreview, PREVIEW_FIELDS, parsePulumiJson } from "../sources/pulumi-json";
-import { resourceOf, type Resource } from "./resource";
-
-export interface Step {
-  op: "same" | "create" | "update" | "replace" | "delete";
-  before?: Resource;
-  after?: Resource;
-  adopted?: boolean;
-  /** Pulumi forgets it, and leaves it in the cluster. */
-  retained?: boolean;
-  /** A deletion that an earlier update left undone. */
-  pending?: boolean;
-}
-
-/** A resource or a file that changes, and that may hold objects which the steps do not show. */
-export interface Unseen {
-  kind: string;
-  name: string;
-  reason: Words;
-}
-
-export interface Preview {
-  steps: Step[];
-  /** Whether the unchanged resources are there too. */
-  complete: boolean;
-  errors: string[];
-  /** How many resources change that are not Kubernetes objects. */
-  foreign: number;
-  unseen?: Unseen[];
-  /** Set if it is the step between two sources, and not Pulumi's. */
-  isOfFiles?: true;
-  /** Whether a kustomization copies from some objects into others, so that one of any kind may bear on nodes. */
-  copiesFields?: boolean;
-}
+import { resourceOf } from "./resource";
+import type { Step, Unseen, Update } from "./update";
 
 const REPLACING = ["replace", "create-replacement", "import-replacement"];
 const PASSIVE = ["read", "read-replacement", "refresh", "discard", "discard-replaced", "remove-pending-replace"];
@@ -120,7 +88,7 @@ function withGuardedDeletions(steps: Fields[]): Fields[] {
   ];
 }
 
-export function readPreview(text: string): Preview {
+export function readPreview(text: string): Update {
   const json = parsePulumiJson(text);
   const [steps, diagnostics] = ["steps", "diagnostics"].map((field) => dig(json, field) ?? []);
   if (

@@ -1,21 +1,20 @@
-/** A Pulumi resource that is a Kubernetes object. */
-import { dig, isFields, listAt, type Fields } from "../core/data";
+/** A Kubernetes object on one side of an update. */
+import { canonical, dig, isFields, listAt, type Fields } from "../core/data";
 import { isHeld } from "../core/held";
 import { TYPE } from "../core/package";
 import { Doc, type Identity } from "../objects/doc";
 import { KARPENTER } from "../objects/kind";
-import { UNKNOWN, kindOfType, provenanceOf, withHeldLeaves } from "../sources/pulumi-state";
+import { UNKNOWN, kindOfType, nameInUrn, provenanceOf, withHeldLeaves } from "../sources/pulumi-state";
 
 export type Installed = Pick<Identity, "group" | "kind" | "name">;
 
-/** On one side of the update. */
 export interface Resource {
-  urn: string;
   doc: Doc;
   /** As it was written, even for a kind that has none. */
   namespace?: string;
-  /** `group/Kind/namespace/name`, or the URN while the name is not known. */
+  /** `group/Kind/namespace/name`. While some of that is not known, it goes by where the object comes from. */
   identity: string;
+  isIdentified: boolean;
   /** False where the preview leaves the object out. Its `spec` is then unknown. */
   isShown: boolean;
   inPool: boolean;
@@ -25,7 +24,14 @@ export interface Resource {
 
 /** The object's name, or its resource's while that is not known. */
 export function nameOf(doc: Pick<Doc, "id" | "origin">): string {
-  return doc.id.name || (doc.origin([]).urn ?? "").split("::").slice(3).join("::");
+  return doc.id.name || nameInUrn(doc.origin([]).urn ?? "");
+}
+
+/** The object's resource, or else its place in a file. */
+export function placeOf(doc: Doc): string {
+  const { urn, file, line } = doc.origin([]);
+  if (urn !== undefined) return nameInUrn(urn);
+  return file === undefined ? doc.label : `${file}:${line}`;
 }
 
 /** Pulumi names an object that has no name, and tells that name in the outputs. */
@@ -38,18 +44,21 @@ function identityOf({ id: { group, kind, name } }: Doc, namespace: string | unde
   return [group, kind, group === KARPENTER ? "" : (namespace ?? ""), name].join("/");
 }
 
-/** For an object of any source. One whose name is not known goes by the place where it is written. */
+function sourceOf(doc: Doc): string {
+  const { urn, file, line } = doc.origin([]);
+  return urn ?? canonical([file, line, doc.label, doc.provenance.madeFor]);
+}
+
+/** For an object of any source. */
 export function resourceOfDoc(doc: Doc): Resource {
   const { namespace } = doc.id;
-  const { urn: own, file, line } = doc.origin([]);
-  const urn = own ?? `::::::${file}:${line}`;
-  const isNamed = doc.id.name !== "" && !isHeld(dig(doc.manifest, "metadata", "namespace"));
-  const inPool = doc.pool !== undefined || urn.includes(`${TYPE}$`);
+  const isIdentified = doc.id.name !== "" && !isHeld(dig(doc.manifest, "metadata", "namespace"));
+  const inPool = doc.pool !== undefined || doc.provenance.parent !== undefined;
   return {
-    urn,
     doc,
     namespace,
-    identity: isNamed ? identityOf(doc, namespace) : urn,
+    identity: isIdentified ? identityOf(doc, namespace) : sourceOf(doc),
+    isIdentified,
     isShown: true,
     inPool,
     installs: [],
@@ -87,10 +96,10 @@ export function resourceOf(
   const hidesNamespace = isHeld(manifest.metadata) || (dig(manifest, "metadata", "namespace") ?? null) !== null;
   const known = name !== undefined && (namespace !== undefined || !hidesNamespace);
   return {
-    urn,
     doc,
     namespace,
     identity: known ? identityOf(doc, namespace) : urn,
+    isIdentified: known,
     isShown,
     inPool: types.includes(`${TYPE}$`),
     installs: [manifest.resourceNames, dig(state, "outputs", "resourceNames")].flatMap(installsOf),

@@ -1,4 +1,4 @@
-/** Judges a preview: one change for each Kubernetes object that bears on nodes, jobs or the pool. */
+/** Judges an update: one change for each Kubernetes object that bears on nodes, jobs or the pool. */
 import { groupBy, unique } from "../core/data";
 import { plainText, type Words } from "../core/saying";
 import type { View } from "../live/view";
@@ -18,9 +18,9 @@ import { releasedBy } from "./live/release";
 import { sceneOf } from "./live/scene";
 import { sightingOf, type Sighting } from "./live/sighting";
 import { strandedBy } from "./live/stranded";
-import type { Preview, Step } from "./preview";
 import { probedEffects } from "./probes/effects";
 import { nameOf, type Resource } from "./resource";
+import type { Step, Update } from "./update";
 
 interface Subject {
   kind: string;
@@ -143,24 +143,24 @@ function markAllowed(changes: Change[], allow: string[]): string[] {
   });
 }
 
-export function review(preview: Preview, { now, allow, view, provider }: ReviewOptions): Review {
-  const clusters = clustersOf(preview.steps);
-  const stacks = clusters.map((cluster) => stackOf(cluster, preview.complete, now));
+export function review(update: Update, { now, allow, view, provider }: ReviewOptions): Review {
+  const clusters = clustersOf(update.steps);
+  const stacks = clusters.map((cluster) => stackOf(cluster, update.complete, now));
   const match = view && matchOf(clusters, stacks, view, provider);
   const found = clusters.flatMap((cluster, i) =>
-    changesIn(cluster, stacks[i], preview.copiesFields ? indirect : undefined, match === i ? view : undefined),
+    changesIn(cluster, stacks[i], update.copiesFields ? indirect : undefined, match === i ? view : undefined),
   );
-  const unseen = (preview.unseen ?? []).map(({ kind, name, reason }) =>
+  const unseen = (update.unseen ?? []).map(({ kind, name, reason }) =>
     changeOf({ kind, name }, [{ nodes: "unknown", jobs: "unknown", reason }]),
   );
   const changes = [...found.filter((change) => change !== undefined), ...unseen];
   changes.sort((a, b) => LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level));
   return {
-    level: levelOf(changes, preview.errors),
+    level: levelOf(changes, update.errors),
     changes,
-    errors: preview.errors,
-    isOfFiles: preview.isOfFiles,
-    skipped: preview.foreign + found.filter((change) => !change).length,
+    errors: update.errors,
+    isOfFiles: update.isOfFiles,
+    skipped: update.foreign + found.filter((change) => !change).length,
     unusedAllowances: markAllowed(changes, allow),
     hourlyCost: totalCost(stacks),
     live: view && { unread: view.cluster.unread, unused: typeof match === "number" ? undefined : match },

@@ -1,6 +1,7 @@
 /** The Kubernetes objects in what `pulumi preview --json` and `pulumi stack export` print. */
 import { dig, isFields, listAt, setEntry, type Fields } from "../core/data";
 import { Held } from "../core/held";
+import { TYPE } from "../core/package";
 import { DEFAULT_CLUSTER, Doc, type Provenance } from "../objects/doc";
 import { MAX_DEPTH } from "./bounds";
 
@@ -33,8 +34,22 @@ function clusterOf(provider: unknown): string | undefined {
   return name === "" ? undefined : name.replace(/^default_\d.*/, DEFAULT_CLUSTER);
 }
 
-export function provenanceOf({ provider, urn }: Fields, file?: string): Provenance {
-  return { cluster: clusterOf(provider), origin: (path) => ({ path, isInput: false, file, urn: String(urn) }) };
+export function nameInUrn(urn: string): string {
+  return urn.split("::").slice(3).join("::");
+}
+
+/** The Pulumi name of the pool that has this URN. Undefined for any other resource. */
+export function poolNamedBy(urn: unknown): string | undefined {
+  const isPool = typeof urn === "string" && urn.split("::")[2]?.endsWith(TYPE);
+  return isPool ? nameInUrn(urn) : undefined;
+}
+
+export function provenanceOf({ provider, urn, parent }: Fields, file?: string): Provenance {
+  return {
+    origin: (path) => ({ path, isInput: false, file, urn: String(urn) }),
+    cluster: clusterOf(provider),
+    parent: poolNamedBy(parent),
+  };
 }
 
 /** What a type such as `kubernetes:core/v1:Service` stands for. Undefined for a type of any other package. */

@@ -4,7 +4,7 @@ import { heldIn } from "../../core/held";
 import { View } from "../../live/view";
 import type { Doc } from "../../objects/doc";
 import { addressOf, type DisruptionBudget } from "../../sources/live/items";
-import type { Step } from "../preview";
+import type { Step } from "../update";
 
 export function guardOf({ id }: Doc): string | undefined {
   return id.kind === "PodDisruptionBudget" ? `${id.namespace ?? "default"}/${id.name}` : undefined;

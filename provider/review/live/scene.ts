@@ -7,7 +7,7 @@ import { ObjectSet } from "../../objects/set";
 import type { IsAbsent } from "../../placement/inquiry";
 import { LIVE_KINDS } from "../../sources/live/kinds";
 import type { Stack } from "../judge";
-import type { Step } from "../preview";
+import type { Step } from "../update";
 import { groundOf } from "../probes/ground";
 import { withGuardsOf } from "./guards";
 

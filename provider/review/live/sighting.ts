@@ -12,7 +12,7 @@ import type { NodePool } from "../../objects/node-pool/schema";
 import type { ObjectSet } from "../../objects/set";
 import { addressOf, type Pod } from "../../sources/live/items";
 import { combine, type Effect } from "../effect";
-import type { Step } from "../preview";
+import type { Step } from "../update";
 import { nameOf } from "../resource";
 import { overwriteEffects } from "./drift";
 import { reachOf, type Reach } from "./reach";

@@ -10,7 +10,7 @@ import { Stop } from "../../placement/inquiry";
 import { barOf, type Placement } from "../../placement/place";
 import { reasonOf } from "../../placement/words/story";
 import { tell } from "../../placement/words/tell";
-import type { Step } from "../preview";
+import type { Step } from "../update";
 import { blamed, suspectsIn } from "../probes/blame";
 import type { Scene } from "./scene";
 

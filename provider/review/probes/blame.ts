@@ -10,7 +10,7 @@ import type { Job } from "../../placement/job";
 import type { Placement } from "../../placement/place";
 import { KARPENTER, KUEUE } from "../../objects/kind";
 import type { Stack } from "../judge";
-import type { Step } from "../preview";
+import type { Step } from "../update";
 import type { Resource } from "../resource";
 
 /** By `Kind/name`, or for a LocalQueue `Kind/namespace/name`. */

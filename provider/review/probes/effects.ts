@@ -5,7 +5,7 @@ import { tell } from "../../placement/words/tell";
 import type { Effect } from "../effect";
 import type { Stack } from "../judge";
 import { admitsMore } from "../kueue/preemption";
-import type { Step } from "../preview";
+import type { Step } from "../update";
 import type { Resource } from "../resource";
 import { blamed, suspectsIn } from "./blame";
 import { trialsOf, type Setback } from "./trials";

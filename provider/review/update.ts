@@ -1,0 +1,89 @@
+/** What a review is of: objects before and after an update, wherever they come from. */
+import { canonical, dig, unique } from "../core/data";
+import { heldIn } from "../core/held";
+import type { Words } from "../core/saying";
+import type { Doc } from "../objects/doc";
+import { resourceOfDoc, type Resource } from "./resource";
+
+export interface Step {
+  op: "same" | "create" | "update" | "replace" | "delete";
+  before?: Resource;
+  after?: Resource;
+  adopted?: boolean;
+  /** Pulumi forgets it, and leaves it in the cluster. */
+  retained?: boolean;
+  /** A deletion that an earlier update left undone. */
+  pending?: boolean;
+}
+
+/** A resource or a file that changes, and that may hold objects which the steps do not show. */
+export interface Unseen {
+  kind: string;
+  name: string;
+  reason: Words;
+}
+
+export interface Update {
+  steps: Step[];
+  /** Whether the unchanged resources are there too. */
+  complete: boolean;
+  errors: string[];
+  /** How many resources change that are not Kubernetes objects. */
+  foreign: number;
+  unseen?: Unseen[];
+  /** Set if it is the step between two sources, and not Pulumi's. */
+  isOfFiles?: true;
+  /** Whether a kustomization copies from some objects into others, so that one of any kind may bear on nodes. */
+  copiesFields?: boolean;
+}
+
+/** One object before and after. It has no `before` if it is new, and no `after` if it goes. */
+export interface Versions {
+  before?: Doc;
+  after?: Doc;
+  /** Whether `before` is a live object, which the update takes over. */
+  adopted?: boolean;
+}
+
+function annotationOf({ manifest }: Doc, key: string): string {
+  const value = dig(manifest, "metadata", "annotations", key);
+  return typeof value === "string" ? value : "";
+}
+
+const ARGO_OPTIONS = "argocd.argoproj.io/sync-options";
+
+/** Pulumi replaces some of a pool's objects, where kubectl would fail to edit them. Argo CD and Flux do when told to. */
+function isReplaced({ doc: before }: Resource, { doc: after, inPool }: Resource): boolean {
+  const { replaceable, immutable = [], readOnce = [] } = after.kind;
+  const differs = (field: string): boolean =>
+    unique([before, after].map(({ manifest }) => canonical(dig(manifest, ...field.split("."))))).length > 1;
+  if (annotationOf(after, ARGO_OPTIONS).includes("Force=true")) return ["metadata", "spec"].some(differs);
+  if (annotationOf(after, "kustomize.toolkit.fluxcd.io/force").toLowerCase() === "enabled")
+    return immutable.some(differs);
+  return inPool && [...(replaceable ? immutable : []), ...readOnce].some(differs);
+}
+
+function isRetained(doc: Doc): boolean {
+  const isKept = annotationOf(doc, "kustomize.toolkit.fluxcd.io/prune").toLowerCase() === "disabled";
+  return doc.provenance.retained ?? (isKept || annotationOf(doc, ARGO_OPTIONS).includes("Prune=false"));
+}
+
+function isSame({ manifest: before }: Doc, { manifest: after }: Doc): boolean {
+  return before === after || (canonical(before) === canonical(after) && heldIn(after).length === 0);
+}
+
+function stepOf({ adopted, ...docs }: Versions): Step {
+  const before = docs.before && resourceOfDoc(docs.before);
+  const after = docs.after && resourceOfDoc(docs.after);
+  if (!before) return { op: "create", after };
+  if (!after) return { op: "delete", before, retained: isRetained(before.doc) };
+  if (adopted) return { op: "update", before, after, adopted };
+  if (isSame(before.doc, after.doc)) return { op: "same", before, after };
+  if (before.identity !== after.identity) return { op: "replace", before, after, retained: isRetained(before.doc) };
+  return { op: isReplaced(before, after) ? "replace" : "update", before, after };
+}
+
+/** The update that takes each object from one version to the other. `objects` include those that stay as they are. */
+export function updateOf(objects: Versions[]): Update {
+  return { steps: objects.map(stepOf), complete: true, errors: [], foreign: 0 };
+}
