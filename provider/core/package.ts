@@ -1,5 +1,9 @@
 /** The names by which programs know this package. */
 export const TYPE = "workpool:index:WorkPool";
-/** The child that stands for a pool's protection. It is in no schema, since only the component makes it. */
+/** Children that exist only in a stack's state. They are in no schema, since only the component makes them. */
 export const PROTECTION = "workpool:index:Protection";
+export const INSTANCE_TYPES = "workpool:index:InstanceTypes";
+export const ACCEPTANCE = "workpool:index:Acceptance";
+/** The output that a pool stores for its guard, and gives to no program. */
+export const STORED_PLAN = "__plan";
 export const NODE_SDK = "@workpool/workpool";

@@ -38,12 +38,14 @@ export interface Provenance {
   origin(field: Path): Origin;
   cluster?: string;
   pool?: Maker;
-  /** In a stack, the Pulumi name of the pool that it belongs to. */
+  /** In a stack, the URN of the pool that it belongs to. */
   parent?: string;
   /** Whether the pool has marked it as one that takes no more work. */
   retired?: boolean;
   /** Whether its pool leaves it in the cluster when it gives it up. */
   retained?: boolean;
+  /** Whether Pulumi refuses to delete it. */
+  protected?: boolean;
   /** The flavor or the team that its pool made it for. */
   madeFor?: string;
   /** The instance types that its pool, or the command line, adds to the catalogue. */

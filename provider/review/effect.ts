@@ -32,6 +32,13 @@ export interface Effect {
   saferWay?: string;
   /** Set if the reason only says why an edit does no harm. */
   harmless?: true;
+  /** Set if the edit asks for just this, so that it is no surprise. */
+  asked?: boolean;
+}
+
+/** Whether it takes every node or evicts jobs, and nobody asked for that. A pool's guard refuses such an update. */
+export function isUnasked({ nodes, jobs, asked }: Effect): boolean {
+  return (nodes === "all" || jobs === "evicted") && !asked;
 }
 
 export function worst<T extends string>(order: readonly T[], values: (T | undefined)[]): T {

@@ -29,5 +29,11 @@ export function json(review: Review): string {
   });
   const { level, errors, hourlyCost, live } = review;
   const ofCluster = live && { unread: live.unread, notes: liveNotes(review).map(plainText) };
-  return `${JSON.stringify({ level, changes, errors, hourlyCost, ...ofCluster }, null, 2)}\n`;
+  const guard = review.guard.map((notice) => ({
+    pool: notice.pool,
+    token: "token" in notice ? notice.token : null,
+    accepted: notice.is === "accepted",
+  }));
+  const ofPreview = !review.isOfFiles && { guard };
+  return `${JSON.stringify({ level, changes, errors, ...ofPreview, hourlyCost, ...ofCluster }, null, 2)}\n`;
 }

@@ -3,17 +3,34 @@ import { dig, groupBy, isFields, type Fields } from "../core/data";
 import { PROTECTION } from "../core/package";
 import { diagnosticsOf, failuresOf, type Diagnostic } from "../sources/pulumi-failures";
 import { HOW_TO_PREVIEW as HOW, NotAPreview, PREVIEW_FIELDS, parsePulumiJson } from "../sources/pulumi-json";
+import { storedTypes, type StoredTypes } from "../sources/pulumi-state";
+import { noticesIn } from "./notices";
 import { resourceOf } from "./resource";
 import type { Step, Unseen, Update } from "./update";
 
 const REPLACING = ["replace", "create-replacement", "import-replacement"];
 const PASSIVE = ["read", "read-replacement", "refresh", "discard", "discard-replaced", "remove-pending-replace"];
 
+interface Types {
+  old: StoredTypes;
+  next: StoredTypes;
+}
+
+function typesIn(steps: Fields[]): Types {
+  const [old, next] = ["oldState", "newState"].map((side) => storedTypes(steps.map((step) => step[side])));
+  // A pool with no outputs is from before pools stored their types. As far as can be told, it had those of today.
+  for (const { urn, oldState } of steps) {
+    const types = next.get(urn);
+    if (types && oldState && dig(oldState, "outputs") === undefined && !old.has(urn)) old.set(urn, types);
+  }
+  return { old, next };
+}
+
 /** Pulumi tells a replacement or an adoption in several steps of one URN. */
-function fold(urn: string, raw: Fields[]): Step {
+function fold(urn: string, raw: Fields[], types: Types): Step {
   const ops = raw.map((step) => String(step.op));
   const [oldStates, newStates] = ["oldState", "newState"].map((side) => raw.map((step) => step[side]).filter(isFields));
-  const after = resourceOf(newStates.at(-1), urn);
+  const after = resourceOf(newStates.at(-1), urn, types.next);
   const retained = oldStates.some((state) => state.retainOnDelete === true);
   // The old inputs of an adopted object have no spec, even if an earlier run imported it. The live object is in the outputs.
   const justImported =
@@ -22,11 +39,12 @@ function fold(urn: string, raw: Fields[]): Step {
     const live = [...oldStates.toReversed(), ...newStates].find(
       (state) => dig(state, "outputs", "metadata") !== undefined,
     );
-    return { op: "update", adopted: true, before: resourceOf(live ?? newStates[0], urn, "outputs"), after };
+    return { op: "update", adopted: true, before: resourceOf(live ?? newStates[0], urn, types.next, "outputs"), after };
   }
   const before = resourceOf(
     oldStates[0] ?? (ops.includes("create") || ops.includes("same") ? undefined : { type: newStates[0]?.type }),
     urn,
+    types.old,
   );
   // Pulumi only forgets a resource that it has read with `get`, and never deletes it.
   if (after && oldStates[0]?.external === true) return { op: "update", adopted: true, before, after };
@@ -35,18 +53,18 @@ function fold(urn: string, raw: Fields[]): Step {
   if (ops.every((op) => op === "same")) return { op: "same", before: before ?? after, after: after ?? before };
   return ops.some((op) => op.startsWith("delete"))
     ? { op: "delete", before, retained }
-    : { op: "update", before, after: after ?? resourceOf({}, urn) };
+    : { op: "update", before, after: after ?? resourceOf({}, urn, types.next) };
 }
 
 /** An update that failed in a replacement leaves the old resource to be deleted by the next, under the same URN. */
-function foldAll(urn: string, raw: Fields[]): Step[] {
+function foldAll(urn: string, raw: Fields[], types: Types): Step[] {
   const isReplaced = raw.some(({ op }) => REPLACING.includes(String(op)));
   const marked = raw.filter(({ op, oldState }) => String(op).startsWith("delete") && dig(oldState, "delete") === true);
   const pending = isReplaced ? marked.slice(1) : marked;
   const rest = raw.filter((step) => !pending.includes(step));
   return [
-    ...(rest.length > 0 ? [fold(urn, rest)] : []),
-    ...pending.map((step) => ({ ...fold(urn, [step]), pending: true })),
+    ...(rest.length > 0 ? [fold(urn, rest, types)] : []),
+    ...pending.map((step) => ({ ...fold(urn, [step], types), pending: true })),
   ];
 }
 
@@ -102,8 +120,9 @@ export function readPreview(text: string): Update {
   if (broken >= 0) throw new NotAPreview(`steps[${broken}] has no op or no urn. ${HOW}`);
   const unseen = incompleteIn(diagnosticsOf(json));
   const active = withGuardedDeletions(steps as Fields[]).filter((step) => !PASSIVE.includes(String(step.op)));
+  const types = typesIn(active);
   const folded = [...groupBy(withoutSeemingDeletions(active, unseen), (step) => String(step.urn))].flatMap(
-    ([urn, raw]) => foldAll(urn, raw).map((step) => ({ urn, step })),
+    ([urn, raw]) => foldAll(urn, raw, types).map((step) => ({ urn, step })),
   );
   const sames = dig(json, "changeSummary", "same") ?? 0;
   const isOurs = ({ before, after }: Step): boolean => (after ?? before) !== undefined;
@@ -111,11 +130,10 @@ export function readPreview(text: string): Update {
     steps: folded.map(({ step }) => step).filter(isOurs),
     complete: typeof sames === "number" && sames <= active.filter((step) => step.op === "same").length,
     errors: failuresOf(json),
+    guard: noticesIn(diagnosticsOf(json)),
     foreign: folded.filter(
       ({ urn, step }) =>
-        step.op !== "same" &&
-        !isOurs(step) &&
-        !/[:$](pulumi:pulumi:Stack|workpool:index:(WorkPool|Protection))::/.test(urn),
+        step.op !== "same" && !isOurs(step) && !/[:$](pulumi:pulumi:Stack|workpool:index:\w+)::/.test(urn),
     ).length,
     unseen,
   };

@@ -4,7 +4,14 @@ import { isHeld } from "../core/held";
 import { TYPE } from "../core/package";
 import { Doc, type Identity } from "../objects/doc";
 import { KARPENTER } from "../objects/kind";
-import { UNKNOWN, kindOfType, nameInUrn, provenanceOf, withHeldLeaves } from "../sources/pulumi-state";
+import {
+  UNKNOWN,
+  kindOfType,
+  nameInUrn,
+  provenanceOf,
+  withHeldLeaves,
+  type StoredTypes,
+} from "../sources/pulumi-state";
 
 export type Installed = Pick<Identity, "group" | "kind" | "name">;
 
@@ -77,6 +84,7 @@ function installsOf(resourceNames: unknown): Installed[] {
 export function resourceOf(
   state: unknown,
   stepUrn: string,
+  stored: StoredTypes,
   from: "inputs" | "outputs" = "inputs",
 ): Resource | undefined {
   if (!isFields(state)) return undefined;
@@ -92,7 +100,7 @@ export function resourceOf(
       (value) => typeof value === "string",
     ),
   );
-  const doc = new Doc({ ...named(manifest, name), ...type }, provenanceOf({ ...state, urn }));
+  const doc = new Doc({ ...named(manifest, name), ...type }, provenanceOf({ ...state, urn }, stored));
   const hidesNamespace = isHeld(manifest.metadata) || (dig(manifest, "metadata", "namespace") ?? null) !== null;
   const known = name !== undefined && (namespace !== undefined || !hidesNamespace);
   return {

@@ -8,7 +8,7 @@ import type { Unread } from "../sources/live/cluster";
 import { indirect } from "./around/installs";
 import { clustersOf, type Cluster } from "./clusters";
 import { movedCost, totalCost, type HourlyCost } from "./cost";
-import { LEVELS, combine, worst, type Effect, type Jobs, type Level, type Nodes } from "./effect";
+import { LEVELS, combine, isUnasked, worst, type Effect, type Jobs, type Level, type Nodes } from "./effect";
 import type { Judge, Stack } from "./judge";
 import { judgeOf } from "./judges";
 import { effectsOf } from "./lifecycle";
@@ -18,6 +18,7 @@ import { releasedBy } from "./live/release";
 import { sceneOf } from "./live/scene";
 import { sightingOf, type Sighting } from "./live/sighting";
 import { strandedBy } from "./live/stranded";
+import { isRefusal, type Notice } from "./notices";
 import { probedEffects } from "./probes/effects";
 import { nameOf, type Resource } from "./resource";
 import type { Step, Update } from "./update";
@@ -28,8 +29,12 @@ interface Subject {
   namespace?: string;
   /** Its Kubernetes provider, if there are several. */
   cluster?: string;
+  /** The URN of its pool, in a stack. */
+  pool?: string;
   /** Set if it moves. */
   hourlyCost?: HourlyCost;
+  /** Whether the objects alone show what a pool's guard refuses. */
+  isUnasked?: boolean;
 }
 
 export interface Change extends Subject {
@@ -40,7 +45,7 @@ export interface Change extends Subject {
   saferWays: string[];
   /** Set if its cluster is in view. */
   sighting?: Sighting;
-  /** Listed in `--allow`. */
+  /** Listed in `--allow`, or accepted by a token. */
   allowed?: true;
 }
 
@@ -54,6 +59,7 @@ export interface Review {
   /** How many resources change that have no bearing on nodes or jobs. */
   skipped: number;
   unusedAllowances: string[];
+  guard: Notice[];
   /** Of all NodePools that are shown. Absent if there is none. */
   hourlyCost?: HourlyCost;
   /** Set if a cluster was read. `unused` says why it has no part in the review. */
@@ -117,9 +123,17 @@ function changesIn(
         stack,
       ) ?? otherwise;
     const { doc, namespace } = touches[0].resource;
-    const subject = { kind: doc.id.kind, name: nameOf(doc), namespace, cluster, hourlyCost: movedCost(doc, stack) };
     if (!judge && !(scene && releasedBy(doc, scene).length > 0)) return [undefined];
     const judged = judge ? effectsOf(judge, identity, steps, stack) : [];
+    const subject = {
+      kind: doc.id.kind,
+      name: nameOf(doc),
+      namespace,
+      cluster,
+      pool: touches.at(-1)!.resource.doc.provenance.parent,
+      hourlyCost: movedCost(doc, stack),
+      isUnasked: judged.some(isUnasked),
+    };
     const effects = scene && doc.is(NODE_POOL_KIND) ? unlessBarren(doc.id.name, judged, scene) : judged;
     // An object that goes has told already what becomes of its jobs.
     const isTold = steps.every(({ after }) => !after) && combine(effects).level === "danger";
@@ -143,6 +157,12 @@ function markAllowed(changes: Change[], allow: string[]): string[] {
   });
 }
 
+function markAccepted(changes: Change[], guard: Notice[]): void {
+  const pools = guard.filter(({ is }) => is === "accepted").map(({ urn }) => urn);
+  for (const change of changes)
+    if (change.isUnasked && pools.some((pool) => pool === change.pool)) change.allowed = true;
+}
+
 export function review(update: Update, { now, allow, view, provider }: ReviewOptions): Review {
   const clusters = clustersOf(update.steps);
   const stacks = clusters.map((cluster) => stackOf(cluster, update.complete, now));
@@ -155,10 +175,13 @@ export function review(update: Update, { now, allow, view, provider }: ReviewOpt
   );
   const changes = [...found.filter((change) => change !== undefined), ...unseen];
   changes.sort((a, b) => LEVELS.indexOf(b.level) - LEVELS.indexOf(a.level));
+  const { errors, guard = [] } = update;
+  markAccepted(changes, guard);
   return {
-    level: levelOf(changes, update.errors),
+    level: levelOf({ changes, errors, guard }),
     changes,
-    errors: update.errors,
+    errors,
+    guard,
     isOfFiles: update.isOfFiles,
     skipped: update.foreign + found.filter((change) => !change).length,
     unusedAllowances: markAllowed(changes, allow),
@@ -167,19 +190,14 @@ export function review(update: Update, { now, allow, view, provider }: ReviewOpt
   };
 }
 
-/** A preview that failed has not shown all of its changes, so it is never safe. */
-function levelOf(changes: Change[], errors: string[]): Level {
+/** A preview that failed has not shown all of its changes, so it is never safe. A guard sees more, such as secrets. */
+function levelOf({ changes, errors, guard }: Pick<Review, "changes" | "errors" | "guard">): Level {
+  if (guard.some(isRefusal)) return "danger";
   return worst(LEVELS, [errors.length > 0 ? "caution" : "safe", ...unique(changes.map(({ level }) => level))]);
 }
 
 /** Whether the review reaches the level, not counting the changes that were allowed. */
-export function fails({ changes, errors }: Review, failOn: Level): boolean {
-  return (
-    LEVELS.indexOf(
-      levelOf(
-        changes.filter(({ allowed }) => !allowed),
-        errors,
-      ),
-    ) >= LEVELS.indexOf(failOn)
-  );
+export function fails(review: Review, failOn: Level): boolean {
+  const changes = review.changes.filter(({ allowed }) => !allowed);
+  return LEVELS.indexOf(levelOf({ ...review, changes })) >= LEVELS.indexOf(failOn);
 }

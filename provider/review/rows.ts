@@ -5,6 +5,7 @@ import { plural } from "../core/words";
 import { unreadTexts } from "../live/words";
 import { costText } from "./cost";
 import { sightingLines } from "./live/words";
+import { isRefusal, noticeText, wayToWholePreview } from "./notices";
 import type { Change, Review } from "./review";
 
 /** One change, or several that say the same. */
@@ -52,11 +53,12 @@ export function rowsOf(changes: Change[]): Row[] {
 }
 
 /** "danger, jobs are evicted" */
-export function headline({ level, changes, errors, isOfFiles, live }: Review): string {
+export function headline({ level, changes, errors, isOfFiles, live, guard }: Review): string {
   const worst = changes.filter((change) => change.level === level);
   const has = (test: (change: Change) => boolean): boolean => worst.some(test);
   const isBlind = live?.unused || live?.unread.some(({ why }) => why === "forbidden" || why === "failed");
   const summary = [
+    guard.some(isRefusal) && "pulumi up refuses it",
     errors.length > 0 && (isOfFiles ? "the files have errors" : "the preview failed"),
     has(({ nodes }) => nodes === "all") && "every node of a pool goes",
     has(({ nodes }) => nodes === "some") && "some nodes may go",
@@ -87,8 +89,11 @@ export function liveNotes({ live }: Review): Words[] {
 
 /** The sentences below the changes. */
 export function footnotes(review: Review): Words[] {
-  const { hourlyCost, skipped } = review;
+  const { hourlyCost, skipped, errors, guard } = review;
+  const refusals = guard.filter(isRefusal);
   return [
+    ...guard.map(noticeText),
+    ...(errors.length > 0 && refusals.length > 0 ? [wayToWholePreview(refusals)] : []),
     ...liveNotes(review),
     ...(hourlyCost ? [`The cost ceiling of the NodePools ${costText(hourlyCost)}`] : []),
     ...(skipped > 0 ? [`Not reviewed: ${plural(skipped, "other changed resource")}.`] : []),

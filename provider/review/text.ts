@@ -4,7 +4,7 @@ import { paragraph } from "../core/words";
 import type { Review } from "./review";
 import { failure, footnotes, headline, rowsOf, type Row } from "./rows";
 
-function block({ level, allowed, objects, nodes, jobs, why, seen, saferWays }: Row, width: number): string {
+export function blockOf({ level, allowed, objects, nodes, jobs, why, seen, saferWays }: Row, width: number): string {
   const names = partsOf(objects).map((part) => (typeof part === "string" ? part : part.value.replace(/\s/g, " ")));
   const paragraphs = [
     ...(nodes !== "none" || jobs !== "none" ? [`Nodes that go: ${nodes}. Jobs: ${jobs}.`] : []),
@@ -15,12 +15,20 @@ function block({ level, allowed, objects, nodes, jobs, why, seen, saferWays }: R
   return `${level}${allowed ? " (allowed)" : ""}: ${names.join("")}\n${paragraphs.map((text) => paragraph(text, width)).join("")}`;
 }
 
+export function headingOf(review: Review): string {
+  return `workpool: ${headline(review)}\n`;
+}
+
+export function notesOf(review: Review, width: number): string[] {
+  return footnotes(review).map((note) => paragraph(plainText(note), width, 0));
+}
+
 export function text(review: Review, width: number): string {
   const { errors, changes } = review;
   return [
-    `workpool: ${headline(review)}\n`,
+    headingOf(review),
     ...(errors.length > 0 ? [`${failure(review)}\n${errors.map((error) => paragraph(error, width)).join("")}`] : []),
-    ...rowsOf(changes).map((row) => block(row, width)),
-    ...footnotes(review).map((note) => paragraph(plainText(note), width, 0)),
+    ...rowsOf(changes).map((row) => blockOf(row, width)),
+    ...notesOf(review, width),
   ].join("\n");
 }

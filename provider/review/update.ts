@@ -3,6 +3,7 @@ import { canonical, dig, unique } from "../core/data";
 import { heldIn } from "../core/held";
 import type { Words } from "../core/saying";
 import type { Doc } from "../objects/doc";
+import type { Notice } from "./notices";
 import { resourceOfDoc, type Resource } from "./resource";
 
 export interface Step {
@@ -35,6 +36,8 @@ export interface Update {
   isOfFiles?: true;
   /** Whether a kustomization copies from some objects into others, so that one of any kind may bear on nodes. */
   copiesFields?: boolean;
+  /** What the guards of its pools said. */
+  guard?: Notice[];
 }
 
 /** One object before and after. It has no `before` if it is new, and no `after` if it goes. */

@@ -1,16 +1,20 @@
 /** The Kubernetes objects in what `pulumi preview --json` and `pulumi stack export` print. */
 import { dig, isFields, listAt, setEntry, type Fields } from "../core/data";
-import { Held } from "../core/held";
-import { TYPE } from "../core/package";
+import { Report, hasErrors } from "../core/findings";
+import { Held, derive, type Val } from "../core/held";
+import { INSTANCE_TYPES, TYPE } from "../core/package";
+import { parse } from "../core/shape";
+import type { AddedType } from "../machines/machine";
 import { DEFAULT_CLUSTER, Doc, type Provenance } from "../objects/doc";
+import { checkInstanceTypes, instanceTypes } from "../pool/nodes/instance-types";
 import { MAX_DEPTH } from "./bounds";
 
 /** How Pulumi writes what it does not show: pulumi/pulumi, sdk/go/common/resource/plugin/rpc.go and pkg/resource/stack/deployment.go */
-const UNKNOWN_MARK = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
+export const UNKNOWN_MARK = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 const SECRET_MARK = "[secret]";
-const SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
+export const SIGNATURE_KEY = "4dabf18193072939515e22adb298388d";
 
-export const UNKNOWN = new Held([], false, false);
+export const UNKNOWN = new Held<never>([], false, false);
 export const SECRET = new Held([], true, false);
 
 /**
@@ -29,7 +33,7 @@ export function withHeldLeaves(value: unknown, depth: number = 0): unknown {
 }
 
 /** A reference to a provider is its URN, "::" and its id. The default one is named after the plugin's version. */
-function clusterOf(provider: unknown): string | undefined {
+export function clusterOf(provider: unknown): string | undefined {
   const name = typeof provider === "string" ? provider.split("::").slice(3, -1).join("::") : "";
   return name === "" ? undefined : name.replace(/^default_\d.*/, DEFAULT_CLUSTER);
 }
@@ -44,11 +48,29 @@ export function poolNamedBy(urn: unknown): string | undefined {
   return isPool ? nameInUrn(urn) : undefined;
 }
 
-export function provenanceOf({ provider, urn, parent }: Fields, file?: string): Provenance {
+/** Each pool's `instanceTypes`, by its URN. */
+export type StoredTypes = Map<unknown, Val<AddedType[]>>;
+
+/** Unknown if a part is unknown or secret, or has been spoilt by hand. */
+function typesIn(note: unknown): Val<AddedType[]> {
+  const report = new Report();
+  const { value } = parse(instanceTypes, withHeldLeaves(dig(note, "inputs", "instanceTypes")), report);
+  checkInstanceTypes(value, [], report);
+  return value && !hasErrors(report.findings) ? derive(value, (types) => types) : UNKNOWN;
+}
+
+/** A pool keeps them as the inputs of a child. `states` are those of a stack, or one side of a preview's steps. */
+export function storedTypes(states: unknown[]): StoredTypes {
+  const notes = states.filter((state) => dig(state, "type") === INSTANCE_TYPES);
+  return new Map(notes.map((note) => [dig(note, "parent"), typesIn(note)]));
+}
+
+export function provenanceOf({ provider, urn, parent }: Fields, types: StoredTypes, file?: string): Provenance {
   return {
     origin: (path) => ({ path, isInput: false, file, urn: String(urn) }),
     cluster: clusterOf(provider),
-    parent: poolNamedBy(parent),
+    parent: poolNamedBy(parent) === undefined ? undefined : String(parent),
+    instanceTypes: types.get(parent),
   };
 }
 
@@ -59,23 +81,28 @@ export function kindOfType(type: unknown): { apiVersion: string; kind: string } 
 }
 
 /** The object of a resource's state. None for any other resource, nor for one that only edits or reads an object. */
-function docOfResource(state: unknown, file?: string): Doc | undefined {
+function docOfResource(state: unknown, types: StoredTypes, file: string): Doc | undefined {
   if (!isFields(state) || !isFields(state.inputs) || state.custom === false || state.external === true)
     return undefined;
   const implied = kindOfType(state.type);
   if (!implied || implied.kind.endsWith("Patch")) return undefined;
-  return new Doc({ ...implied, ...(withHeldLeaves(state.inputs) as Fields) }, provenanceOf(state, file));
+  return new Doc({ ...implied, ...(withHeldLeaves(state.inputs) as Fields) }, provenanceOf(state, types, file));
+}
+
+function docsOfStates(states: unknown[], file: string): Doc[] {
+  const types = storedTypes(states);
+  return states.flatMap((state) => docOfResource(state, types, file) ?? []);
 }
 
 /** What the stack holds, less what a failed update left to be deleted. */
 export function docsOfStack(stack: Fields, file: string): Doc[] {
   const live = listAt(stack, "deployment", "resources").filter((state) => dig(state, "delete") !== true);
-  return live.flatMap((state) => docOfResource(state, file) ?? []);
+  return docsOfStates(live, file);
 }
 
 /** What the stack will hold after the update. Pulumi tells a replacement in several steps of one URN. */
 export function docsOfPreview(preview: Fields, file: string): Doc[] {
   const states = listAt(preview, "steps").flatMap((step) => dig(step, "newState") ?? []);
   const last = new Map(states.map((state) => [dig(state, "urn"), state]));
-  return [...last.values()].flatMap((state) => docOfResource(state, file) ?? []);
+  return docsOfStates([...last.values()], file);
 }

@@ -50,6 +50,7 @@ export function replicaEffects(replicas: Edit<number>, stack: Stack): Effect[] {
         nodes: "all",
         jobs: "evicted",
         takes: "removal",
+        asked: true,
         reason: say`${edit}, so every node is removed, in spite of the budgets.`,
       };
     if (next > old) return widerChoice(edit, stack);

@@ -32,6 +32,7 @@ function deletionEffect(pool: Doc<NodePool>, stack: Stack): Effect {
     nodes: "all",
     jobs: "evicted",
     takes: "removal",
+    asked: (pool.provenance.retired ?? retired) && !pool.provenance.protected,
     reason: retired
       ? "Its flavor is retired, so it gets no new jobs. Any node that it still has is drained at once, with no budget."
       : "Deleting a NodePool drains every node at once, with no budget and no replacement started first.",

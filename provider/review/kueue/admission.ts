@@ -36,6 +36,7 @@ export function stopEffects(
       if (policy === "HoldAndDrain")
         return {
           jobs: "evicted",
+          asked: true,
           reason: say`${edit}, which evicts every running job at once.`,
           saferWay: "Hold lets them finish.",
         };
