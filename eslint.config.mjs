@@ -13,6 +13,7 @@ const LAYERS = [
   ["sources"],
   ["live"],
   ["review", "status", "import"],
+  ["guard"],
   ["pulumi", "cli"],
 ];
 /** The folders of provider/pool. Each may import from nodes/, and from no other. */

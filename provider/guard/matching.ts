@@ -1,0 +1,75 @@
+/**
+ * Tells which earlier child each object of the plan is. Pulumi goes by the child's name alone, so under a new name it
+ * would write the object for the new child, and then delete it for the old one.
+ */
+import { dig, groupBy, type Fields } from "../core/data";
+import { isUnknown, peek } from "../core/held";
+import { groupOf } from "../objects/kind";
+import { keyOf, type Planned } from "../pool/planned";
+import type { StoredObject } from "./earlier";
+
+export interface Match {
+  object: Planned;
+  /** Absent if the object is new. */
+  stored?: StoredObject;
+  /** The child's Pulumi name after the pool's, in this update. */
+  key: string;
+}
+
+export interface Matching {
+  matches: Match[];
+  /** The children that leave the stack. */
+  leaving: StoredObject[];
+  /** Second children of objects that stay, as a rename leaves them when it fails with no guard. */
+  doubles: Required<Match>[];
+}
+
+function kindOf(manifest: Fields): string {
+  return `${groupOf(String(manifest.apiVersion))}/${String(manifest.kind)}`;
+}
+
+/** What the API server knows it by. Undefined while its namespace is unknown. It may hold a secret. */
+export function addressOf(manifest: Fields): string | undefined {
+  const [namespace, name] = ["namespace", "name"].map((field) => dig(manifest, "metadata", field));
+  return isUnknown(namespace) ? undefined : [kindOf(manifest), peek(namespace), peek(name)].join("/");
+}
+
+/** An object stays with the child that has its address. Failing that, it takes the child of its name or an earlier one. */
+export function match(objects: Planned[], stored: StoredObject[]): Matching {
+  const byAddress = groupBy(stored, ({ manifest }) => addressOf(manifest) ?? "");
+  const byKey = new Map(stored.map((child) => [`${kindOf(child.manifest)}/${child.key}`, child]));
+  const named = ({ manifest }: Planned, key: string): StoredObject | undefined =>
+    byKey.get(`${kindOf(manifest)}/${key}`);
+
+  const found = new Map<Planned, StoredObject>();
+  const doubles: Required<Match>[] = [];
+  for (const object of objects) {
+    const holders = byAddress.get(addressOf(object.manifest) ?? "unknown") ?? [];
+    if (holders.length === 0) continue;
+    const holder = holders.find(({ key }) => key === keyOf(object)) ?? holders[0];
+    found.set(object, holder);
+    for (const other of holders.filter((child) => child !== holder && !child.state.retainOnDelete))
+      doubles.push({ object, stored: other, key: other.key });
+  }
+
+  const taken = new Set([...found.values(), ...doubles.map((double) => double.stored)]);
+  const takeByName = (object: Planned, keys: string[]): void => {
+    const child = keys.map((key) => named(object, key)).find((one) => one && !taken.has(one));
+    if (!child || found.has(object)) return;
+    found.set(object, child);
+    taken.add(child);
+  };
+  for (const object of objects) takeByName(object, [keyOf(object)]);
+  for (const object of objects) takeByName(object, object.otherKeys ?? []);
+
+  // Pulumi heeds no alias while the state has the name itself. A later update gives the child its usual name.
+  const freeKey = (object: Planned, key: string): string => {
+    const holder = named(object, key);
+    return holder === undefined || holder === found.get(object) ? key : freeKey(object, `${key}~`);
+  };
+  return {
+    matches: objects.map((object) => ({ object, stored: found.get(object), key: freeKey(object, keyOf(object)) })),
+    leaving: stored.filter((child) => !taken.has(child)),
+    doubles,
+  };
+}

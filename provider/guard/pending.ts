@@ -1,0 +1,30 @@
+/** The update that a pool is about to make. */
+import { providerOf, type Earlier, type Provider, type StoredObject } from "./earlier";
+import type { Expected } from "./expected";
+
+export interface Pending {
+  /** The pool's Pulumi name. */
+  pool: string;
+  urn: string;
+  earlier: Earlier;
+  expected: Expected[];
+  /** The children that leave the stack. */
+  leaving: StoredObject[];
+  /** The input of that name. */
+  instanceTypes?: unknown;
+  provider: Provider;
+}
+
+/** A transform may give the children another provider than the pool has, and then does so again. */
+export function hasOtherProvider({ earlier, provider: { id } }: Pending): boolean {
+  if (id !== undefined && id === earlier.plan?.provider) return false;
+  return earlier.objects.some((stored) => providerOf(stored).id !== id);
+}
+
+/** Whether there is nothing to review. A pool that is new, and adopts nothing, takes nothing from anyone. */
+export function isIdle(pending: Pending): boolean {
+  const { expected, leaving } = pending;
+  if (leaving.length > 0 || hasOtherProvider(pending)) return false;
+  const isNew = expected.every(({ stored }) => !stored);
+  return isNew || expected.every(({ stored, manifest }) => manifest === stored?.manifest);
+}
