@@ -39,6 +39,8 @@ export interface Plan {
   objects: Planned[];
   outputs: Fields;
   flavors: Flavor[];
+  /** The input of that name, with its held leaves. */
+  instanceTypes?: PoolInputs["instanceTypes"];
 }
 
 /** A plan whose objects are still to be checked. It has all that could be made, whatever is wrong with the inputs. */
@@ -160,7 +162,7 @@ export async function draft(written: unknown, resourceName?: string, setting: Se
     hourlyCostCeiling === undefined ? {} : { hourlyCostCeiling },
     ...parts.map((part) => part.outputs),
   ) as Fields;
-  return { findings: heard(), objects, docs, outputs, flavors };
+  return { findings: heard(), objects, docs, outputs, flavors, instanceTypes: inputs.instanceTypes };
 }
 
 /** A pool's objects after every rule, or none. */

@@ -20,3 +20,15 @@ export const INACTIVE_QUEUE = warningRule(
   "queue-not-active",
   "At the last update or refresh a LocalQueue was not Active, so it admitted no job. Someone else's ClusterQueue, admission check or flavor is missing or stopped: `kubectl describe clusterqueue` tells which. Put that right, and run `pulumi refresh`.",
 );
+export const MOVED = errorRule(
+  "moved-between-pools",
+  "An object leaves one pool and another pool of the stack declares it, so the update would delete it for both. Move it in two updates, as the message says.",
+);
+export const BAD_SETTING = errorRule(
+  "guard-setting",
+  "`workpool:guard` or `WORKPOOL_GUARD` has a value that the guard does not know. Set it to `refuse`, `warn` or `off`.",
+);
+export const UNGUARDED = warningRule(
+  "unguarded",
+  "This Pulumi or its backend cannot show a pool its earlier state, so no update is reviewed or refused, and a renamed team needs `previousNames`. Upgrade Pulumi, or run `pulumi config set workpool:guard off` to go without the guard.",
+);

@@ -1,0 +1,100 @@
+/** Reviews a pool's plan against its earlier state. Secrets are compared in clear, and none is in what comes back. */
+import { canonical, dig, type Fields } from "../core/data";
+import { differences } from "../core/differences";
+import { AS_WRITTEN } from "../core/findings";
+import { derive, peek, type Val } from "../core/held";
+import { formatPath } from "../core/path";
+import { plainText, say, shownFew, type Words } from "../core/saying";
+import type { AddedType } from "../machines/machine";
+import { Doc, type Provenance } from "../objects/doc";
+import { review, type Change, type Review } from "../review/review";
+import { updateOf, type Unseen, type Versions } from "../review/update";
+import { nameInUrn } from "../sources/pulumi-state";
+import type { StoredObject } from "./earlier";
+import { hasOtherProvider, type Pending } from "./pending";
+import { hasSecret, inClear, masked, opened } from "./values";
+
+/** `inClear` or `masked` */
+type Reading = <T>(tree: T) => T;
+
+function typesIn(types: unknown, read: Reading): Val<AddedType[]> {
+  return derive(read(opened(types)), (plain) => (plain ?? []) as AddedType[]);
+}
+
+function versionsOf({ urn, earlier, expected, leaving, instanceTypes }: Pending, read: Reading): Versions[] {
+  const shared: Provenance = { ...AS_WRITTEN, parent: urn };
+  // A state from before pools stored their types had, as far as can be told, those of today.
+  const oldTypes = typesIn(earlier.instanceTypes ?? (earlier.plan ? [] : instanceTypes), read);
+  const newTypes = typesIn(instanceTypes, read);
+  const storedDoc = ({ manifest, state }: StoredObject): Doc =>
+    new Doc(read(manifest), {
+      ...shared,
+      instanceTypes: oldTypes,
+      retired: earlier.plan?.retired.includes(String(dig(manifest, "metadata", "name"))),
+      retained: state.retainOnDelete === true,
+      protected: state.protect === true,
+    });
+
+  const staying = expected.map(({ object, stored, manifest }): Versions => {
+    const before = stored && storedDoc(stored);
+    const written = before && manifest === stored.manifest ? before.manifest : read(manifest);
+    const after = new Doc(written, { ...shared, instanceTypes: newTypes, madeFor: object.madeFor });
+    // Of the objects to adopt, only those that can take nodes are read. The others are taken to be as planned.
+    return { before: before ?? (object.adopt ? after : undefined), after, adopted: stored?.isLive };
+  });
+  return [...staying, ...leaving.map((stored) => ({ before: storedDoc(stored) }))];
+}
+
+function unseenIn(pending: Pending): Unseen[] {
+  if (!hasOtherProvider(pending)) return [];
+  const reason =
+    "The pool's Kubernetes provider is another than before, or is not known yet. Unless it is for the same cluster, Pulumi replaces every object. It refuses to replace a NodePool that deletionPolicy protects.";
+  return [{ kind: "Provider", name: nameInUrn(pending.provider.urn) || pending.provider.urn, reason }];
+}
+
+/** The fields of the change's object that have a secret, before or after, and that change. */
+function changedSecrets({ kind, name }: Change, { expected }: Pending): string[] {
+  const isSubject = (manifest: Fields): boolean =>
+    manifest.kind === kind && peek(dig(manifest, "metadata", "name")) === name;
+  return expected
+    .flatMap(({ stored, manifest }) => (stored && isSubject(manifest) ? differences(stored.manifest, manifest) : []))
+    .filter(hasSecret)
+    .map(({ path }) => formatPath(path.filter((step) => step !== "spec")));
+}
+
+function secretReason(change: Change, pending: Pending): Words {
+  const fields = changedSecrets(change, pending);
+  if (fields.length === 0) return "More of the reason rests on a secret, so it is not shown.";
+  return say`A secret changes in ${shownFew(fields)}. What follows from its value is not shown.`;
+}
+
+function subjectOf({ kind, namespace, name }: Change): string {
+  return canonical([kind, namespace, name]);
+}
+
+function ifEqual<T>(clear: T, blind: T | undefined): T | undefined {
+  return canonical(clear) === canonical(blind) ? clear : undefined;
+}
+
+/** Keeps the verdicts of `clear`, and of its words and figures only those that `blind` found without the secrets. */
+function withoutSecrets(clear: Review, blind: Review, pending: Pending): Review {
+  const twins = new Map(blind.changes.map((change) => [subjectOf(change), change]));
+  const changes = clear.changes.map((change): Change => {
+    const twin = twins.get(subjectOf(change));
+    const open = new Set(twin?.reasons.map(plainText));
+    const reasons = change.reasons.filter((reason) => open.has(plainText(reason)));
+    if (reasons.length < change.reasons.length && change.level !== "safe") reasons.push(secretReason(change, pending));
+    return { ...change, reasons, namespace: twin?.namespace, hourlyCost: ifEqual(change.hourlyCost, twin?.hourlyCost) };
+  });
+  return { ...clear, changes, hourlyCost: ifEqual(clear.hourlyCost, blind.hourlyCost) };
+}
+
+export function reviewOf(pending: Pending, now: Date): Review {
+  const { earlier, expected, instanceTypes } = pending;
+  const reviewBy = (read: Reading): Review =>
+    review({ ...updateOf(versionsOf(pending, read)), unseen: unseenIn(pending) }, { now, allow: [] });
+  const clear = reviewBy(inClear);
+  const manifests = [...earlier.objects, ...expected].map(({ manifest }) => manifest);
+  const isOpen = clear.level === "safe" || !hasSecret([manifests, instanceTypes, earlier.instanceTypes]);
+  return isOpen ? clear : withoutSecrets(clear, reviewBy(masked), pending);
+}

@@ -1,0 +1,43 @@
+/** The guard's settings, from the stack's configuration and from the environment. */
+import type { Report } from "../core/findings";
+import { quote, series } from "../core/words";
+import { BAD_SETTING } from "../pool/stack-rules";
+
+const MODES = ["refuse", "warn", "off"] as const;
+export type Mode = (typeof MODES)[number];
+
+export interface Settings {
+  mode: Mode;
+  /** What the mode would be with no variable. */
+  stackMode: Mode;
+  tokens: string[];
+  /** Whether the tokens are those of the variable, so that the stack's do not count. */
+  tokensAreOfVariable: boolean;
+}
+
+/** As they are written. A pipeline gives a variable that it has no value for as empty text. */
+export interface Written {
+  "workpool:guard"?: string;
+  "workpool:accept"?: string;
+  WORKPOOL_GUARD?: string;
+  WORKPOOL_ACCEPT?: string;
+}
+
+export function settingsOf(written: Written, report: Report): Settings {
+  const textOf = (name: keyof Written): string => (written[name] ?? "").trim().toLowerCase();
+  const modeOf = (name: keyof Written): Mode | undefined => {
+    const mode = MODES.find((one) => one === textOf(name));
+    if (!mode && textOf(name) !== "")
+      report.add(BAD_SETTING, [], `${name} is ${quote(written[name])}. Set it to ${series(MODES)}, or remove it.`);
+    return mode;
+  };
+  const stackMode = modeOf("workpool:guard") ?? "refuse";
+  const tokensAreOfVariable = textOf("WORKPOOL_ACCEPT") !== "";
+  return {
+    mode: modeOf("WORKPOOL_GUARD") ?? stackMode,
+    stackMode,
+    // A list in the stack's file arrives as JSON.
+    tokens: textOf(tokensAreOfVariable ? "WORKPOOL_ACCEPT" : "workpool:accept").match(/\w+/g) ?? [],
+    tokensAreOfVariable,
+  };
+}

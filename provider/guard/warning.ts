@@ -1,0 +1,91 @@
+/** The guard's words: what happens, why, the ways that evict nothing, and last what to do. */
+import { dig, groupBy } from "../core/data";
+import { paragraph, plural, series } from "../core/words";
+import { lastLine, type Ruling } from "../review/notices";
+import type { Change, Review } from "../review/review";
+import { rowsOf } from "../review/rows";
+import { blockOf, headingOf, notesOf } from "../review/text";
+import type { StoredObject } from "./earlier";
+import type { Pending } from "./pending";
+import type { Settings } from "./settings";
+import type { Verdict } from "./verdict";
+
+/** Pulumi indents a diagnostic, and does not wrap it. */
+const WIDTH = 110;
+const MOST_ROWS = 3;
+
+function labelOf({ manifest }: StoredObject): string {
+  return `${String(manifest.kind)}/${String(dig(manifest, "metadata", "name"))}`;
+}
+
+/** The changes that need a token come first. What is safe is left out, and so is a cost ceiling that stays. */
+function summaryOf(review: Review): string[] {
+  const risky = review.changes.filter(({ level }) => level !== "safe");
+  const byNeed = groupBy(risky, ({ isUnasked }: Change) => (isUnasked ? "token" : "none"));
+  const rows = rowsOf([...(byNeed.get("token") ?? []), ...(byNeed.get("none") ?? [])]);
+  const more = rows.slice(MOST_ROWS).reduce((sum, { count }) => sum + count, 0);
+  const { hourlyCost } = review;
+  const moved = hourlyCost?.before === hourlyCost?.after ? undefined : hourlyCost;
+  return [
+    headingOf(review),
+    ...rows.slice(0, MOST_ROWS).map((row) => blockOf(row, WIDTH)),
+    ...(more > 0 ? [`And ${plural(more, "more change")}, which workpool review lists.\n`] : []),
+    ...notesOf({ ...review, hourlyCost: moved, skipped: 0 }, WIDTH),
+  ];
+}
+
+/** What someone who is about to accept the update has to know. */
+function caveats({ refused }: Verdict, { earlier, leaving }: Pending): string[] {
+  const guarded = refused.filter((child) => child.state.protect && leaving.includes(child)).map(labelOf);
+  const isEdit = refused.some((child) => !leaving.includes(child));
+  return [
+    guarded.length > 0 &&
+      `Even with a token, Pulumi will not delete ${series(guarded, "and")} while it is protected. Put it back with deletionPolicy: delete, in an update of its own.`,
+    isEdit &&
+      !earlier.plan &&
+      "The pool has stored no plan yet, so it cannot tell your edits from those of transforms. If a transform makes this difference, nothing changes: accept it once, and the pool remembers.",
+  ].filter((sentence) => sentence !== false);
+}
+
+function adviceOnRefusal({ mode, tokens, tokensAreOfVariable }: Settings): string[] {
+  return [
+    mode === "refuse"
+      ? "The update is refused. If yours is a --target or --exclude that leaves these objects out, run it with WORKPOOL_GUARD=warn."
+      : "WORKPOOL_GUARD=warn lets this run go on. Without it, the update is refused.",
+    tokens.length > 0 && "No token that is set accepts it. If another pool needs one of those, list both with a comma.",
+    tokensAreOfVariable && "While WORKPOOL_ACCEPT is set, the token has to be in that variable.",
+    "If you mean to evict these jobs, run this and try again:",
+  ].filter((sentence) => sentence !== false);
+}
+
+function lines(sentences: string[], ruling?: Ruling): string {
+  return paragraph(sentences.join(" "), WIDTH, 0) + (ruling ? lastLine(ruling) : "");
+}
+
+/** A line that `workpool review` reads comes last, and only if `pulumi up` would stop or has a token. */
+function closingOf(verdict: Verdict, pending: Pending, settings: Settings): string {
+  const { ruling, isOpen, refused } = verdict;
+  const refuses = settings.mode === "refuse" || settings.stackMode === "refuse";
+  if (ruling?.is === "accepted") return lastLine(ruling);
+  if (!refuses) {
+    const found = caveats(verdict, pending);
+    const token = ruling?.is === "refused" && found.length > 0 ? [`Its token is ${ruling.token}.`] : [];
+    return refused.length > 0 ? lines(["The guard is set to warn, so it goes ahead.", ...found, ...token]) : "";
+  }
+  if (ruling?.is === "refused") return lines([...caveats(verdict, pending), ...adviceOnRefusal(settings)], ruling);
+  if (ruling) return lastLine(ruling);
+  return isOpen ? lines(["A value that could replace nodes is not known yet, so pulumi up may refuse this."]) : "";
+}
+
+/** Undefined if the update is safe. */
+export function warningOf(verdict: Verdict, pending: Pending, settings: Settings): string | undefined {
+  if (verdict.review.level === "safe") return undefined;
+  return [...summaryOf(verdict.review), closingOf(verdict, pending, settings)].join("\n").trimEnd();
+}
+
+/** Pulumi shows the error apart from the warning, and some of its displays show nothing else. */
+export function refusalOf({ refused }: Verdict, ruling: Ruling): string {
+  const names = refused.slice(0, MOST_ROWS).map(labelOf);
+  if (refused.length > MOST_ROWS) names.push(plural(refused.length - MOST_ROWS, "other object"));
+  return `The guard refuses this update, since its change to ${series(names, "and")} would take every node and evict the jobs on them. The pool's warning says why, and what evicts nothing. If you mean it, run: ${lastLine(ruling)}`;
+}
