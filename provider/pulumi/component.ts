@@ -1,50 +1,35 @@
 import * as pulumi from "@pulumi/pulumi";
 import { setFlagsFromString } from "node:v8";
 import type { Fields } from "../core/data";
-import { errorsIn, Report, formatFinding, type Finding } from "../core/findings";
+import { Report, formatFinding, type Finding } from "../core/findings";
 import { itemsOf, peek, type Val } from "../core/held";
-import { TYPE } from "../core/package";
-import { plural } from "../core/words";
-import { Live } from "../pool/live";
+import { INSTANCE_TYPES } from "../core/package";
+import { expectedOf } from "../guard/expected";
+import { match, type Match, type Matching } from "../guard/matching";
+import type { Pending } from "../guard/pending";
 import { plan } from "../pool/plan";
 import type { Planned } from "../pool/planned";
 import { awaitsAnyVerdict, checkVerdicts } from "../pool/queues/verdicts";
 import { isIgnored } from "../pool/silence";
-import { createChild, type Child } from "./children";
+import { UNGUARDED } from "../pool/stack-rules";
+import { Child, childName, ignoredIn, likelyAliases, optionsOf } from "./children";
+import { throwOnErrors } from "./errors";
+import { guard, noteAcceptance, planAfter, readSettings, withLiveObject } from "./guard";
 import { ignoredFields } from "./ignore-changes";
-import { warnOfIdleOptions, withSecretOutputs, type PoolOptions } from "./options";
+import { kubernetesProvider, warnOfIdleOptions, type PoolOptions } from "./options";
 import { OutputTable } from "./outputs";
 import { claimObjects } from "./owners";
+import { Note, register, type Registered, type WorkPool } from "./pool-resource";
 import { protect } from "./protection";
+import { publish } from "./publish";
 import { skipTracing } from "./tracing";
 
 // Left alone, V8 lets garbage grow to four times what is in use, and registering a child makes a lot of it.
 setFlagsFromString("--heap-growing-percent=30");
 
-class WorkPool extends pulumi.ComponentResource {
-  /** The inputs stay out of the state: the children hold all that they mean. */
-  constructor(name: string, options: pulumi.ComponentResourceOptions) {
-    super(TYPE, name, {}, options);
-  }
-
-  publish(outputs: Fields): void {
-    this.registerOutputs(outputs);
-  }
-}
-
-async function warn(pool: WorkPool, warnings: Finding[]): Promise<void> {
-  await Promise.all(warnings.map((warning) => pulumi.log.warn(formatFinding(warning), pool)));
-}
-
-function throwOnErrors(findings: Finding[]): void {
-  const errors = errorsIn(findings);
-  if (errors.length === 0) return;
-  // The list stays empty, because the CLI prints the value at each path that is in it, secret or not.
-  const message = [
-    `The pool has ${plural(errors.length, "error")}:`,
-    ...errors.map((error) => `- ${formatFinding(error)}`),
-  ].join("\n");
-  throw new pulumi.InputPropertiesError({ message, errors: [] });
+async function warn(pool: WorkPool, warnings: Finding[], silenced: string[]): Promise<void> {
+  const heard = warnings.filter((warning) => !isIgnored(warning, silenced));
+  await Promise.all(heard.map((warning) => pulumi.log.warn(formatFinding(warning), pool)));
 }
 
 /** Only an update has Kueue's verdicts. */
@@ -54,11 +39,31 @@ function warnOfInactiveQueues(pool: WorkPool, children: Map<Planned, Child>, sil
   pulumi.all(localQueues.map((object) => children.get(object)?.status)).apply(async (statuses) => {
     const report = new Report();
     checkVerdicts(localQueues, statuses, report);
-    await warn(
-      pool,
-      report.findings.filter((finding) => !isIgnored(finding, silenced)),
-    );
+    await warn(pool, report.findings, silenced);
   });
+}
+
+function createChildren(
+  { pool, run }: Registered,
+  { matches, doubles }: Matching,
+  table: OutputTable,
+  optionsFor: (object: Planned) => pulumi.CustomResourceOptions,
+): Map<Planned, Child> {
+  const create = (one: Match, options: pulumi.CustomResourceOptions): Child => {
+    const { manifest } = one.object;
+    const stored = one.stored ? [one.stored.state.urn] : [];
+    const aliases = run === "update" ? stored : likelyAliases(pool.name, one);
+    const args = table.release(manifest) as Fields;
+    return new Child(manifest, childName(pool.name, one.key), args, { ...options, aliases, parent: pool });
+  };
+  const children = new Map<Planned, Child>();
+  for (const one of matches) {
+    const dependsOn = (one.object.after ?? []).flatMap((earlier) => children.get(earlier) ?? []);
+    children.set(one.object, create(one, { ...optionsOf(one.object), ...optionsFor(one.object), dependsOn }));
+  }
+  // This update only marks a second child, so that the next forgets it and leaves the object.
+  for (const double of doubles) create(double, { retainOnDelete: true, protect: false, ignoreChanges: ["*"] });
+  return children;
 }
 
 export async function construct(
@@ -67,37 +72,50 @@ export async function construct(
   options: PoolOptions,
 ): Promise<pulumi.provider.ConstructResult> {
   if (!process.env.WORKPOOL_DEBUG) skipTracing();
+
+  // 1. Plan and check, with nothing registered yet.
   const table = new OutputTable();
   const written = (await table.hold(inputs)) as Fields;
-  const { findings, objects, outputs, flavors } = await plan(written, name);
+  const { findings, objects, outputs, flavors, instanceTypes } = await plan(written, name);
   throwOnErrors(findings);
-
   const report = new Report();
-  await claimObjects(name, objects, options, report);
+  const settings = readSettings(report);
+  const provider = await kubernetesProvider(options);
+  claimObjects(name, objects, provider, options, report);
   throwOnErrors(report.findings);
   warnOfIdleOptions(options, outputs, report);
   const ignored = ignoredFields(options.ignoreChanges ?? [], flavors, objects, report);
-  const silenced = itemsOf(written.ignoreWarnings as Val<string>[] | undefined).flatMap((id) => peek(id) ?? []);
-  const warnings = [...findings, ...report.findings.filter((finding) => !isIgnored(finding, silenced))];
+  const ignoreChanges = (object: Planned): string[] => ignoredIn(object, ignored.get(object));
 
-  const pool = new WorkPool(name, options);
-  await warn(pool, warnings);
-  const children = new Map<Planned, Child>();
-  for (const object of objects) {
-    const child = createChild(name, object, table.release(object.manifest) as Fields, {
-      parent: pool,
-      dependsOn: (object.after ?? []).flatMap((earlier) => children.get(earlier) ?? []),
-      ignoreChanges: ignored.get(object),
-      customTimeouts: options.customTimeouts,
-    });
-    children.set(object, child);
-  }
-  protect(name, pool, children);
+  // 2. Register the pool, which brings its earlier state.
+  const registered = await register(name, options);
+  const { pool, urn, run, earlier } = registered;
+  if (run === "blind" && settings.mode !== "off") report.add(UNGUARDED, []);
+  const silenced = itemsOf(written.ignoreWarnings as Val<string>[] | undefined).flatMap((id) => peek(id) ?? []);
+  await warn(pool, [...findings, ...report.findings], silenced);
+
+  // 3. Review the plan against that state.
+  const matching = match(objects, earlier.objects);
+  const isGuarded = run === "update" && settings.mode !== "off";
+  const matches = await Promise.all(matching.matches.map((one) => (isGuarded ? withLiveObject(pool, one) : one)));
+  const edits = new Set(earlier.plan?.edits);
+  const expected = matches.map((one) => expectedOf(one, ignoreChanges(one.object), edits));
+  const pending: Pending = { pool: name, urn, earlier, expected, leaving: matching.leaving, instanceTypes, provider };
+  const verdict = await guard(registered, pending, settings);
+  await noteAcceptance(registered, verdict);
+
+  // 4. Register the children.
+  const { customTimeouts } = options;
+  const children = createChildren(registered, matching, table, (object) => ({
+    ignoreChanges: ignoreChanges(object),
+    customTimeouts,
+  }));
+  if (instanceTypes)
+    new Note(registered, INSTANCE_TYPES, "instanceTypes", { instanceTypes: table.release(instanceTypes) });
+  protect(registered, children);
   warnOfInactiveQueues(pool, children, silenced);
-  const released = table.release(outputs, (leaf) =>
-    leaf instanceof Live ? children.get(leaf.object)?.status?.apply(leaf.read) : leaf,
-  ) as Fields;
-  const state = withSecretOutputs(released, options);
-  pool.publish(state);
-  return { urn: pool.urn, state };
+
+  // 5. Give the outputs to the program, and to the state.
+  const planned = (): ReturnType<typeof planAfter> => planAfter(pending, verdict, children);
+  return { urn: pool.urn, state: await publish(registered, { outputs, table, children, options }, planned) };
 }

@@ -1,9 +1,12 @@
 /** The resource options that Pulumi hands to a component and does not apply to its children. */
-import * as pulumi from "@pulumi/pulumi";
-import { mapValues, type Fields } from "../core/data";
+import type * as pulumi from "@pulumi/pulumi";
+import type { Fields } from "../core/data";
 import type { Report } from "../core/findings";
 import { chooseFrom, quote } from "../core/words";
+import { DEFAULT_PROVIDER, type Provider } from "../guard/earlier";
 import { IDLE_OPTION } from "../pool/stack-rules";
+import { UNKNOWN_MARK } from "../sources/pulumi-state";
+import { settled } from "./outputs";
 
 /** tools/build/sdk-fixes.ts makes the server pass on these two as well. */
 export type PoolOptions = pulumi.ComponentResourceOptions &
@@ -28,6 +31,10 @@ export function warnOfIdleOptions(options: PoolOptions, outputs: Fields, report:
   });
 }
 
-export function withSecretOutputs(outputs: Fields, { additionalSecretOutputs = [] }: PoolOptions): Fields {
-  return mapValues(outputs, (value, name) => (additionalSecretOutputs.includes(name) ? pulumi.secret(value) : value));
+/** The provider that the pool's objects get. */
+export async function kubernetesProvider({ providers }: PoolOptions): Promise<Provider> {
+  const provider = (providers as Record<string, pulumi.ProviderResource> | undefined)?.kubernetes;
+  if (!provider) return DEFAULT_PROVIDER;
+  const id = await settled(provider.id);
+  return { urn: (await settled(provider.urn))!, id: id === UNKNOWN_MARK ? undefined : id };
 }

@@ -4,10 +4,17 @@ import { isFields, mapLeaves } from "../core/data";
 import { Held } from "../core/held";
 
 /** Pulumi has no public way to tell "unknown" from "not yet". */
-export interface OutputInternals {
+interface OutputInternals {
   isKnown: Promise<boolean>;
   isSecret: Promise<boolean>;
   promise(): Promise<unknown>;
+}
+
+/** An Output's value once it is there, in clear. Undefined if it is unknown. */
+export async function settled<T>(value: pulumi.Output<T>): Promise<T | undefined> {
+  const output = value as unknown as OutputInternals;
+  const [isKnown, known] = await Promise.all([output.isKnown, output.promise()]);
+  return isKnown ? (known as T) : undefined;
 }
 
 /** The Outputs of one construct call. */

@@ -4,10 +4,11 @@ import { groupBy } from "../core/data";
 import type { Report } from "../core/findings";
 import { isUnknown } from "../core/held";
 import { plural, quote, series } from "../core/words";
+import type { Provider } from "../guard/earlier";
+import { masked } from "../guard/values";
 import { groupOf } from "../objects/kind";
 import { identityOf, type Planned } from "../pool/planned";
 import { OWNED_TWICE, RETAINED_TWICE } from "../pool/stack-rules";
-import type { OutputInternals } from "./outputs";
 
 interface Claim {
   pool: string;
@@ -26,21 +27,22 @@ const claims = new Map<string, Claim[]>();
 
 const MOST_LISTED = 10;
 
-async function kubernetesProvider({ providers }: pulumi.ComponentResourceOptions): Promise<string> {
-  const provider = (providers as Record<string, pulumi.ProviderResource> | undefined)?.kubernetes;
-  return provider ? ((provider.urn as unknown as OutputInternals).promise() as Promise<string>) : "default";
-}
-
 /** Namespaces are never deleted, and hold nothing of a pool's. An unknown namespace is compared at `pulumi up`. */
 function needsOneOwner({ manifest }: Planned): boolean {
   return manifest.kind !== "Namespace" && !isUnknown(manifest.metadata.namespace);
 }
 
+/** The first few by name, without a namespace that is secret, and how many more there are. */
+export function listed(objects: Planned[]): string[] {
+  const names = objects.slice(0, MOST_LISTED).map(({ manifest }) => identityOf(masked(manifest)));
+  const rest = objects.length - names.length;
+  return rest > 0 ? [...names, plural(rest, "other object")] : names;
+}
+
 function describe(clashes: Clash[]): string {
   const pools = [clashes[0].earlier.pool, clashes[0].later.pool].sort().map(quote);
-  const names = clashes.slice(0, MOST_LISTED).map(({ later }) => identityOf(later.object.manifest));
-  const rest = clashes.length > MOST_LISTED ? [plural(clashes.length - MOST_LISTED, "other object")] : [];
-  return `The pools ${series(pools, "and")} both declare ${series([...names, ...rest], "and")}.`;
+  const names = listed(clashes.map(({ later }) => later.object));
+  return `The pools ${series(pools, "and")} both declare ${series(names, "and")}.`;
 }
 
 /**
@@ -74,13 +76,13 @@ function reportClashes(clashes: Clash[], report: Report): void {
 }
 
 /** Records the pool as the owner of its objects, and reports each pool that came before it with some of the same. */
-export async function claimObjects(
+export function claimObjects(
   pool: string,
   objects: Planned[],
+  provider: Provider,
   options: pulumi.ComponentResourceOptions,
   report: Report,
-): Promise<void> {
-  const provider = await kubernetesProvider(options);
+): void {
   const clashes: Clash[] = [];
   for (const object of objects.filter(needsOneOwner)) {
     const later = {
@@ -89,7 +91,7 @@ export async function claimObjects(
       retained: options.retainOnDelete === true || object.deletionPolicy === "retain",
       protected: options.protect === true || object.deletionPolicy === "protect",
     };
-    const key = JSON.stringify([provider, groupOf(object.manifest.apiVersion), identityOf(object.manifest)]);
+    const key = JSON.stringify([provider.urn, groupOf(object.manifest.apiVersion), identityOf(object.manifest)]);
     const others = claims.get(key) ?? [];
     clashes.push(...others.map((earlier) => ({ earlier, later })));
     claims.set(key, [...others, later]);

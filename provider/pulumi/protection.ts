@@ -4,17 +4,20 @@
  * pkg/resource/deploy/deployment_executor.go, performPostSteps). An update renews each list of dependencies before it
  * deletes anything, so a team or a lease leaves as it would without all this.
  */
-import * as pulumi from "@pulumi/pulumi";
+import type * as pulumi from "@pulumi/pulumi";
 import { PROTECTION } from "../core/package";
 import { keyOf, type Planned } from "../pool/planned";
-import { childName, type Child } from "./children";
+import type { Child } from "./children";
+import { Note, type Registered } from "./pool-resource";
+
+const KEY = "deletionPolicy";
 
 type Entry = [Planned, Child];
 
 /** It is nothing in the cluster. It exists while it guards nothing too: Pulumi lifts protection only from a resource that is still registered. */
-class Protection extends pulumi.ComponentResource {
-  constructor(name: string, pool: pulumi.Resource, guarded: Entry[], dependsOn: pulumi.Resource[]) {
-    super(PROTECTION, name, {}, { parent: pool, ...(guarded.length > 0 && { protect: true, dependsOn }) });
+class Protection extends Note {
+  constructor(registered: Registered, key: string, guarded: Entry[], dependsOn: pulumi.Resource[]) {
+    super(registered, PROTECTION, key, {}, guarded.length > 0 ? { protect: true, dependsOn } : {});
     // A preview that stops here shows no step for these, so `workpool review` reads them from the state.
     this.registerOutputs({
       guarded: guarded.map(([{ manifest }, child]) => ({ urn: child.urn, name: manifest.metadata.name })),
@@ -30,8 +33,8 @@ function isProtected([{ deletionPolicy }]: Entry): boolean {
  * One protection bears each NodePool's name, so an update that drops the NodePool does not renew it. It holds the
  * NodePool's own dependants, or everything if it is the first, for a new name of the pool. One more holds the whole pool.
  */
-export function protect(name: string, pool: pulumi.Resource, children: Map<Planned, Child>): void {
-  const [entries, base] = [[...children], childName(name, "deletionPolicy")];
+export function protect(registered: Registered, children: Map<Planned, Child>): void {
+  const entries = [...children];
   const nodePools = entries.filter(([{ manifest }]) => manifest.kind === "NodePool");
   const first = nodePools.find(isProtected);
   const all = [...children.values()];
@@ -39,7 +42,7 @@ export function protect(name: string, pool: pulumi.Resource, children: Map<Plann
     const [nodePool, child] = entry;
     const dependants = entries.filter(([{ after }]) => after?.includes(nodePool)).map(([, dependant]) => dependant);
     const held = entry === first ? all : [child, ...dependants];
-    new Protection(childName(base, keyOf(nodePool)), pool, [entry].filter(isProtected), held);
+    new Protection(registered, `${KEY}/${keyOf(nodePool)}`, [entry].filter(isProtected), held);
   }
-  new Protection(base, pool, entries.filter(isProtected), all);
+  new Protection(registered, KEY, entries.filter(isProtected), all);
 }

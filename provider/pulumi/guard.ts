@@ -1,0 +1,99 @@
+/** Runs the guard: gets from the engine what it needs, and logs or throws what it decides. */
+import * as pulumi from "@pulumi/pulumi";
+import { Report } from "../core/findings";
+import { ACCEPTANCE } from "../core/package";
+import { storedObject } from "../guard/earlier";
+import type { Expected } from "../guard/expected";
+import type { Match } from "../guard/matching";
+import { isIdle, type Pending } from "../guard/pending";
+import { settingsOf, type Settings } from "../guard/settings";
+import { planToStore, type Outcome, type StoredPlan } from "../guard/stored-plan";
+import { opened } from "../guard/values";
+import type { Verdict } from "../guard/verdict";
+import type { Fields } from "../core/data";
+import type { Planned } from "../pool/planned";
+import { MOVED } from "../pool/stack-rules";
+import { lastLine } from "../review/notices";
+import { Child, childName, liveId } from "./children";
+import { refusal, throwOnErrors } from "./errors";
+import { movesOf } from "./moves";
+import { settled } from "./outputs";
+import { Note, type Registered, type WorkPool } from "./pool-resource";
+
+export function readSettings(report: Report): Settings {
+  const config = new pulumi.Config("workpool");
+  const { WORKPOOL_GUARD, WORKPOOL_ACCEPT } = process.env;
+  const ofStack = { "workpool:guard": config.get("guard"), "workpool:accept": config.get("accept") };
+  return settingsOf({ ...ofStack, WORKPOOL_GUARD, WORKPOOL_ACCEPT }, report);
+}
+
+/**
+ * The match, with the live object in place of a state if the update adopts one that can take nodes.
+ * Pulumi lists the read as a child until the next update.
+ */
+export async function withLiveObject(pool: WorkPool, match: Match): Promise<Match> {
+  const { manifest, adopt } = match.object;
+  if (match.stored || !adopt || !/^NodePool$|NodeClass$/.test(manifest.kind)) return match;
+  const name = childName(pool.name, `${match.key} (as found)`);
+  const live = new Child(manifest, name, {}, { parent: pool, id: liveId(manifest) });
+  const outputs = { metadata: await settled(live.metadata), spec: await settled(live.spec) };
+  if (outputs.spec === undefined) return match;
+  const state = {
+    urn: (await settled(live.urn))!,
+    type: `kubernetes:${manifest.apiVersion}:${manifest.kind}`,
+    outputs,
+  };
+  return { ...match, stored: storedObject({ key: match.key, state: { ...state, external: true } }) };
+}
+
+/** A variable that only lowers the mode for one preview is not to stop what the stack's own setting lets through. */
+async function refuseMoves(pool: WorkPool, pending: Pending, { mode, stackMode }: Settings): Promise<void> {
+  const moves = movesOf(pending);
+  if (moves.length === 0 || mode === "off" || (mode === "warn" && stackMode === "off")) return;
+  const warning = `workpool: danger, an object is deleted that a pool still declares\n${lastLine({ is: "moved" })}`;
+  await pulumi.log.warn(warning, pool);
+  const report = new Report();
+  for (const move of moves) report.add(MOVED, [], move);
+  throwOnErrors(report.findings);
+}
+
+/** Throws if the update is refused. Undefined if there was nothing to review, or the guard is off. */
+export async function guard({ pool }: Registered, pending: Pending, settings: Settings): Promise<Verdict | undefined> {
+  await refuseMoves(pool, pending, settings);
+  if (settings.mode === "off" || isIdle(pending)) return undefined;
+  // A run in which nothing changes loads none of the review.
+  const { verdictOn } = await import("../guard/verdict");
+  const { refusalOf, warningOf } = await import("../guard/warning");
+  const verdict = verdictOn(pending, settings, new Date());
+  const warning = warningOf(verdict, pending, settings);
+  if (warning) await pulumi.log.warn(warning, pool);
+  if (settings.mode === "refuse" && verdict.ruling?.is === "refused") throw refusal(refusalOf(verdict, verdict.ruling));
+  return verdict;
+}
+
+/**
+ * The token of one change holds until that change is made. That of several has to be in the state before the first is.
+ * The note then stays, so that no later preview shows it going.
+ */
+export async function noteAcceptance(registered: Registered, verdict: Verdict | undefined): Promise<void> {
+  const isNeeded = verdict?.acceptance !== undefined && verdict.acceptance.changes.length > 1;
+  const acceptance = isNeeded ? verdict.acceptance : registered.earlier.acceptance;
+  if (acceptance) await settled(new Note(registered, ACCEPTANCE, "accepted", { ...acceptance }).urn);
+}
+
+async function outcomeOf(expected: Expected, child: Child): Promise<Outcome | undefined> {
+  // Under --continue-on-error, the outputs of a child that failed are an error, which the engine has shown.
+  const inputs = await settled(child.__inputs).catch(() => undefined);
+  return inputs && { ...expected, inputs: opened(inputs) as Fields };
+}
+
+/** The plan to store once every child's step is over. It is the earlier one if some step was left out or failed. */
+export async function planAfter(
+  { expected, earlier, provider }: Pending,
+  verdict: Verdict | undefined,
+  children: Map<Planned, Child>,
+): Promise<StoredPlan | undefined> {
+  const outcomes = await Promise.all(expected.map((one) => outcomeOf(one, children.get(one.object)!)));
+  if (!outcomes.every((outcome) => outcome !== undefined)) return earlier.plan;
+  return planToStore({ outcomes, verdict, provider: provider.id }, earlier.plan);
+}
