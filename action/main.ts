@@ -5,6 +5,7 @@ import { say, shown } from "../provider/core/saying";
 import { View } from "../provider/live/view";
 import { LEVELS, type Level } from "../provider/review/effect";
 import { markdown, prose } from "../provider/review/markdown";
+import { isRefusal, noticeText } from "../provider/review/notices";
 import { fails, review, type Review } from "../provider/review/review";
 import { readContext } from "../provider/sources/live/kubectl";
 import { Unusable } from "../provider/sources/unusable";
@@ -104,7 +105,9 @@ async function main(): Promise<number> {
   if (result.errors.length > 0 && subject.isStack && event.fromFork)
     annotate("notice", "The job of a fork's pull request gets no secrets, and a preview usually needs some.");
   const reached = level !== undefined && fails(result, level);
-  if (reached)
+  const refusals = result.guard.filter(isRefusal);
+  for (const notice of refusals) annotate(reached ? "error" : "warning", noticeText(notice));
+  if (reached && refusals.length === 0)
     annotate(
       "error",
       `The review's level is ${result.level}. The job summary says why; list a change in allow to accept it.`,

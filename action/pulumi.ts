@@ -28,7 +28,8 @@ export function previewStack(stack: string, folder: string, env: NodeJS.ProcessE
     return failedPreview(`There is no folder ${folder}. Check out the repository first, or correct working-directory.`);
   const run = spawnSync("pulumi", ["preview", ...FLAGS, `--stack=${stack}`], {
     cwd: folder,
-    env,
+    // A guard that refuses ends the preview before it shows any deletion. One that warns still gives its token.
+    env: { ...env, WORKPOOL_GUARD: env.WORKPOOL_GUARD === "off" ? "off" : "warn" },
     encoding: "utf8",
     maxBuffer: MAX_PULUMI_JSON_MIB * MEBIBYTE,
   });
