@@ -1,25 +1,13 @@
 /** The component on the real engine, with manifests rendered to a folder. */
-import { dump } from "js-yaml";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { runTypeScript } from "../support/install";
+import { runTypeScript, typescriptStack } from "../support/install";
 import { byIdentity, planned, readYamlFile, rendered, workpool } from "../support/pools";
 import { UNKNOWN, changesOf, manifestsOf, newStack, pool } from "../support/stack";
 
 const children = async (stack) =>
   (await stack.state()).deployment.resources.filter(({ urn }) => urn.includes("WorkPool$"));
-
-async function typescriptStack(source) {
-  const stack = await newStack();
-  await stack.useDefaultProvider();
-  await stack.write(
-    dump({ name: "pool", runtime: "nodejs", config: { "kubernetes:renderYamlToDirectory": { value: "manifests" } } }),
-  );
-  stack.env.PULUMI_EXPERIMENTAL = "true";
-  writeFileSync(join(stack.cwd, "index.ts"), source);
-  return stack;
-}
 
 test("bad input gets all its errors at once, each with its path, before any child and with no secret", async () => {
   const stack = await newStack();

@@ -1,8 +1,10 @@
-import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { dump } from "js-yaml";
+import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inject, onTestFinished } from "vitest";
 import { PACKAGE, ROOT } from "../../tools/project";
 import { mustExec, scratch } from "./process";
+import { newStack } from "./stack";
 
 export const released = (name) => join(inject("release"), name.replace("VERSION", PACKAGE.version));
 
@@ -26,6 +28,17 @@ async function addNodeSdk(cwd) {
   await mustExec("tar", ["-xzf", released("workpool-workpool-VERSION.tgz"), "-C", sdk, "--strip-components=1"]);
   for (const scope of ["@pulumi", "@types"])
     symlinkSync(join(ROOT, "node_modules", scope), join(cwd, "node_modules", scope));
+}
+
+export async function typescriptStack(source) {
+  const stack = await newStack();
+  await stack.useDefaultProvider();
+  await stack.write(
+    dump({ name: "pool", runtime: "nodejs", config: { "kubernetes:renderYamlToDirectory": { value: "manifests" } } }),
+  );
+  stack.env.PULUMI_EXPERIMENTAL = "true";
+  writeFileSync(join(stack.cwd, "index.ts"), source);
+  return stack;
 }
 
 /** Compiles index.ts strictly, and runs a preview and an update of it. `install` gets its packages. */

@@ -9,6 +9,9 @@ import { exec, mustExec, scratch } from "./process";
 
 export const UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 
+export const WARN = { WORKPOOL_GUARD: "warn" };
+export const HASTY = ["--yes", "--skip-preview"];
+
 export function pool(properties, options = {}) {
   return { type: "workpool:index:WorkPool", properties, options: { providers: ["${cluster}"], ...options } };
 }
@@ -52,6 +55,11 @@ export async function newStack(kube, project = "project") {
     cwd,
     run: (...args) => exec("pulumi", [...args, ...flags], { cwd, env }),
     must: (...args) => mustExec("pulumi", [...args, ...flags], { cwd, env }),
+    /** The same stack under more variables. */
+    with: (variables) => ({
+      run: (...args) => exec("pulumi", [...args, ...flags], { cwd, env: { ...env, ...variables } }),
+      must: (...args) => mustExec("pulumi", [...args, ...flags], { cwd, env: { ...env, ...variables } }),
+    }),
     /** The default provider is asked for by the version of the SDK that we inline. */
     async useDefaultProvider(kube) {
       if (kube) env.KUBECONFIG = kube.access.kubeconfig;
@@ -102,9 +110,10 @@ export async function newStack(kube, project = "project") {
       if (inputs) await stack.declarePool(inputs);
       return stack.must("up", "--yes", "--skip-preview");
     },
+    /** The whole preview, as the manual's pipelines get it. */
     async preview(inputs) {
       if (inputs) await stack.declarePool(inputs);
-      return JSON.parse((await stack.must("preview", "--json", "--show-sames")).stdout);
+      return JSON.parse((await stack.with(WARN).must("preview", "--json", "--show-sames")).stdout);
     },
     async review(inputs) {
       return JSON.parse((await workpool(["review", "-", "--json"], await stack.preview(inputs))).stdout);

@@ -113,7 +113,9 @@ export const PLUGIN: string = join(ROOT, "dist", "plugin");
  * and sees neither the user's login nor their kubeconfig.
  */
 export function isolatedPulumi(tools: PulumiTools, folder: string): Record<string, string> {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(PULUMI_|KUBE)/.test(name));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(PULUMI_|KUBE|WORKPOOL_(GUARD|ACCEPT|DEBUG))/.test(name),
+  );
   mkdirSync(join(folder, "state"), { recursive: true });
   const env = {
     ...(Object.fromEntries(inherited) as Record<string, string>),
