@@ -29,12 +29,21 @@ export function figure(text: string): Words {
   return { value: text, varies: true };
 }
 
+/** A word runs up to a space, but not to one inside quotes or brackets. The mark that ends a clause is no part of it. */
+const WORD = /((?:"(?:[^"\\]|\\.)*"|\[[^[\]]*\]|\{[^{}]*\}|\S)+?)([.,:;?]?(?:\s+|$))/g;
+const PLAIN_WORD = /^[a-z\d]+('s)?$/i;
+const IN_QUOTES = /^"((?:[^"\\]|\\.)*)"$/;
+
+/** The printers put a value in quotes or in code themselves. */
+function toldWord(word: string): Words {
+  if (PLAIN_WORD.test(word)) return word;
+  const quoted = IN_QUOTES.exec(word)?.[1];
+  return shown(quoted?.replace(/\\(["\\])/g, "$1") ?? word);
+}
+
 /** A sentence that was written outside the review. Whatever in it is no plain word may come from the stack. */
 export function told(sentence: string): Words {
-  return sentence.split(/([.,:;?]?(?:\s+|$))/).map((word, i) => {
-    if (i % 2 === 1) return word.replace(/\s+/, " ");
-    return /^([a-z\d]+('s)?)?$/i.test(word) ? word : shown(word);
-  });
+  return Array.from(sentence.matchAll(WORD), ([, word, after]) => [toldWord(word), after.replace(/\s+/, " ")]);
 }
 
 /** A few of the items, and how many more there are. */

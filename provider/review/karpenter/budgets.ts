@@ -8,7 +8,7 @@ import {
   type SettledBudget,
 } from "../../objects/node-pool/allowance";
 import { canonical, remembered } from "../../core/data";
-import { say, shown } from "../../core/saying";
+import { say, told } from "../../core/saying";
 import { reasonsFor, type Reason } from "../../objects/node-pool/disruption";
 import type { NodePool } from "../../objects/node-pool/schema";
 import { caps } from "../../objects/node-pool/week";
@@ -92,7 +92,7 @@ export function budgetEffects(pool: Edit<NodePool>, now: Date): Effect[] {
     (budgets) => readBudgets({ disruption: { budgets } }),
     (old, next) =>
       typeof next === "string"
-        ? { level: "caution", reason: say`The new budgets are not valid: ${shown(next, 300)}` }
+        ? { level: "caution", reason: say`The new budgets are not valid: ${told(next)}` }
         : // Budgets that Karpenter cannot read stop all disruption.
           looseningEffect(pool, [typeof old === "string" ? [{ nodes: "0" }] : old, next], now),
   );
