@@ -1,7 +1,8 @@
-import { canonical, entry, isFields, unique } from "../core/data";
+import { canonical, unique } from "../core/data";
 import { isHeld } from "../core/held";
 import { formatPath, type Path } from "../core/path";
-import { say, shown, shownFew, type Words } from "../core/saying";
+import { say, shown, told, type Words } from "../core/saying";
+import { describeDifference } from "./difference";
 import type { Effect } from "./effect";
 import type { Child, Field, Key } from "./field";
 import { Misshapen } from "./shape";
@@ -61,7 +62,8 @@ export class Edit<T> {
   compare<M>(meaning: (value: T | undefined) => M, rate: Rate<M>): Effect[] {
     return this.read((before, after) => {
       const [old, next] = [meaning(before), meaning(after)];
-      const effect = canonical(old) !== canonical(next) && rate(old, next, describe(this.after.path, before, after));
+      if (canonical(old) === canonical(next)) return [];
+      const effect = rate(old, next, describeDifference(this.after.path, before, after));
       return effect ? [effect] : [];
     });
   }
@@ -75,7 +77,7 @@ export function unread(values: unknown[], effect: Effect): Effect[] {
 }
 
 export function shapeFault({ fault }: Misshapen): Words {
-  return say`${shown(formatPath(fault.path))} does not have the shape that its CRD defines: ${shown(fault.message, 300)}`;
+  return say`${shown(formatPath(fault.path))} does not have the shape that its CRD defines: ${told(fault.message)}`;
 }
 
 export function hidden(path: Path, affects: Affects): Effect {
@@ -83,19 +85,6 @@ export function hidden(path: Path, affects: Affects): Effect {
     ...(affects === "neither" ? { level: "caution" } : { [affects]: "unknown" }),
     reason: say`${shown(formatPath(path))} holds an unknown or secret value, so it cannot be compared.`,
   };
-}
-
-function describe(path: Path, before: unknown, after: unknown): Words {
-  const field = shown(formatPath(path.filter((step) => step !== "spec")));
-  if (isFields(before) && isFields(after)) {
-    const keys = Object.keys({ ...before, ...after }).filter(
-      (key) => canonical(entry(before, key)) !== canonical(entry(after, key)),
-    );
-    return keys.length === 1
-      ? describe([...path, keys[0]], entry(before, keys[0]), entry(after, keys[0]))
-      : say`${field} changes in ${shownFew(keys)}`;
-  }
-  return say`${field} goes from ${shown(before)} to ${shown(after)}`;
 }
 
 export function same<T>(value: T): T {

@@ -321,7 +321,7 @@ describe("the verdict", () => {
   test("names and values from the stack stay text", () => {
     const text = '</code><img src=x> | `a` **b** [c](https://d.example) @team #1\n# "e" \\';
     const before = nodePool(
-      mapLeaves(BASE.spec, (leaf) => (leaf === "batch" ? text : leaf)),
+      mapLeaves(BASE.spec, (leaf) => (leaf === "batch" ? text.replace("\n", " ") : leaf)),
       text,
     );
     const drawn = markdown(

@@ -1,0 +1,76 @@
+/** How a field differs, in words. Its values are shown only where they are known to hold no secret. */
+import { canonical, dig, isFields, unique } from "../core/data";
+import { formatPath, type Path } from "../core/path";
+import { say, shown, shownFew, type Words } from "../core/saying";
+import { isShowable, isSpeltAsName, leavesOf } from "../core/showable";
+import { plural } from "../core/words";
+
+interface Difference {
+  path: Path;
+  before: unknown;
+  after: unknown;
+}
+
+function hasLines(value: unknown): value is string {
+  return typeof value === "string" && value.trimEnd().includes("\n");
+}
+
+function canBeShown({ path, before, after }: Difference): boolean {
+  const leaves = [...leavesOf(before, path), ...leavesOf(after, path)];
+  return leaves.every((leaf) => isShowable(leaf.path) && !hasLines(leaf.value));
+}
+
+/** The keys or positions by which the two sides are compared. None if they are told of as a whole. */
+function stepsInto(difference: Difference): Path {
+  const { path, before, after } = difference;
+  if (isFields(before) && isFields(after)) {
+    const keys = unique([...Object.keys(before), ...Object.keys(after)]);
+    return isShowable(path) || keys.every(isSpeltAsName) ? keys : [];
+  }
+  const isItemByItem = Array.isArray(before) && Array.isArray(after) && before.length === after.length;
+  return isItemByItem && !canBeShown(difference) ? [...before.keys()] : [];
+}
+
+/** The innermost fields that differ. */
+function innermost(difference: Difference): Difference[] {
+  const { path, before, after } = difference;
+  const inner = stepsInto(difference)
+    .map((step) => ({ path: [...path, step], before: dig(before, step), after: dig(after, step) }))
+    .filter((part) => canonical(part.before) !== canonical(part.after));
+  return inner.length > 0 ? inner.flatMap(innermost) : [difference];
+}
+
+function fieldName(path: Path): string {
+  return formatPath(path.filter((step) => step !== "spec")) || "spec";
+}
+
+function firstDifferingLine(before: string, after: string): number {
+  const [old, next] = [before.split("\n"), after.split("\n")];
+  const index = old.findIndex((line, i) => line !== next[i]);
+  return (index < 0 ? old.length : index) + 1;
+}
+
+function whatHappens(difference: Difference): Words {
+  const { before, after } = difference;
+  if (canBeShown(difference)) return say`goes from ${shown(before)} to ${shown(after)}`;
+  if (before === undefined) return "is added";
+  if (after === undefined) return "is removed";
+  if (Array.isArray(before) && Array.isArray(after))
+    return `goes from ${plural(before.length, "item")} to ${after.length}`;
+  const areTexts = typeof before === "string" && typeof after === "string";
+  return areTexts && [before, after].some(hasLines)
+    ? `changes at line ${firstDifferingLine(before, after)}`
+    : "changes";
+}
+
+/** The start of a sentence. */
+export function describeDifference(path: Path, before: unknown, after: unknown): Words {
+  const all = innermost({ path, before, after });
+  const [first] = all;
+  if (all.length === 1) return say`${shown(fieldName(first.path))} ${whatHappens(first)}`;
+
+  const fork = first.path.findIndex((step, i) => all.some((other) => other.path[i] !== step));
+  const parts = all.map((part) => part.path.slice(fork));
+  const names = parts.map((part) => (part.length === 1 && typeof part[0] === "string" ? part[0] : fieldName(part)));
+  return say`${shown(fieldName(first.path.slice(0, fork)))} changes in ${shownFew(names)}`;
+}
