@@ -4,7 +4,8 @@ import { remembered } from "./data";
 import { errorRule, type Message, type Report, type Rule } from "./findings";
 import { Held, peek } from "./held";
 import type { Path } from "./path";
-import { notesOf, type Schema } from "./schema";
+import { defOf, notesOf, type Schema } from "./schema";
+import { HIDDEN, isShowable, isSpeltAsName } from "./showable";
 import { FEW, didYouMean, quote, series } from "./words";
 
 const TYPE = errorRule(
@@ -40,31 +41,39 @@ const TYPE_NAMES: Record<string, string> = {
   number: "a number",
 };
 
-function describe(value: unknown): string {
+function describe(value: unknown, mayShow: boolean): string {
   if (Array.isArray(value)) return "a list";
   if (value === null || value === undefined) return "an empty value";
-  return typeof value === "object"
-    ? "a map"
-    : `the ${typeof value === "string" ? "text" : typeof value} ${quote(value)}`;
+  if (typeof value === "object") return "a map";
+  if (typeof value === "string") return mayShow ? `the text ${quote(value)}` : "text";
+  return mayShow ? `the ${typeof value} ${quote(value)}` : `a ${typeof value}`;
+}
+
+/** A rule on one value words its message without knowing in which field that stands. */
+function withoutValue(message: Message, value: unknown): Message {
+  const hide = (text: string): string => text.replaceAll(quote(value), HIDDEN);
+  return typeof message === "string" ? hide(message) : { input: hide(message.input), manifest: hide(message.manifest) };
 }
 
 /** Quotes are no way out where the text would be refused too. */
-function quotingAdvice(text: string, schema: Schema): string {
+function quotingAdvice(text: string, schema: Schema, mayShow: boolean): string {
   const issue = schema.safeParse(text).error?.issues[0];
-  const message = issue && explain(issue, text, schema)[1];
+  const message = issue && explain(issue, text, schema, mayShow)[1];
   if (!message) return "Put it in quotes, so that it stays as you typed it.";
   return `Quotes would not be enough: ${typeof message === "string" ? message : message.manifest}`;
 }
 
-function explain(issue: z.core.$ZodIssue, value: unknown, schema: Schema): [Rule, Message] {
+function explain(issue: z.core.$ZodIssue, value: unknown, schema: Schema, mayShow: boolean): [Rule, Message] {
   switch (issue.code) {
-    case "custom":
-      return [issue.params?.rule as Rule, issue.params?.message as Message];
+    case "custom": {
+      const { rule, message } = issue.params as { rule: Rule; message: Message };
+      return [rule, mayShow ? message : withoutValue(message, value)];
+    }
     case "invalid_value": {
       const choices = issue.values.map(String);
       const advice = typeof value === "string" && notesOf(schema).advice?.(value);
       const guess = advice ? ` ${advice}` : typeof value === "string" ? didYouMean(value, choices) : "";
-      return [CHOICE, `Expected ${series(choices)}, but got ${describe(value)}.${guess}`];
+      return [CHOICE, `Expected ${series(choices)}, but got ${describe(value, mayShow)}.${guess}`];
     }
     case "too_small":
       return [RANGE, `${quote(value)} is too small. The least is ${issue.minimum}.`];
@@ -73,8 +82,8 @@ function explain(issue: z.core.$ZodIssue, value: unknown, schema: Schema): [Rule
     default: {
       const expected = issue.code === "invalid_type" ? issue.expected : "";
       const quotable = expected === "string" && typeof value !== "object";
-      const advice = quotable ? ` ${quotingAdvice(String(value), schema)}` : "";
-      return [TYPE, `Expected ${TYPE_NAMES[expected] ?? expected}, but got ${describe(value)}.${advice}`];
+      const advice = quotable ? ` ${quotingAdvice(String(value), schema, mayShow)}` : "";
+      return [TYPE, `Expected ${TYPE_NAMES[expected] ?? expected}, but got ${describe(value, mayShow)}.${advice}`];
     }
   }
 }
@@ -86,12 +95,21 @@ function tell(report: Report, input: unknown, rule: Rule, path: Path, message: M
 
 /** For a value that should have been a list or a map. */
 export function refuseType(expected: string, input: unknown, path: Path, report: Report): void {
-  tell(report, input, TYPE, path, `Expected ${expected}, but got ${describe(peek(input))}.`);
+  tell(report, input, TYPE, path, `Expected ${expected}, but got ${describe(peek(input), isShowable(path))}.`);
 }
 
 export function refuseAbsence(path: Path, report: Report): void {
   report.add(MISSING, path, `${quote(path.at(-1))} is required. Add it.`);
 }
+
+/** Whether a stray key of the map at that path may be a piece of a secret, as where a comma has cut unquoted text. */
+export function mayBePiece(key: string, value: unknown, path: Path): boolean {
+  return !isShowable(path) && (value === null || !isSpeltAsName(key));
+}
+
+/** Said of such a key's map, since the key's own path would show it. */
+export const HAS_PIECE =
+  "A key here is no field. It may be a piece of a value, so it is not shown. Remove it, or put the text that it belongs to in quotes. Check the indentation too, and the space after each key's colon.";
 
 /** The way out of an input that does not exist. */
 export function fieldAdvice(name: string, names: string[]): string {
@@ -117,7 +135,9 @@ export function checkLeaf(
   if (known.has(value)) return undefined;
   const issue = schema.safeParse(value).error?.issues[0];
   if (issue) {
-    const [rule, message] = explain(issue, value, schema);
+    // A key is in the finding's path anyway, and a number, a flag or a choice is no secret.
+    const mayShow = isShowable(path) || value === path.at(-1) || defOf(schema).type !== "string";
+    const [rule, message] = explain(issue, value, schema, mayShow);
     tell(report, input, rule, [...path], message);
   } else known.add(value);
   return issue;

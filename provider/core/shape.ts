@@ -9,12 +9,14 @@ import { Held, REFUSED, derive, isAbsent, isUnknown, peek } from "./held";
 import { locate, type Path } from "./path";
 import { defOf, notesOf, type Schema } from "./schema";
 import {
+  HAS_PIECE,
   NOT_KNOWN,
   SECRET,
   UNKNOWN_FIELD,
   checkLeaf,
   checkLength,
   fieldAdvice,
+  mayBePiece,
   refuseAbsence,
   refuseType,
 } from "./shape-faults";
@@ -105,9 +107,11 @@ class Walk {
     const misspelt: Fields = {};
     for (const name of Object.keys(input)) {
       if (Object.hasOwn(shape, name) || input[name] === undefined) continue;
-      const advice = entry(notesOf(schema).hints, name) ?? fieldAdvice(name, names);
-      this.report.add(UNKNOWN_FIELD, [...path, name], `There is no field ${quote(name)}. ${advice}`);
+      const hint = entry(notesOf(schema).hints, name);
       const meant = closeTo(name, names);
+      const message = `There is no field ${quote(name)}. ${hint ?? fieldAdvice(name, names)}`;
+      if (!hint && !meant && mayBePiece(name, input[name], path)) this.report.add(UNKNOWN_FIELD, path, HAS_PIECE);
+      else this.report.add(UNKNOWN_FIELD, [...path, name], message);
       if (meant) misspelt[meant] = REFUSED;
       else this.gaps.strays.push(name);
     }

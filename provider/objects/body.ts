@@ -73,7 +73,7 @@ class Reader {
     }
     this.groups.push(schema);
     const strays = Object.keys(input).filter((name) => !Object.hasOwn(shape, name) && peek(input[name]) !== undefined);
-    for (const name of strays) reportStrayField(name, this.groups, [...this.path], this.report);
+    for (const name of strays) reportStrayField(name, input[name], this.groups, [...this.path], this.report);
     // A field that is misspelt is not missing too.
     const misspelt = strays.map((name) => fieldMeant(name, schema));
     const read: Fields = {};

@@ -3,7 +3,7 @@ import { entry } from "../core/data";
 import { warningRule, type Report } from "../core/findings";
 import { formatPath, type Path } from "../core/path";
 import { defOf, notesOf, type Schema } from "../core/schema";
-import { UNKNOWN_FIELD } from "../core/shape-faults";
+import { HAS_PIECE, UNKNOWN_FIELD, mayBePiece } from "../core/shape-faults";
 import { closeTo, quote } from "../core/words";
 
 const NEWER = warningRule(
@@ -57,10 +57,19 @@ function mistake(name: string, groups: readonly Schema[]): string | undefined {
 }
 
 /** `groups` are those that hold the field, outermost first, and `path` leads to the last of them. */
-export function reportStrayField(name: string, groups: readonly Schema[], path: Path, report: Report): void {
+export function reportStrayField(
+  name: string,
+  value: unknown,
+  groups: readonly Schema[],
+  path: Path,
+  report: Report,
+): void {
   const { others, strayAdvice = "Remove it." } = notesOf(groups[groups.length - 1]);
   if (others === "passed") return;
-  const advice = mistake(name, groups) ?? (others === "refused" ? strayAdvice : undefined);
+  const meant = mistake(name, groups);
+  if (!meant && mayBePiece(name, value, path))
+    return report.add(others === "refused" ? UNKNOWN_FIELD : NEWER, path, HAS_PIECE);
+  const advice = meant ?? (others === "refused" ? strayAdvice : undefined);
   if (advice) return report.add(UNKNOWN_FIELD, [...path, name], `There is no field ${quote(name)} here. ${advice}`);
   report.add(
     NEWER,

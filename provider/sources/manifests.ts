@@ -3,6 +3,7 @@ import { dig, isFields, mapValues, type Fields } from "../core/data";
 import { UNFILLED_VARIABLE, UNRENDERED_TEMPLATE } from "../core/file-rules";
 import type { Rule } from "../core/findings";
 import type { Path } from "../core/path";
+import { isShowable } from "../core/showable";
 import { quote } from "../core/words";
 import { findingAt, type FileFinding, type Located } from "./model";
 import { UNKNOWN } from "./pulumi-state";
@@ -63,14 +64,17 @@ const VERBATIM = new Set([
 ]);
 /** `$${` is how templates write a `${` that is to stay. */
 const VARIABLE = /(?<!\$)\$\{[^{}\n]{1,200}\}/;
+/** Other text in the braces, such as a default, may be a secret. */
+const ONLY_NAME = /^\$\{[A-Z_][A-Z_\d]*\}$/;
 
-function leftover(text: string): [Rule, string] | undefined {
+function leftover(text: string, path: Path): [Rule, string] | undefined {
   if (!text.includes("{")) return undefined;
   const variable = VARIABLE.exec(text)?.[0];
+  const named = isShowable(path) || ONLY_NAME.test(variable ?? "") ? quote(variable) : "A ${...} in it";
   if (variable && TERRAFORM_EXPRESSION.test(variable))
-    return [UNRENDERED_TEMPLATE, `${quote(variable)} shows that this is a Terraform template. ${TERRAFORM}`];
+    return [UNRENDERED_TEMPLATE, `${named} shows that this is a Terraform template. ${TERRAFORM}`];
   if (variable) {
-    const message = `${quote(variable)} was never filled in, and would be taken as it stands. Put in its value first, for example with envsubst.`;
+    const message = `${named} was never filled in, and would be taken as it stands. Put in its value first, for example with envsubst.`;
     return [UNFILLED_VARIABLE, message];
   }
   return undefined;
@@ -81,7 +85,7 @@ export function leftovers(manifest: Fields, place: Located): FileFinding[] {
   const found: FileFinding[] = [];
   const path: (string | number)[] = [];
   const check = (text: string): void => {
-    const [rule, message] = leftover(text) ?? [];
+    const [rule, message] = leftover(text, path) ?? [];
     if (rule && message) found.push({ ...findingAt(place, rule, [...path], message), object: objectName(manifest) });
   };
   const visit = (value: unknown): void => {

@@ -13,6 +13,7 @@ import { isFields, setEntry, type Fields } from "../core/data";
 import { DUPLICATE_KEY, MISREAD, UNRENDERED_TEMPLATE, UNSUPPORTED_YAML } from "../core/file-rules";
 import type { Rule } from "../core/findings";
 import type { Path } from "../core/path";
+import { isShowable } from "../core/showable";
 import { quote } from "../core/words";
 import type { Limits } from "./bounds";
 import { resolveScalar, type Dialect, type Scalar } from "./scalars";
@@ -38,6 +39,9 @@ const TAG_TYPES = new Map([
   ["!!null", "object"],
 ]);
 const TEXT_TAGS = ["!", "!!str", "!!timestamp", "!!binary"];
+const RESPELT = "This is read as a number, so the setting loses its spelling, as 1.0 becomes 1. Put it in quotes.";
+const LOSES_ZERO =
+  "This is read as a number, and a leading zero means base 8. Leave the zero out, or put it in quotes if it is text.";
 
 export function offsetOf(event: NodeEvent): number {
   if (event.type === EVENT_ID.ALIAS) return event.anchorStart - 1;
@@ -48,10 +52,10 @@ export function offsetOf(event: NodeEvent): number {
 function numberProblem(written: string, value: number, path: Path): string | undefined {
   if (`${value}` === written) return undefined;
   // These settings are text, and the only text for which a number is taken whose spelling matters.
-  if (path.at(-2) === "additionalConfig")
-    return `${written} is read as a number, so the setting becomes "${value}". Write "${written}", in quotes.`;
+  if (path.at(-2) === "additionalConfig") return RESPELT;
   const isFileMode = /mode$/i.test(`${path.at(-1)}`);
   if (isFileMode || !/^[-+]?0\d+$/.test(written)) return undefined;
+  if (!isShowable(path)) return LOSES_ZERO;
   const decimal = Number(written);
   return decimal === value
     ? `${written} is read as the number ${value}. If the leading zero matters, write "${written}", in quotes.`
@@ -116,7 +120,8 @@ export class Builder {
   private alias(event: AliasEvent): unknown {
     const name = this.section.text.slice(event.anchorStart, event.anchorEnd);
     if (!this.anchors.has(name)) {
-      const reason = `no anchor &${name} stands ahead of this alias in its document. Text that starts with * needs quotes.`;
+      const reason =
+        "no anchor of this name stands ahead of this alias in its document. Text that starts with * needs quotes.";
       throw this.section.invalid(offsetOf(event), reason);
     }
     this.tellOfAliases(event);
@@ -146,7 +151,7 @@ export class Builder {
     if (typeof value === TAG_TYPES.get(tag)) return value;
     const reason = TAG_TYPES.has(tag)
       ? `the value does not fit its tag ${tag}. Remove the tag.`
-      : `the tag ${tag} means nothing to Pulumi or kubectl. Text that starts with ! needs quotes.`;
+      : "this tag means nothing to Pulumi or kubectl. Text that starts with ! needs quotes.";
     throw this.section.invalid(event.tagStart, reason);
   }
 
