@@ -30,12 +30,11 @@ function withoutLogLines(text: string): string {
 export function parsePulumiJson(text: string): unknown {
   try {
     return JSON.parse(text);
-  } catch (error) {
+  } catch {
     const json = withoutLogLines(text);
     if (json !== text) return parsePulumiJson(json);
-    throw new NotAPreview(
-      `it is empty, cut short or not JSON (${(error as Error).message.replace(/\s+/g, " ")}). ${HOW_TO_PREVIEW}`,
-    );
+    // The parser's message quotes the text, which may be a pod's environment.
+    throw new NotAPreview(`it is empty, cut short or not JSON. ${HOW_TO_PREVIEW}`);
   }
 }
 

@@ -13,8 +13,8 @@ export interface Position {
 
 const INVALID = "this is not valid YAML or JSON";
 const UNINDENTED = "deficient indentation";
-const SHOWN_AROUND = 60;
-const SECRET_KIND = /\bkind"?: *["']?Secret\b/;
+/** Of the parser's reasons, those on tags quote the text. An unquoted value that starts with ! is taken for a tag. */
+const QUOTED_TAG = /: .*| ".*"/s;
 
 /** The index of the last number that is not above `limit`, in a sorted list. */
 function lastUpTo(sorted: number[], limit: number): number {
@@ -87,14 +87,12 @@ export class Section {
     const { line } = this.position(offset);
     const opened = last?.end && this.position(last.end).line >= line ? this.position(last.start).line : line;
     const hint = opened < line ? ` The bracket or quote of line ${opened} is still open here.` : "";
-    return this.invalid(offset, `${reason}.${hint}`);
+    return this.invalid(offset, `${reason.replace(QUOTED_TAG, "")}.${hint}`);
   }
 
-  /** It shows only the line at fault, since its neighbours may hold a secret, and no line of a file with a Secret. */
+  /** It quotes no line. In text that does not parse, no line is known to be free of secrets. */
   private refusal({ line, column }: Position, message: string): Unusable {
-    const text = SECRET_KIND.test(this.written) ? "" : this.written.split("\n")[line - this.linesBefore - 1];
-    const shown = text.slice(Math.max(0, column - SHOWN_AROUND), column + SHOWN_AROUND).trimEnd();
-    return new Unusable(`${this.file}:${line}:${column}: ${message}${shown && `\n  ${line} | ${shown}`}`);
+    return new Unusable(`${this.file}:${line}:${column}: ${message}`);
   }
 }
 

@@ -49,8 +49,8 @@ test("import reads a folder, and warns of a variable that was never filled in", 
 const STEERING = "a\u001b[2J\u009b2J\r\u007f\u202eb";
 
 test.each([
-  [["render", "-"], "name: a\nx: \u001b[31mred"],
-  [["render", "-"], { name: "a", [STEERING]: 1 }],
+  [["render", "-"], { name: STEERING }],
+  [["render", "-"], { name: "a", disruption: { [STEERING]: 1 } }],
   [["render", STEERING], ""],
   [["import", "-"], { kind: STEERING, metadata: { name: STEERING } }],
   [

@@ -117,14 +117,19 @@ test.each([
   ['name: "a\n---\nname: b"', ':1:7: this is not valid YAML or JSON: this " is never closed'],
   [thing("  a: 'b\n    {{ $value }} is c: {{ d }}'\n e: f"), ":7:2: this is not valid YAML"],
   ["name: a\nb: *.example.com", "Text that starts with * needs quotes"],
-  ["name: a\nb: !Ref c", ":2:4: this is not valid YAML or JSON: the tag !Ref"],
+  ["name: a\nb: !Ref c", ":2:4: this is not valid YAML or JSON: this tag means nothing"],
   ["name: a\nb: {<<: c}", '"<<" takes a map'],
   [PREVIEW.slice(0, 20), "cut short"],
 ])("%j is refused with %j", (text, words) => expect(readText(text)).rejects.toThrow(words));
 
-test("a syntax error shows its own line and no other", async () => {
-  const { message } = await readText("password: hunter2\n b: c\n").catch((error) => error);
-  expect(message).toMatch(/\n {2}2 \| {2}b: c$/);
+test.each([
+  ["password: hunter2\n b: c\n", ":2:3: this is not valid YAML or JSON: bad indentation of a mapping entry."],
+  ["a: b\npassword: hunter2: c\n", ":2:18: this is not valid YAML or JSON: bad indentation of a mapping entry."],
+  ["password: !hunter2!a", ": this is not valid YAML or JSON: undeclared tag handle."],
+  ["password: !hunter2^ a", ": this is not valid YAML or JSON: tag name cannot contain such characters."],
+])("the syntax error of %j gives its place and its cause, and no text of the file", async (text, ending) => {
+  const { message } = await readText(text).catch((error) => error);
+  expect(message.slice(-ending.length)).toBe(ending);
   expect(message).not.toContain("hunter2");
 });
 
@@ -172,13 +177,6 @@ describe("a folder", () => {
 
   test("with nothing to read is refused", () =>
     expect(readDocuments([folderOf({ "a.txt": "" })])).rejects.toThrow("holds no .yaml"));
-});
-
-test("the line that cannot be read is shown, unless its file holds a Secret", async () => {
-  const refusal = (kind) =>
-    readText(`kind: ${kind}\nstringData:\n  password: hunter2: x\n`).catch(({ message }) => message);
-  expect(await refusal("Thing")).toContain("hunter2");
-  expect(await refusal("Secret")).toMatch(/^(?![^]*hunter2).*:3:/);
 });
 
 test("a variable inside braces is named as the cause", () =>
