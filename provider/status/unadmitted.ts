@@ -69,10 +69,10 @@ function byMessage(job: Queued, message: string, view: View): Answer {
     return answer(false, "Kueue is preempting other jobs to make room for it.", "Wait for their pods to end.");
   const queue = view.items.ClusterQueue.find(({ metadata }) => metadata.name === placement.clusterQueue?.id.name);
   const active = conditionOf(queue, "Active");
-  const says = quoted("Kueue", message, job);
+  const says = (): string => quoted("Kueue", message, job);
   if (heard.isShut) {
     const why = active?.status === "False" ? quoted("Its ClusterQueue", active.message, job) : "";
-    return answer(true, `Kueue does not admit it.${says}${why}`, "Correct what the message names.");
+    return answer(true, `Kueue does not admit it.${says()}${why}`, "Correct what the message names.");
   }
   if (heard.short.length > 0 || (placement.flavors.length > 0 && heard.barred.length > 0))
     return forQuota(heard, placement);
@@ -81,8 +81,8 @@ function byMessage(job: Queued, message: string, view: View): Answer {
     itemsOf(flavors).every(({ name }) => heard.barred.includes(peek(name)!)),
   );
   return heard.barred.length > 0 && (isBarred || groups.length === 0)
-    ? answer(true, `No flavor takes the job.${says}`, "Change what the job asks for, or the queue's quota.")
-    : answer(null, `Kueue has not admitted it.${says}`);
+    ? answer(true, `No flavor takes the job.${says()}`, "Change what the job asks for, or the queue's quota.")
+    : answer(null, `Kueue has not admitted it.${says()}`);
 }
 
 function forChecks(job: Queued, view: View): Answer {

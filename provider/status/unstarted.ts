@@ -40,7 +40,7 @@ function unready(name: string, { job, view }: Wait): Answer | undefined {
   const cause = pool?.status?.conditions?.find(({ type, status }) => type !== "Ready" && status === "False") ?? ready;
   return answer(
     ready.status === "False" || null,
-    `NodePool ${name} is not Ready, so Karpenter starts no node of it.${quoted("Karpenter", cause.message, job)}`,
+    `NodePool ${name} is not Ready, so Karpenter starts no node of it.${quoted("Karpenter", cause.message, job, view.items.EC2NodeClass)}`,
     "Correct the NodePool or its node class.",
   );
 }
@@ -63,7 +63,7 @@ function starting(pools: string[], { job, pod, view }: Wait): Answer | undefined
   const isFailing = age > PATIENCE_SECONDS || (type === "Launched" && !!reason && reason !== "AwaitingReconciliation");
   return answer(
     isFailing ? null : false,
-    `Karpenter asked for a node of NodePool ${node.nodePool} ${spanText(age)} ago, and ${STEPS[type]}.${quoted("Karpenter", message, job)}`,
+    `Karpenter asked for a node of NodePool ${node.nodePool} ${spanText(age)} ago, and ${STEPS[type]}.${quoted("Karpenter", message, job, view.items.EC2NodeClass)}`,
     isFailing ? `See kubectl describe nodeclaim ${node.claim.metadata.name}.` : "Wait a few minutes.",
   );
 }

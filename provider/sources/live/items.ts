@@ -43,7 +43,6 @@ export interface Item<Spec = unknown, Status = unknown> {
 
 interface Container extends Asking {
   ports?: Fields[];
-  env?: { value?: string }[];
 }
 
 export interface PodSpec extends Fields {

@@ -235,6 +235,18 @@ test.each(["s3cr3t-value", '{"key":"s3cr3t-value"}', "user=bob\npass=s3cr3t-valu
   },
 );
 
+test.each([
+  [["secret", "a-secret-value"], "a-secret-value is bad", "[hidden] is bad"],
+  [["first-overlap", "overlap-second"], "first-overlap-second is bad", "[hidden] is bad"],
+  [["a-long-value-that-is-cut"], "a-long-value-th... is bad", "[hidden]... is bad"],
+  [["4711"], 'PIN=4711 and "4711" take 4711 bytes', 'PIN=[hidden] and "[hidden]" take 4711 bytes'],
+  [["example.com/train"], "example.com/train is not signed", "example.com/train is not signed"],
+])("with the variables %j, the message %j is shown as %j", (values, message, shown) => {
+  const pods = { containers: [container({ cpu: "1" }, { env: values.map((value) => ({ name: "A", value })) })] };
+  const refusal = event("FailedCreate", { ...POD, kind: "Job", name: "job" }, message);
+  expect(waitOf([workload("job", true, { pods }), refusal]).reason).toContain(`It says: "${shown}".`);
+});
+
 test("a namespace that the cluster lacks is refused, with the one that was meant", async () => {
   const { code, stderr } = await workpool(["status", "--live", "-", "--namespace", "defualt"], [workload("job")]);
   expect([code, stderr]).toEqual([2, expect.stringContaining('Did you mean "default"?')]);
