@@ -2,7 +2,7 @@
 import { parsePath } from "../core/path";
 import { redactorOf } from "../core/redaction";
 import { HIDDEN, isShowable } from "../core/showable";
-import type { Preview } from "./preview";
+import type { Update } from "./update";
 
 /** The lines of a program that its language quotes. The first group of each says where the line stands. */
 const SOURCE_LINES = [
@@ -35,7 +35,7 @@ function withoutSource(error: string): string {
   return SOURCE_LINES.reduce((text, pattern) => text.replace(pattern, `$1${HIDDEN}`), error);
 }
 
-export function errorsToRepeat({ errors, steps, isOfFiles }: Preview): string[] {
+export function errorsToRepeat({ errors, steps, isOfFiles }: Update): string[] {
   // Those of files are findings.
   if (isOfFiles || errors.length === 0) return errors;
   const redact = redactorOf(steps.flatMap(({ before, after }) => [before?.doc.manifest, after?.doc.manifest]));

@@ -19,6 +19,7 @@ import { sceneOf } from "./live/scene";
 import { sightingOf, type Sighting } from "./live/sighting";
 import { strandedBy } from "./live/stranded";
 import { isRefusal, type Notice } from "./notices";
+import { errorsToRepeat } from "./preview-errors";
 import { probedEffects } from "./probes/effects";
 import { nameOf, type Resource } from "./resource";
 import type { Step, Update } from "./update";
@@ -180,7 +181,7 @@ export function review(update: Update, { now, allow, view, provider }: ReviewOpt
   return {
     level: levelOf({ changes, errors, guard }),
     changes,
-    errors,
+    errors: errorsToRepeat(update),
     guard,
     isOfFiles: update.isOfFiles,
     skipped: update.foreign + found.filter((change) => !change).length,

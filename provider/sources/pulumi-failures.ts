@@ -19,9 +19,8 @@ const ON_STANDARD_ERROR = [
 /** Steps that depend on such a resource are left out (pulumi/pulumi: pkg/resource/deploy/deployment_executor.go). */
 const AWAITING = "warning: preview has awaiting resources";
 
-/** The YAML host follows an error with its place, and then quotes the program, which may hold a secret there. */
+/** The YAML host follows an error with its place, in a diagnostic of its own. */
 const PLACE = /^\s*on \S.* line \d+/;
-const QUOTED_LINE = /^ *\d+: .*\n?/gm;
 
 export interface Diagnostic {
   severity: unknown;
@@ -47,7 +46,7 @@ function isFailure({ severity, message }: Diagnostic): boolean {
 
 function textOf({ severity, message }: Diagnostic, next: Diagnostic | undefined): string {
   const place = severity === "info#err" ? PLACE.exec(next?.message ?? "")?.[0] : undefined;
-  const text = stripVTControlCharacters(message).replace(QUOTED_LINE, "").trim();
+  const text = stripVTControlCharacters(message).trim();
   return place === undefined ? text : `${text} (${place.trim()})`;
 }
 
