@@ -1,14 +1,13 @@
 /** Where a rendered object differs from the one that it stands for, as the API server would store both. */
-import { canonical, dig, entry, isFields, listAt, mapValues, unique, type Fields } from "../../core/data";
+import { canonical, dig, isFields, listAt, mapValues, unique } from "../../core/data";
 import type { Path } from "../../core/path";
-import { KARPENTER_DEFAULTS } from "../../objects/node-pool/disruption";
 import { WAIT_FOR } from "../../pool/live";
 import { itemName, merged } from "../../pool/patches/fields";
-import { OLD_WORDS } from "../../pool/queues/policies";
+import { withServerDefaults } from "../../pool/server-defaults";
 import { amount } from "../../units/quantity";
 import { PATCH_FORCE } from "../fields";
 import type { Written } from "./given";
-import { isOldQueue, isOldWord } from "./versions";
+import { isOldWord } from "./versions";
 
 export interface Difference {
   /** As a patch writes it. */
@@ -17,38 +16,11 @@ export interface Difference {
   wanted?: unknown;
 }
 
-/** What the CRDs fill in, where a pool may write it and a person not, or the other way round. */
-function defaultsOf(object: Written): Fields {
-  const { consolidationPolicy, consolidateAfter } = KARPENTER_DEFAULTS;
-  const byKind: Record<string, Fields> = {
-    NodePool: { template: { metadata: {} }, disruption: { consolidationPolicy, consolidateAfter } },
-    ClusterQueue: {
-      queueingStrategy: "BestEffortFIFO",
-      stopPolicy: "None",
-      preemption: {
-        withinClusterQueue: "Never",
-        reclaimWithinCohort: "Never",
-        borrowWithinCohort: { policy: "Never" },
-      },
-      flavorFungibility: {
-        whenCanBorrow: isOldQueue(object) ? OLD_WORDS.whenCanBorrow : "MayStopSearch",
-        whenCanPreempt: "TryNextFlavor",
-      },
-    },
-  };
-  return { metadata: { labels: {}, annotations: {} }, spec: entry(byKind, object.kind) ?? {} };
-}
-
 /** Pulumi's own annotations say how to apply an object, and are no part of it. */
 function stored(object: Written): unknown {
-  const budgets = listAt(object, "spec", "disruption", "budgets");
-  return merged(merged(defaultsOf(object), object), {
+  return merged(withServerDefaults(object), {
     apiVersion: null,
     metadata: { annotations: { [WAIT_FOR]: null, [PATCH_FORCE]: null } },
-    ...(object.kind === "NodePool" &&
-      budgets.length > 0 && {
-        spec: { disruption: { budgets: budgets.map((budget) => merged({ nodes: KARPENTER_DEFAULTS.nodes }, budget)) } },
-      }),
   });
 }
 

@@ -135,3 +135,11 @@ export const ec2Schema = byVersion(() => {
 
 export type Ec2NodeClass = TypeOf<typeof ec2Schema>;
 export type Ec2Spec = NonNullable<Ec2NodeClass["spec"]>;
+
+/** What the CRD fills into `metadataOptions`. */
+export const METADATA_DEFAULTS = {
+  httpEndpoint: "enabled",
+  httpProtocolIPv6: "disabled",
+  httpPutResponseHopLimit: 1,
+  httpTokens: "required",
+};

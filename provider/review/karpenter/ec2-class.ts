@@ -1,7 +1,7 @@
 /** Which edits to an EC2NodeClass drift its nodes. */
 import { compact, isFields, mapValues } from "../../core/data";
 import { isHeld, type Val } from "../../core/held";
-import type { Ec2Spec } from "../../objects/node-class/ec2-schema";
+import { METADATA_DEFAULTS, type Ec2Spec } from "../../objects/node-class/ec2-schema";
 import { parseDuration } from "../../units/duration";
 import { parseQuantity } from "../../units/quantity";
 import { asSet, same, type Edit } from "../edit";
@@ -15,12 +15,6 @@ const HASHED =
   "userData tags role instanceProfile kubelet blockDeviceMappings metadataOptions instanceStorePolicy detailedMonitoring associatePublicIPAddress networkInterfaces connectionTracking cpuOptions enclaveOptions placementGroupSelector context".split(
     " ",
   );
-const METADATA_DEFAULTS = {
-  httpEndpoint: "enabled",
-  httpProtocolIPv6: "disabled",
-  httpPutResponseHopLimit: 1,
-  httpTokens: "required",
-};
 
 function amiFamily(spec: Field<Ec2Spec>): Val<string | undefined> {
   const family = spec.at("amiFamily").value ?? spec.at("amiSelectorTerms").at(0).at("alias").value;
