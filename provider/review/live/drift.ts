@@ -87,6 +87,5 @@ export function overwriteEffects(next: Doc<NodePool>, { view }: Scene): Effect[]
   return driftsBetween(live, result).map((effect) => ({
     ...effect,
     reason: say`The live template of ${shown(next.id.name)} is not the one that this update starts from. Compared with the cluster, ${effect.reason}`,
-    saferWay: "Write what the cluster has into the program first.",
   }));
 }

@@ -25,6 +25,15 @@ function keyOf({ id: { group, kind, namespace = "default", name } }: Doc): strin
   return [group, kind, namespace, name].join("/");
 }
 
+function byKey({ docs }: ObjectSet): Map<string, Doc> {
+  return new Map(docs.map((doc) => [keyOf(doc), doc]));
+}
+
+/** The object as the cluster has it, if its kind was read. */
+export function liveVersionOf(doc: Doc, { view }: Scene): Doc | undefined {
+  return view.objects.index(byKey).get(keyOf(doc));
+}
+
 /** The stack stands in for the kinds that were not read. Only a pool's inputs hold its instance types. */
 function asItIs(view: View, { before }: Stack): Doc[] {
   const live = view.objects.docs.map((doc) => {

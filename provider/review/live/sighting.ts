@@ -15,6 +15,7 @@ import { combine, type Effect } from "../effect";
 import type { Step } from "../update";
 import { nameOf } from "../resource";
 import { overwriteEffects } from "./drift";
+import { handEditEffects } from "./hand-edits";
 import { reachOf, type Reach } from "./reach";
 import { releaseText, releasedBy } from "./release";
 import type { Scene } from "./scene";
@@ -105,6 +106,7 @@ export function sightingOf(
   const isTold = effects.some(({ takes }) => takes === "drift" || takes === "removal");
   const all = [
     ...effects,
+    ...steps.flatMap((step) => handEditEffects(step, scene)),
     ...(next?.is(NODE_POOL_KIND) && !isTold ? [...overwriteEffects(next, scene), ...shrinkEffects(next, scene)] : []),
   ];
   const released = releasedBy(doc, scene);

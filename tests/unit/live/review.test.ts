@@ -169,13 +169,16 @@ test("a node whose drift the update takes back is not named as going", () => {
     possibleNodeNames: ["early"],
   });
   const cluster = edited(edited(BEFORE, narrow), ([{ spec }]) => (spec.disruption.budgets = [{ nodes: "0" }]));
-  const levelFor = (reason) =>
+  const verdictFor = (reason) =>
     ofPool(
       ([{ spec }]) => (spec.weight = 5),
       [node("n", { zone: "b", ...driftedFor(reason) }), running("train", "n")],
       { cluster },
-    ).level;
-  expect(["RequirementsDrifted", "AMIDrift"].map(levelFor)).toEqual(["safe", "danger"]);
+    );
+  expect(["RequirementsDrifted", "AMIDrift"].map(verdictFor)).toMatchObject([
+    { level: "caution", nodeNames: [], reason: expect.stringContaining("undoes an edit") },
+    { level: "danger", nodeNames: ["n"] },
+  ]);
 });
 
 test("a deleted NodePool takes its nodes in one wave, and only their pods can hold them", () => {
