@@ -152,6 +152,7 @@ export async function draft(written: unknown, resourceName?: string, setting: Se
       pool: maker,
       retired: object.retired,
       retained: object.deletionPolicy === "retain",
+      protected: object.deletionPolicy === "protect",
       madeFor: object.madeFor,
       instanceTypes,
     });

@@ -3,6 +3,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { COMMANDS } from "../../../provider/cli/commands";
 import { groupBy } from "../../../provider/core/data";
+import { previewBetween } from "../../../provider/review/between";
+import { review } from "../../../provider/review/review";
 import { HARMS, type Harm } from "./harms";
 import type { Observed } from "./observe";
 import type { Store } from "./store";
@@ -12,6 +14,8 @@ export interface Outcome {
   kinds: string[];
   folder: string;
   level: string;
+  /** Whether a pool's guard would refuse it. */
+  refused: boolean;
   harms: Harm[];
 }
 
@@ -55,6 +59,13 @@ async function levelOf(store: Store, trial: Trial): Promise<string> {
   return level;
 }
 
+/** An edit to manifests counts as if a pool had made them. */
+async function isRefused(store: Store, trial: Trial): Promise<boolean> {
+  const { files, types } = store.write(trial);
+  const { changes } = review(await previewBetween(files[0], files[1], types), { now: new Date(), allow: [] });
+  return changes.some(({ isUnasked }) => isUnasked);
+}
+
 const isHarmless = ({ harms }: Outcome) => harms.length === 0;
 const isWronglySafe = (outcome: Outcome) => outcome.level === "safe" && !isHarmless(outcome);
 const isFalseAlarm = (outcome: Outcome) => outcome.level !== "safe" && isHarmless(outcome);
@@ -74,6 +85,7 @@ export async function judge(trials: Trial[], store: Store): Promise<Judgement> {
         kinds: trial.kinds,
         folder,
         level: await levelOf(store, trial),
+        refused: await isRefused(store, trial),
         harms: harmsOf(observed, control),
       });
   }
@@ -101,6 +113,7 @@ export function summaryOf(outcomes: Outcome[]): string {
     .filter((one) => !isHarmless(one) && one.kinds.length === 1)
     .flatMap(({ kinds }) => kinds);
   const earned = outcomes.filter((one) => isFalseAlarm(one) && one.kinds.some((kind) => harmfulKinds.includes(kind)));
+  const refused = outcomes.filter((outcome) => outcome.refused);
   return [
     row("Kind of edit", ["edits", "did harm", "of them safe", "harmless", "not safe"]),
     ...[...byKind.keys()].sort().map((kind) => row(kind, counts(byKind.get(kind)))),
@@ -112,5 +125,7 @@ export function summaryOf(outcomes: Outcome[]): string {
     `Of ${edits} edits, ${harmful} did harm, and ${wronglySafe} of those were called safe.`,
     `Of the ${harmless} harmless ones, ${alarms} (${((100 * alarms) / (harmless || 1)).toFixed(1)}%) were not called safe. The aim is under ${AIM_PERCENT}%.`,
     `Of those, ${earned.length} have a kind of edit that did harm by itself in another trial.`,
+    `The guard would refuse ${refused.length} edits, of which ${refused.filter(isHarmless).length} did no harm.`,
+    ...refused.filter(isHarmless).map((outcome) => `  ${titleOf(outcome)}`),
   ].join("\n");
 }
