@@ -1,17 +1,17 @@
 /** Measures each speed target as a ratio in one run. Arguments name the parts to run; by default, all. */
 import { buildSync } from "esbuild";
 import { load } from "js-yaml";
-import { chmodSync, mkdirSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { dig, type Fields } from "../../provider/core/data";
-import { TYPE } from "../../provider/core/package";
 import { script } from "../project";
 import { goProgram } from "../testbed/programs";
-import { PLUGIN, isolatedPulumi, linkPlugin, pinnedPulumi } from "../testbed/pulumi";
+import { PLUGIN } from "../testbed/pulumi";
 import { benchCluster, benchPool } from "./cluster";
 import { growth, small } from "./growth";
-import { COMMAND, EXAMPLE, FOLDER, LARGEST, objectsOf, poolOf, render, save } from "./inputs";
+import { COMMAND, EXAMPLE, FOLDER, objectsOf, poolOf, render, save } from "./inputs";
 import { WITH_PEAK, compare, timed, untilPort, type Sample, type Trial } from "./measure";
+import { guard, largest, preview } from "./previews";
 
 const BASELINE = join(FOLDER, "pulumi-resource-baseline");
 
@@ -23,54 +23,6 @@ async function start(): Promise<void> {
     () => untilPort(join(PLUGIN, "pulumi-resource-workpool")),
     () => untilPort(BASELINE),
   );
-}
-
-/** Makes a stack of one resource, and gives its preview. */
-async function previewing(
-  name: string,
-  type: string,
-  properties: Fields,
-  more: NodeJS.ProcessEnv = {},
-): Promise<Trial> {
-  // With a file backend, the CLI copies the whole state after each step, which would drown both sides.
-  const env = { ...isolatedPulumi(await pinnedPulumi(), FOLDER), PULUMI_SKIP_CHECKPOINTS: "true" };
-  linkPlugin(env, "baseline", "0.0.1", FOLDER);
-  const cwd = join(FOLDER, name);
-  const cluster = { type: "pulumi:providers:kubernetes", properties: { renderYamlToDirectory: "manifests" } };
-  mkdirSync(cwd);
-  save(join(name, "Pulumi.yaml"), {
-    name,
-    runtime: "yaml",
-    resources: { cluster, pool: { type, properties, options: { providers: ["${cluster}"] } } },
-  });
-  timed("pulumi", ["stack", "init", "bench"], { cwd, env });
-  return () => timed("pulumi", ["preview", "--non-interactive"], { cwd, env: { ...env, ...more } });
-}
-
-/** The engine starts the provider more than once, and kills it. So each process writes down its peak as it goes. */
-async function largest(): Promise<void> {
-  const peaks = join(FOLDER, "peaks");
-  mkdirSync(peaks);
-  const note = `require("fs").writeFileSync(${JSON.stringify(peaks)} + "/" + process.pid, String(process.resourceUsage().maxRSS))`;
-  const NODE_OPTIONS = `--require ${JSON.stringify(save("peak.cjs", `setInterval(() => ${note}, 100).unref();`))}`;
-  const run = await previewing("largest", TYPE, LARGEST, { NODE_OPTIONS });
-  const peak = (): number =>
-    Math.max(...readdirSync(peaks).map((file) => Number(readFileSync(join(peaks, file), "utf8"))));
-  const ours: Trial = async () => ({ ...(await run()), mb: peak() / 1024 });
-  await compare("the provider on the largest pool, against 1.2 GB", 1, { mb: 1 }, ours, () => ({ mb: 1200 }));
-}
-
-async function preview(): Promise<void> {
-  for (const teams of [10, 100, 1000]) {
-    const file = save(`objects-${teams}.json`, objectsOf(poolOf(teams)));
-    await compare(
-      `preview, ${teams} teams`,
-      teams < 1000 ? 7 : 3,
-      { ms: 0.6 },
-      await previewing(`ours-${teams}`, TYPE, poolOf(teams)),
-      await previewing(`base-${teams}`, "baseline:index:Objects", { file }),
-    );
-  }
 }
 
 async function renderSpeed(): Promise<void> {
@@ -126,7 +78,7 @@ async function live(): Promise<void> {
 }
 
 script(async () => {
-  const parts = Object.entries({ start, preview, largest, render: renderSpeed, growth, small, live });
+  const parts = Object.entries({ start, preview, guard, largest, render: renderSpeed, growth, small, live });
   const wanted = process.argv.slice(2);
   if (!wanted.every((name) => parts.some(([part]) => part === name)))
     throw new Error(`The parts are ${parts.map(([name]) => name).join(", ")}.`);
