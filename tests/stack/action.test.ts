@@ -6,6 +6,7 @@ import { TAG } from "../../tools/repository";
 import { servers } from "../../tools/testbed/programs";
 import { runAction } from "../support/action";
 import { serveGitHub } from "../support/github";
+import { tokenIn } from "../support/guard";
 import { released } from "../support/install";
 import { exec, mustExec, scratch } from "../support/process";
 import { newStack } from "../support/stack";
@@ -28,6 +29,15 @@ test("the action previews, writes the summary, keeps one comment up to date, and
   expect(failed).toMatchObject({ code: 1, output: "level=danger\n", stdout: expect.stringContaining("::error::") });
   expect(github.ours()).toEqual([expect.stringContaining(failed.summary.trimEnd())]);
   expect(copied.body).toContain("workpool: safe");
+
+  const token = tokenIn(await stack.run("preview"));
+  expect(failed.summary).toContain(`<code>pulumi config set workpool:accept ${token}</code>`);
+  expect(failed.summary).not.toContain("The preview failed");
+  expect((await action({ allow: "NodePool/pool" })).code).toBe(1);
+  await stack.must("config", "set", "workpool:accept", token);
+  expect(await action()).toMatchObject({ code: 0, summary: expect.stringContaining("danger (allowed)") });
+  await stack.must("config", "set", "workpool:guard", "warn");
+  await stack.must("config", "rm", "workpool:accept");
   expect((await action({ allow: "NodePool/pool" })).code).toBe(0);
   expect(github.ours()).toHaveLength(1);
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runTypeScript, typescriptStack } from "../support/install";
 import { byIdentity, planned, readYamlFile, rendered, workpool } from "../support/pools";
-import { UNKNOWN, changesOf, manifestsOf, newStack, pool } from "../support/stack";
+import { UNKNOWN, WARN, changesOf, manifestsOf, newStack, pool } from "../support/stack";
 
 const children = async (stack) =>
   (await stack.state()).deployment.resources.filter(({ urn }) => urn.includes("WorkPool$"));
@@ -63,7 +63,7 @@ test("the review of a real preview tells a protected NodePool that leaves from a
   const stack = await newStack();
   await stack.up({ queue: { enabled: false }, flavors });
   await stack.declarePool({ queue: { enabled: false }, flavors: flavors.slice(0, 1) });
-  const { stdout } = await stack.run("preview", "--json", "--show-sames");
+  const { stdout } = await stack.with(WARN).run("preview", "--json", "--show-sames");
   const review = JSON.parse((await workpool(["review", "-", "--json"], stdout)).stdout);
   expect(review).toMatchObject({
     level: "danger",

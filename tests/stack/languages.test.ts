@@ -6,6 +6,7 @@ import { PACKAGE, ROOT } from "../../tools/project";
 import { GO_ENV, GO_FLAGS } from "../../tools/testbed/go";
 import { csc, goProgram, python } from "../../tools/testbed/programs";
 import { linkPlugin, pinnedPulumi } from "../../tools/testbed/pulumi";
+import { tokenIn } from "../support/guard";
 import { allowDownloads, released, runTypeScript, shellEnv, withoutPlugin } from "../support/install";
 import { byIdentity, readYamlFile, rendered } from "../support/pools";
 import { exec, mustExec } from "../support/process";
@@ -17,6 +18,7 @@ const driver = (name) => join(ROOT, "tests", "languages", name);
 async function withHost(stack) {
   await stack.must("preview", "--save-plan=plan.json");
   await stack.up();
+  return () => stack.run("up", "--yes");
 }
 
 /** Puts a release's archive where the example looks for the SDK. */
@@ -26,17 +28,19 @@ async function unpackSdk(language, cwd) {
   await mustExec("tar", ["-xzf", released(`workpool-sdk-${language}-vVERSION.tar.gz`), "-C", sdk]);
 }
 
-/** How each language's example is run: a preview that saves plan.json, then an update. */
+/** How each language's example is run: a preview that saves plan.json, then an update. Each gives a way to run it again. */
 const RUNNERS = {
   yaml: withHost,
-  typescript: (stack) =>
-    runTypeScript(stack, (cwd) => {
+  async typescript(stack) {
+    await runTypeScript(stack, (cwd) => {
       const pinned = ["@pulumi/pulumi", "@pulumi/kubernetes", "@types/node"].map(
         (name) => `${name}@${PACKAGE.devDependencies[name]}`,
       );
       const sdk = released("workpool-workpool-VERSION.tgz");
       return mustExec("npm", ["install", sdk, ...pinned], { cwd, env: shellEnv(process.env) });
-    }),
+    });
+    return () => exec(process.execPath, [driver("inline.cjs"), "index.js"], { cwd: stack.cwd, env: stack.env });
+  },
   async python({ cwd, env }) {
     await mustExec(
       python(),
@@ -67,6 +71,7 @@ const RUNNERS = {
       ),
     ).toMatchObject({ code: 0 });
     await mustExec(python(), [driver("inline.py")], options);
+    return () => exec(python(), [driver("inline.py")], options);
   },
   async go({ cwd, env }) {
     await unpackSdk("go", cwd);
@@ -74,11 +79,12 @@ const RUNNERS = {
     await mustExec("go", ["mod", "tidy"], { cwd, env: GO_ENV });
     await mustExec("go", ["build", ...GO_FLAGS, "-o", "pool", "."], { cwd, env: GO_ENV });
     await mustExec("./pool", [], { cwd, env });
+    return () => exec("./pool", [], { cwd, env });
   },
   async java(stack) {
     await unpackSdk("java", stack.cwd);
     stack.env.PATH += `:${await goProgram("pulumi-language-java")}`;
-    await withHost(stack);
+    return withHost(stack);
   },
 };
 
@@ -102,7 +108,7 @@ const masked = (manifests) =>
   );
 
 test.each(Object.keys(RUNNERS))(
-  "the %s example makes the same objects, with one unknown and one secret leaf",
+  "the %s example makes the same objects, with one unknown and one secret leaf, and is guarded",
   async (language) => {
     const stack = withoutPlugin(await newStack(undefined, join("examples", language)));
     cpSync(join(ROOT, "examples", language), stack.cwd, { recursive: true });
@@ -117,7 +123,7 @@ test.each(Object.keys(RUNNERS))(
     else allowDownloads(stack);
     await stack.must("stack", "init", "test");
     await stack.must("config", "set", "--secret", "alertHook", HOOK);
-    await RUNNERS[language](stack);
+    const runAgain = await RUNNERS[language](stack);
 
     const goals = Object.entries(JSON.parse(readFileSync(join(stack.cwd, "plan.json"), "utf8")).resourcePlans).filter(
       ([urn]) => urn.includes("WorkPool$kubernetes:"),
@@ -144,6 +150,12 @@ test.each(Object.keys(RUNNERS))(
       gpus: "32",
       ...(language === "python" && { candidates: expect.objectContaining({ items: [] }) }),
     });
+
+    // The secret is in the node template.
+    await stack.must("config", "set", "--secret", "alertHook", `${HOOK}-and-more`);
+    const refused = await runAgain();
+    tokenIn(refused);
+    expect(refused.all).not.toContain("hunter2");
   },
 );
 

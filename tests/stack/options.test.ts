@@ -1,20 +1,14 @@
 /** Pulumi's resource options on a pool, on the real engine. */
 import { expect, test } from "vitest";
+import { classSpec, guardWarnings } from "../support/guard";
 import { byIdentity, planned } from "../support/pools";
-import { changesOf, manifestsOf, newStack, pool } from "../support/stack";
+import { HASTY, WARN, changesOf, manifestsOf, newStack, pool } from "../support/stack";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 
 const resourcesOf = async (stack) => (await stack.state()).deployment.resources;
 const taint = (key) => [{ key, effect: "NoSchedule" }];
 const arch = (value) => [{ key: "kubernetes.io/arch", values: [value] }];
-const classSpec = (tags) => ({
-  role: "nodes",
-  amiSelectorTerms: [{ alias: "al2023@v20260101" }],
-  subnetSelectorTerms: [{ id: "subnet-0a" }],
-  securityGroupSelectorTerms: [{ id: "sg-0a" }],
-  tags,
-});
 const EXPERIMENTS = [{ name: "smoke", image: "busybox", duration: "1m" }];
 
 /** For each pool: what it ignores, its inputs before, and its inputs after. */
@@ -33,8 +27,8 @@ const IGNORED = {
   ],
   class: [
     ["nodeClass.spec.tags"],
-    { nodeClass: { spec: classSpec({ a: "1" }) } },
-    { nodeClass: { spec: classSpec({ a: "2" }) } },
+    { nodeClass: { spec: classSpec({ tags: { a: "1" } }) } },
+    { nodeClass: { spec: classSpec({ tags: { a: "2" } }) } },
   ],
   rest: [
     [
@@ -79,6 +73,7 @@ test("ignoreChanges keeps the fields of an input and what derives from them, eve
   const preview = await stack.preview();
   expect(changesOf(preview)).toEqual([]);
   expect(JSON.stringify(preview.diagnostics ?? [])).not.toContain("option-no-effect");
+  expect(guardWarnings(preview)).toEqual([]);
 
   await stack.declare(pools((_, __, after) => pool(after)));
   const edited = changesOf(await stack.preview()).map((change) => /(\w+)\/[^ ]*$/.exec(change)[1]);
@@ -96,7 +91,7 @@ test("ignoreChanges leaves other keys, flavors and inputs to change", async () =
   const stack = await newStack();
   await stack.up(inputs("1", "1", 1));
   await stack.declare({ pool: pool(inputs("2", "2", 2), { ignoreChanges: ["flavors[0].nodeLabels.a"] }) });
-  await stack.up();
+  await stack.with(WARN).must("up", ...HASTY);
   const expected = inputs("2", "2", 2);
   expected.flavors[0].nodeLabels.a = "1";
   expect(byIdentity(manifestsOf(await resourcesOf(stack)))).toEqual(byIdentity((await planned(expected)).manifests));

@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { workpool } from "../support/pools";
-import { changesOf, newStack, pool } from "../support/stack";
+import { HASTY, WARN, changesOf, newStack, pool } from "../support/stack";
 
 const INPUTS = {
   limits: { cpu: "10" },
@@ -13,7 +13,6 @@ const INPUTS = {
   ingressConfig: {},
 };
 const REFUSAL = /Protection::pool\/deletionPolicy" cannot be deleted/;
-const HASTY = ["--yes", "--skip-preview"];
 
 /** The Kubernetes provider writes a file for each object, and removes it when it deletes the object. */
 const objectsOf = (stack) => readdirSync(join(stack.cwd, "manifests", "1-manifest")).sort();
@@ -103,9 +102,11 @@ test("an update that drops a protected NodePool deletes nothing that goes with i
 
   const refused = async (edit) => {
     await stack.declarePool({ ...inputs, ...edit });
-    const { stdout } = await stack.run("preview", "--json", "--show-sames");
+    const { stdout } = await stack.with(WARN).run("preview", "--json", "--show-sames");
     const { changes } = JSON.parse((await workpool(["review", "-", "--json"], stdout)).stdout);
-    expect((await stack.run("up", ...HASTY)).all).toMatch(/Protection::pool\/deletionPolicy.*" cannot be deleted/);
+    expect((await stack.with(WARN).run("up", ...HASTY)).all).toMatch(
+      /Protection::pool\/deletionPolicy.*" cannot be deleted/,
+    );
     const drained = changes.filter(({ kind, nodes }) => kind === "NodePool" && nodes === "all").map(({ name }) => name);
     return { drained: drained.sort(), lost: objects.filter((file) => !objectsOf(stack).includes(file)) };
   };
