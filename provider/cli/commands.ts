@@ -179,6 +179,7 @@ Whatever is left out is named on standard error.`,
     files: { usage: "PREVIEW | OLD NEW", most: 2 },
     summary: "Say what an update does to nodes and jobs",
     details: `PREVIEW is the output of "pulumi preview --json --show-sames --show-replacement-steps".
+Run that with WORKPOOL_GUARD=warn, so that no pool's guard ends the preview early.
 OLD and NEW are each a file or a folder of manifests, of pools' inputs or of a Pulumi YAML program, or a preview or a stack export.
 Each change is rated safe, caution or danger. With --context or --live, the review names the nodes and the jobs.
 ${HOW_TO_SAVE}`,

@@ -243,11 +243,11 @@ const team = object(
     name: required(
       dnsLabel,
       "The team's name.",
-      "Changing it recreates the team's objects, and can lose its LocalQueue, unless `previousNames` has the old name.",
+      "Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.",
     ),
     previousNames: optional(
       list(dnsLabel, 0, 16),
-      "Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Default: the team had no other name.",
+      "Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name.",
       "Changing it does nothing by itself. A name can go once every stack has been updated.",
     ),
     namespace: optional(namespaceName, "Where its jobs run. Default: its name.", STRANDS),

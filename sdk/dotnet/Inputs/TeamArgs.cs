@@ -88,7 +88,7 @@ namespace Pulumi.Workpool.Inputs
         public Inputs.MetadataArgs? Metadata { get; set; }
 
         /// <summary>
-        /// The team's name. Required. Changing it recreates the team's objects, and can lose its LocalQueue, unless `previousNames` has the old name.
+        /// The team's name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
         /// </summary>
         [Input("name", required: true)]
         public string Name { get; set; } = null!;
@@ -103,7 +103,7 @@ namespace Pulumi.Workpool.Inputs
         private List<string>? _previousNames;
 
         /// <summary>
-        /// Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+        /// Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
         /// </summary>
         public List<string> PreviousNames
         {

@@ -5866,11 +5866,11 @@ type Team struct {
 	LendingLimit map[string]map[string]string `pulumi:"lendingLimit"`
 	// Labels and annotations of the team's objects, over the pool's. Default: the pool's alone. Changing it leaves running nodes and jobs alone.
 	Metadata *Metadata `pulumi:"metadata"`
-	// The team's name. Required. Changing it recreates the team's objects, and can lose its LocalQueue, unless `previousNames` has the old name.
+	// The team's name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
 	Name string `pulumi:"name"`
 	// Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
 	Namespace *string `pulumi:"namespace"`
-	// Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+	// Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
 	PreviousNames []string `pulumi:"previousNames"`
 	// Its LocalQueue's name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool's name. Changing it lets running jobs finish, but strands those that wait under the old one.
 	QueueName *string `pulumi:"queueName"`
@@ -5924,11 +5924,11 @@ type TeamArgs struct {
 	LendingLimit pulumi.StringMapMapInput `pulumi:"lendingLimit"`
 	// Labels and annotations of the team's objects, over the pool's. Default: the pool's alone. Changing it leaves running nodes and jobs alone.
 	Metadata *MetadataArgs `pulumi:"metadata"`
-	// The team's name. Required. Changing it recreates the team's objects, and can lose its LocalQueue, unless `previousNames` has the old name.
+	// The team's name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
 	Name string `pulumi:"name"`
 	// Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+	// Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
 	PreviousNames []string `pulumi:"previousNames"`
 	// Its LocalQueue's name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool's name. Changing it lets running jobs finish, but strands those that wait under the old one.
 	QueueName *string `pulumi:"queueName"`
@@ -6044,7 +6044,7 @@ func (o TeamOutput) Metadata() MetadataPtrOutput {
 	return o.ApplyT(func(v Team) *Metadata { return v.Metadata }).(MetadataPtrOutput)
 }
 
-// The team's name. Required. Changing it recreates the team's objects, and can lose its LocalQueue, unless `previousNames` has the old name.
+// The team's name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
 func (o TeamOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v Team) string { return v.Name }).(pulumi.StringOutput)
 }
@@ -6054,7 +6054,7 @@ func (o TeamOutput) Namespace() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Team) *string { return v.Namespace }).(pulumi.StringPtrOutput)
 }
 
-// Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+// Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
 func (o TeamOutput) PreviousNames() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v Team) []string { return v.PreviousNames }).(pulumi.StringArrayOutput)
 }

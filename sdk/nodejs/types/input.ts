@@ -841,7 +841,7 @@ export interface TeamArgs {
      */
     metadata?: inputs.MetadataArgs;
     /**
-     * The team's name. Required. Changing it recreates the team's objects, and can lose its LocalQueue, unless `previousNames` has the old name.
+     * The team's name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
      */
     name: string;
     /**
@@ -849,7 +849,7 @@ export interface TeamArgs {
      */
     namespace?: pulumi.Input<string | undefined>;
     /**
-     * Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+     * Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
      */
     previousNames?: string[];
     /**

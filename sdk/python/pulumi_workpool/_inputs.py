@@ -3200,7 +3200,7 @@ class TeamArgsDict(TypedDict):
     """
     name: _builtins.str
     """
-    The team's name. Required. Changing it recreates the team's objects, and can lose its LocalQueue, unless `previousNames` has the old name.
+    The team's name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
     """
     borrowing_limit: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]]]]
     """
@@ -3240,7 +3240,7 @@ class TeamArgsDict(TypedDict):
     """
     previous_names: NotRequired[Sequence[_builtins.str]]
     """
-    Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+    Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
     """
     queue_name: NotRequired[_builtins.str]
     """
@@ -3280,7 +3280,7 @@ class TeamArgs:
         """
         A group of users with a namespace and a LocalQueue.
 
-        :param _builtins.str name: The team's name. Required. Changing it recreates the team's objects, and can lose its LocalQueue, unless `previousNames` has the old name.
+        :param _builtins.str name: The team's name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
         :param pulumi.Input[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]] borrowing_limit: Under `guaranteed`, the most that it may use above its guarantee, by flavor and resource. Default: no limit. Changing it lets running jobs finish; waiting ones may no longer fit.
         :param _builtins.str cluster_queue_name: Under `guaranteed`, its ClusterQueue's name. Default: `<queue.name>-<team>`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
         :param _builtins.bool create_namespace: Creates the namespace. It is never deleted. Default: `false`. Changing it leaves running nodes and jobs alone.
@@ -3290,7 +3290,7 @@ class TeamArgs:
         :param pulumi.Input[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]] lending_limit: Under `guaranteed`, the most of its guarantee that others may use, by flavor and resource. Default: all of it. Changing it lets running jobs finish; waiting ones may no longer fit.
         :param 'MetadataArgs' metadata: Labels and annotations of the team's objects, over the pool's. Default: the pool's alone. Changing it leaves running nodes and jobs alone.
         :param pulumi.Input[_builtins.str] namespace: Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
-        :param Sequence[_builtins.str] previous_names: Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+        :param Sequence[_builtins.str] previous_names: Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
         :param _builtins.str queue_name: Its LocalQueue's name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool's name. Changing it lets running jobs finish, but strands those that wait under the old one.
         :param pulumi.Input[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]] quota: Under `guaranteed`, its guarantee by flavor and resource. Default: its share. Changing it to less may get the team's running jobs preempted.
         :param pulumi.Input[_builtins.float] share: Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others' guarantees leave, if that is less. Changing it to less may get the team's running jobs preempted.
@@ -3332,7 +3332,7 @@ class TeamArgs:
     @pulumi.getter
     def name(self) -> _builtins.str:
         """
-        The team's name. Required. Changing it recreates the team's objects, and can lose its LocalQueue, unless `previousNames` has the old name.
+        The team's name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
         """
         return pulumi.get(self, "name")
 
@@ -3452,7 +3452,7 @@ class TeamArgs:
     @pulumi.getter(name="previousNames")
     def previous_names(self) -> Optional[Sequence[_builtins.str]]:
         """
-        Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+        Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
         """
         return pulumi.get(self, "previous_names")
 

@@ -148,14 +148,14 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The team&#39;s name. Required. Changing it recreates the team&#39;s objects, and can lose its LocalQueue, unless `previousNames` has the old name.
+     * The team&#39;s name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
      * 
      */
     @Import(name="name", required=true)
     private String name;
 
     /**
-     * @return The team&#39;s name. Required. Changing it recreates the team&#39;s objects, and can lose its LocalQueue, unless `previousNames` has the old name.
+     * @return The team&#39;s name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
      * 
      */
     public String name() {
@@ -178,14 +178,14 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+     * Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
      * 
      */
     @Import(name="previousNames")
     private @Nullable List<String> previousNames;
 
     /**
-     * @return Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+     * @return Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
      * 
      */
     public Optional<List<String>> previousNames() {
@@ -429,7 +429,7 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The team&#39;s name. Required. Changing it recreates the team&#39;s objects, and can lose its LocalQueue, unless `previousNames` has the old name.
+         * @param name The team&#39;s name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
          * 
          * @return builder
          * 
@@ -461,7 +461,7 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param previousNames Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+         * @param previousNames Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
          * 
          * @return builder
          * 
@@ -472,7 +472,7 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param previousNames Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+         * @param previousNames Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
          * 
          * @return builder
          * 
