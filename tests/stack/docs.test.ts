@@ -7,6 +7,7 @@ import { COMMON } from "../../provider/pool/ingress/settings";
 import { ROOT } from "../../tools/project";
 import { clockAt } from "../support/clock";
 import { blocksOf, runBlock } from "../support/docs";
+import { guardWarnings, tokenIn } from "../support/guard";
 import { planned, workpool } from "../support/pools";
 import { manifestsOf, newStack } from "../support/stack";
 
@@ -25,7 +26,10 @@ const firstPool = (page) => inLanguage("yaml").find((block) => block.page === pa
 const BEFORE_THE_FREEZE = clockAt("2026-10-01");
 
 test("no example is of a kind that nothing runs", () => {
-  expect(new Set(BLOCKS.map(({ language }) => language))).toEqual(new Set(["yaml", "console", "sh", "mermaid"]));
+  expect(new Set(BLOCKS.map(({ language }) => language))).toEqual(
+    new Set(["yaml", "console", "sh", "mermaid", "text"]),
+  );
+  expect(inLanguage("text").map(({ page }) => page)).toEqual(["README.md"]); // below
   expect(inLanguage("sh").map(({ page, heading }) => `${page}: ${heading}`)).toEqual([
     "README.md: Run it", // start.test.ts
     "README.md: Run it", // .ci/run
@@ -58,15 +62,18 @@ test.each(inLanguage("console"))("the command in $page prints what is shown", as
   expect((await runBlock(command, stack)).all).toBe(shown);
 });
 
-test("the README shows the real review of its one-word edit, and the commands in docs/review.md fail on it", async () => {
+test("the manual shows the real refusal and review of the README's edit, and the commands in docs/review.md fail on it", async () => {
   const stack = await newStack();
   await stack.up(load(firstPool("README.md")));
   const preview = await stack.preview(load(firstPool("README.md").replace("name: gpu }", "name: gpu-v2 }")));
   expect(preview.changeSummary.update).toBe(1);
-  const shown = read("README.md")
-    .match(/^>.*\n/gm)
-    .map((line) => line.replace(/^> ?/, ""))
-    .join("");
+  const token = tokenIn(await stack.run("preview"));
+  const withToken = (text) => text.replace("c0ffee1234", token);
+  const refused = JSON.parse((await stack.run("preview", "--json")).stdout);
+  expect(guardWarnings(refused)).toEqual([withToken(inLanguage("text")[0].text)]);
+
+  const quoted = read("docs/action.md").match(/^>.*\n/gm);
+  const shown = withToken(quoted.map((line) => line.replace(/^> ?/, "")).join(""));
   expect((await workpool(["review", "-"], preview)).stdout).toBe(shown);
   expect(await runBlock(blocksOf("docs/review.md")[0].text, stack)).toMatchObject({ code: 1, stdout: shown });
 });

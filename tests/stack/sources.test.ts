@@ -37,7 +37,7 @@ test("a program, its preview, its stack export and its rendered manifests give t
     expect(nodePools.map(({ weeks }) => weeks[0].days.mon.slice(7, 11))).toEqual([["10%", ".", ".", "10%"]]);
   }
 
-  const check = quotedIn("docs/check.md", "pulumi preview --json --show-sames | workpool check -");
+  const check = quotedIn("docs/check.md", "WORKPOOL_GUARD=warn pulumi preview --json --show-sames | workpool check -");
   expect(await runBlock(check, stack)).toMatchObject({ code: 0, stdout: expect.stringContaining("quota-above-limit") });
   const quota = quotedIn("docs/commands.md", "pulumi stack export | workpool quota -");
   expect(await runBlock(quota, stack)).toMatchObject({
