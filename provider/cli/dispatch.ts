@@ -1,0 +1,58 @@
+/** From a command line to what the command prints, and its exit code. */
+import { parseArgs } from "node:util";
+import { version } from "../../package.json";
+import { entry, mapValues } from "../core/data";
+import { didYouMean, quote } from "../core/words";
+import { COMMANDS, type Command } from "./commands";
+import { EXIT, Unusable, type Result } from "./exit";
+import { commandHelp, generalHelp } from "./help";
+
+const HELP = ["--help", "-h"];
+
+function run(name: string, command: Command, args: string[]): Promise<Result> {
+  const options = mapValues(command.options, ({ value, multiple = false }) => ({
+    type: value === undefined ? ("boolean" as const) : ("string" as const),
+    multiple,
+  }));
+  let parsed;
+  try {
+    parsed = parseArgs({ args, options, allowPositionals: true });
+  } catch (error) {
+    throw new Unusable(`${(error as Error).message.replace(/\. To specify.*/s, "")}. See workpool ${name} --help.`);
+  }
+  const [files, { most, unless = "" }] = [parsed.positionals, command.files];
+  if (most === 0 && files.length > 0)
+    throw new Unusable(`workpool ${name} takes only options, but got ${quote(files[0])}. See workpool ${name} --help.`);
+  if (most > 0 && ((files.length === 0 && !(unless in parsed.values)) || files.length > most)) {
+    const count = most === Infinity ? "one file or more" : "one file or two";
+    throw new Unusable(`workpool ${name} takes ${count}, but got ${files.length}. Use - for standard input.`);
+  }
+  return command.run(files, parsed.values as Parameters<Command["run"]>[1]);
+}
+
+async function dispatch(argv: string[]): Promise<Result> {
+  const [name, ...args] = argv;
+  if (name === undefined) throw new Unusable(generalHelp().trimEnd());
+  if (name === "help" || argv.some((arg) => HELP.includes(arg))) {
+    const topic = argv.find((arg) => entry(COMMANDS, arg));
+    return { code: EXIT.fine, stdout: topic ? commandHelp(topic, COMMANDS[topic]) : generalHelp() };
+  }
+  if (name === "--version") return { code: EXIT.fine, stdout: `${version}\n` };
+  const command = entry(COMMANDS, name);
+  if (command) return run(name, command, args);
+  const guess = didYouMean(name, Object.keys(COMMANDS));
+  throw new Unusable(`There is no command ${quote(name)}.${guess} See workpool --help.`);
+}
+
+function failure(error: unknown): Result {
+  if (error instanceof Unusable) return { code: EXIT.unusable, stderr: [error.message] };
+  // Quotes, escapes and JSON's braces can take a pool that is just within its limit past the longest text there is.
+  if (error instanceof RangeError && error.message === "Invalid string length")
+    return { code: EXIT.unusable, stderr: ["The output would take more than 512 MiB. Split the input."] };
+  const trace = error instanceof Error ? error.stack : String(error);
+  return { code: EXIT.unusable, stderr: [`workpool failed through a fault of its own. Please report it.\n${trace}`] };
+}
+
+export function resultOf(argv: string[]): Promise<Result> {
+  return dispatch(argv).catch(failure);
+}
