@@ -4,8 +4,8 @@
  */
 import { dig, isFields, mapLeaves, setEntry, type Fields } from "../core/data";
 import type { Finding } from "../core/findings";
-import { Held, REFUSED, heldIn, type Val } from "../core/held";
-import type { Doc } from "../objects/doc";
+import { Held, REFUSED, heldIn, isAbsent, type Val } from "../core/held";
+import { Doc } from "../objects/doc";
 
 /** Takes the place of a part that does not have its type. Like an unknown value, it spoils only the comparisons that read it. */
 export class Misshapen extends Held<never> {
@@ -38,6 +38,13 @@ function spoilsShape({ rule, path }: Finding, written: unknown): boolean {
   return ["wrong-type", "quantity-syntax", "negative-quantity"].includes(rule);
 }
 
+/** The fields that an item of a list lacks, if the fault is a misspelt one. They are not told as missing too. */
+function fieldsMeant({ rule, path }: Finding, { body, manifest }: Doc): string[] {
+  if (rule !== "unknown-field" || !path.some((step) => typeof step === "number")) return [];
+  const item = path.slice(0, -1);
+  return Object.keys(dig(body, ...item) ?? {}).filter((name) => isAbsent(dig(manifest, ...item, name)));
+}
+
 /** What was read, with the fields and values that it left out put back. The API server drops a field that is null. */
 function restored(read: unknown, written: unknown): unknown {
   if (Array.isArray(written)) return written.map((item, i) => restored(dig(read, i), item));
@@ -52,10 +59,13 @@ const trees = new WeakMap<Doc, unknown>();
 export function comparable(doc: Doc): unknown {
   if (trees.has(doc)) return trees.get(doc);
   const tree = restored(doc.body, doc.manifest);
-  for (const fault of doc.faults) {
+  // The faults of a pool's object have the paths of the pool's inputs, and these have those of its own fields.
+  const faults = doc.faults.length > 0 ? new Doc(doc.manifest).faults : [];
+  for (const fault of faults) {
+    const parent = dig(tree, ...fault.path.slice(0, -1)) as Fields;
     const written = dig(doc.manifest, ...fault.path);
-    if (spoilsShape(fault, written))
-      setEntry(dig(tree, ...fault.path.slice(0, -1)) as Fields, `${fault.path.at(-1)}`, new Misshapen(fault, written));
+    if (spoilsShape(fault, written)) setEntry(parent, `${fault.path.at(-1)}`, new Misshapen(fault, written));
+    for (const name of fieldsMeant(fault, doc)) setEntry(parent, name, new Misshapen(fault, undefined));
   }
   trees.set(doc, tree);
   return tree;

@@ -30,6 +30,13 @@ describe("a misshapen field of the object that changes", () => {
   });
   testVerdicts([
     ["is named", nodePool(), nodePool({ taints: [null] }), NODES_UNKNOWN, says("taints[0]")],
+    [
+      "an item's field is misspelt",
+      nodePool(),
+      nodePool({ requirements: [{ key: "a", oprator: "Exists" }] }),
+      NODES_UNKNOWN,
+      says("oprator"),
+    ],
     ["hides no drift", nodePool(), nodePool({ requirements: [null], expireAfter: "1h" }), ALL_GO, says("expireAfter")],
     ["hides no drain", queue({}), queue({ resourceGroups: [null], stopPolicy: "HoldAndDrain" }), EVICTED, says()],
     ["has no effect while it stays", nodePool({ taints: 1 }), nodePool({ taints: 1 }, { limits: {} }), SAFE],
