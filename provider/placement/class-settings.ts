@@ -30,6 +30,10 @@ function isQuantity(value: unknown): boolean {
   return typeof value === "number" || (typeof value === "string" && parseQuantity(value) !== undefined);
 }
 
+function isCount(value: number | string): boolean {
+  return /^\d{1,10}$/.test(`${value}`);
+}
+
 function sizingOfClass(spec: Body<Ec2Spec>): Val<Sizing> {
   const { amiFamily, instanceStorePolicy, networkInterfaces, kubelet = {} } = spec;
   const { maxPods, podsPerCore, kubeReserved, systemReserved, evictionHard } = kubelet;
@@ -51,12 +55,8 @@ function sizingOfClass(spec: Body<Ec2Spec>): Val<Sizing> {
     kubelet: { maxPods, podsPerCore, kubeReserved, systemReserved, evictionHard },
   };
   return derive(parts, ({ amiFamily, amiSelectorTerms, nesting, kubelet, ...rest }): Sizing => {
-    const amounts = [
-      kubelet.maxPods ?? 0,
-      ...Object.values({ ...kubelet.kubeReserved }),
-      ...Object.values({ ...kubelet.systemReserved }),
-    ];
-    const isPlain = amounts.every(isQuantity);
+    const amounts = [...Object.values({ ...kubelet.kubeReserved }), ...Object.values({ ...kubelet.systemReserved })];
+    const isPlain = isCount(kubelet.maxPods ?? 0) && amounts.every(isQuantity);
     return {
       figures: isPlain ? "class" : "unknown",
       settings: {
