@@ -1,5 +1,5 @@
 /** Trees of cohorts, and what a queue can borrow in one. */
-import { remembered } from "../core/data";
+import { remembered, unique } from "../core/data";
 import { derive, peek, type Val } from "../core/held";
 import { CLUSTER_QUEUE, cohortOf } from "../objects/kueue/cluster-queue";
 import { COHORT } from "../objects/kueue/cohort";
@@ -43,7 +43,9 @@ export function cohortTrees(objects: ObjectSet): Member[] {
     if (parent !== undefined) (member.parent = cohort(parent)).children.push(member);
     return member;
   };
-  for (const { id, body } of objects.all(COHORT)) join(cohort(id.name), peek(body.spec?.parentName));
+  // A Cohort that is given twice has one parent, that of the copy which `find` gives.
+  for (const name of unique(objects.all(COHORT).map(({ id }) => id.name)))
+    join(cohort(name), peek(objects.find(COHORT, name)?.body.spec?.parentName));
   const queues = objects
     .all(CLUSTER_QUEUE)
     .map((doc) => join({ name: doc.id.name, doc, children: [] }, peek(cohortOf(doc.body))));
