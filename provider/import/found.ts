@@ -47,7 +47,8 @@ export class Notes {
   add(severity: Severity | "note", { file, object }: Found, message: string): void {
     this.hasErrors ||= severity === "error";
     const namespace = object.kind === "LocalQueue" && textOf(dig(object, "metadata", "namespace"));
-    const label = namespace ? `${objectName(object)} in ${quote(namespace)}` : objectName(object);
+    const name = objectName(object);
+    const label = name && namespace ? `${name} in ${quote(namespace)}` : name;
     this.lines.add([file, severity, label, message].filter(Boolean).join(": "));
   }
 
