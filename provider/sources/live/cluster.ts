@@ -32,7 +32,8 @@ function isItem(value: unknown): value is Item {
     typeof value.kind === "string" &&
     typeof value.apiVersion === "string" &&
     isFields(value.metadata) &&
-    typeof value.metadata.name === "string"
+    typeof value.metadata.name === "string" &&
+    value.metadata.name !== ""
   );
 }
 
@@ -49,14 +50,21 @@ export function kindsFor(nodePools: ItemOf<"NodePool">[]): LiveKind[] {
   return LIVE_KINDS.filter((kind) => !isClass(kind) || classes.includes(kind));
 }
 
-/** An object that was listed twice counts once. Other groups have a NodePool or a Workload too. */
+const BY_GROUP_AND_KIND = new Map(
+  LIVE_KINDS.map((kind) => [`${RESOURCES[kind].split(".").slice(1).join(".")}/${kind}`, kind]),
+);
+
+/** Undefined for a kind that is not read. Other groups have a NodePool or a Workload too. */
+export function liveKindOf({ apiVersion, kind }: Item): LiveKind | undefined {
+  return BY_GROUP_AND_KIND.get(`${groupOf(apiVersion)}/${kind}`);
+}
+
+/** An object that was listed twice counts once. */
 export function sortItems(all: Item[]): Cluster["items"] {
-  const byKind = groupBy(all, ({ kind }) => kind);
+  const byKind = groupBy(all, (item) => liveKindOf(item) ?? "");
   const own = (kind: LiveKind): Item[] => {
-    const group = RESOURCES[kind].split(".").slice(1).join(".");
     const found = new Map<string, Item>();
-    for (const item of byKind.get(kind) ?? [])
-      if (groupOf(item.apiVersion) === group) found.set(`${item.metadata.namespace}/${item.metadata.name}`, item);
+    for (const item of byKind.get(kind) ?? []) found.set(`${item.metadata.namespace}/${item.metadata.name}`, item);
     return [...found.values()];
   };
   return Object.fromEntries(LIVE_KINDS.map((kind) => [kind, own(kind)])) as Cluster["items"];

@@ -2,6 +2,7 @@
 import { readSource, type Source } from "../files";
 import { Unusable } from "../unusable";
 import { clusterOf, itemsIn, kindsFor, sortItems, type Cluster } from "./cluster";
+import { checkItems } from "./item-shapes";
 import { MAX_LIVE_MIB, SAVE_COMMAND } from "./kinds";
 
 /** A file may hold the output of several calls, and kubectl's warnings. A list opens and closes at the start of a line. */
@@ -30,7 +31,9 @@ export async function readSaved(file: string): Promise<Cluster> {
     MAX_LIVE_MIB,
     "Leave the events out, or use --context, which reads that much of each kind.",
   );
-  const items = sortItems(itemsIn(parsed(source), source.name));
+  const all = itemsIn(parsed(source), source.name);
+  checkItems(all, source.name);
+  const items = sortItems(all);
   const lacking = kindsFor(items.NodePool).filter((kind) => items[kind].length === 0);
   return clusterOf(
     items,
