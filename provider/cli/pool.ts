@@ -30,6 +30,11 @@ function passedOver(documents: Document[]): FileFinding[] {
   );
 }
 
+/** Whether it is on a whole resource of a program whose objects cannot be read, such as a chart. That is no pool. */
+function isOfChart({ rule, path }: FileFinding): boolean {
+  return rule === NOT_READ.id && path[0] === "resources" && path.length === 2;
+}
+
 /** The pools of the files. Without one, there is an error. */
 export async function planFiles(files: string[]): Promise<Verdict & { pools: PlannedPool[] }> {
   const { documents, warnings } = await readDocuments(files, MAX_MIB);
@@ -44,7 +49,6 @@ export async function planFiles(files: string[]): Promise<Verdict & { pools: Pla
   }
   const pools: PlannedPool[] = [];
   for (const pool of written) pools.push(await planPool(pool));
-  // A program's other resources are of no concern here.
-  const relevant = warnings.filter(({ rule, path }) => rule !== NOT_READ.id || path[0] !== "resources");
+  const relevant = warnings.filter((warning) => !isOfChart(warning));
   return { pools, ...verdictOn([...relevant, ...passedOver(documents), ...pools.flatMap(({ findings }) => findings)]) };
 }

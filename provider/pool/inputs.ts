@@ -14,7 +14,8 @@ import { queueInputs } from "./queues/inputs";
 import { warningId } from "./silence";
 
 export const MANIFEST = "This looks like a Kubernetes manifest, not a pool's inputs. `workpool import` converts one.";
-const PROGRAM = "This looks like a Pulumi program. Give only what stands under the pool's `properties`.";
+const PROGRAM =
+  "For the most that the nodes may have, use limits. Of a Pulumi program, give only what stands under the pool's `properties`.";
 
 export const poolInputs = object(
   {

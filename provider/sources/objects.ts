@@ -9,6 +9,7 @@ import { readDocuments } from "./documents";
 import { nameOfFile } from "./files";
 import { withOpenVariables } from "./manifests";
 import { findingAt, formatFileFinding, type Document, type Located } from "./model";
+import { patchesIn } from "./passed-over";
 import { poolsIn, reworded, settingOf } from "./pools";
 import { failuresOf } from "./pulumi-failures";
 import { UNKNOWN, docsOfPreview, docsOfStack } from "./pulumi-state";
@@ -79,6 +80,11 @@ export async function readObjects(files: string[], typesFile?: string): Promise<
       typesFile === undefined ? docs : await (await import("./instance-types")).withInstanceTypes(docs, typesFile),
     ),
     pools,
-    findings: [...warnings, ...documents.flatMap(gapsIn), ...pools.flatMap(({ findings }) => findings.map(reworded))],
+    findings: [
+      ...warnings,
+      ...documents.flatMap(gapsIn),
+      ...documents.flatMap(patchesIn),
+      ...pools.flatMap(({ findings }) => findings.map(reworded)),
+    ],
   };
 }

@@ -4,21 +4,39 @@ import { NOT_READ } from "../core/file-rules";
 import { Held } from "../core/held";
 import { TYPE } from "../core/package";
 import type { Path } from "../core/path";
-import { quote } from "../core/words";
+import { closeTo, didYouMean, quote } from "../core/words";
 import { isManifest, openLists } from "./manifests";
 import { findingAt, within, type FileFinding, type Located, type Program } from "./model";
+import { namesOurObjects, passedOverAs } from "./passed-over";
 import { SECRET, UNKNOWN } from "./pulumi-state";
+import { Unusable } from "./unusable";
 
 const USE_PREVIEW = 'Give the output of "pulumi preview --json --show-sames" instead.';
 
+const PACKAGE = TYPE.split(":")[0];
 const PROVIDER = "pulumi:providers:kubernetes";
 /** A type may leave out the module `index`: pulumi/pulumi-yaml, pkg/pulumiyaml/packages.go */
 const POOL_TYPES = [TYPE, TYPE.replace(":index:", ":")];
 /** Modules of the Kubernetes provider whose resources make objects from files and charts. */
 const GENERATOR = /^(yaml|helm\.sh|kustomize)(\/|$)/;
 
+/** pulumi/pulumi-yaml, pkg/pulumiyaml/ast/template.go, `ResourceDecl` */
+const RESOURCE_FIELDS = ["type", "name", "defaultProvider", "properties", "options", "get"];
+/** The sections that are read, and those whose values count only where a resource refers to them. */
+const FOLLOWED_SECTIONS = ["resources", "variables", "config", "configuration", "outputs", "description"];
+
+/** A `Main.yaml` has no `runtime`. A chart's values have `resources` too, but none with a type. */
 export function isProgram(value: unknown): value is Fields {
-  return isFields(value) && ("runtime" in value || isFields(value.resources));
+  if (!isFields(value)) return false;
+  if (!isFields(value.resources)) return "runtime" in value;
+  const types = Object.values(value.resources).map((resource) => dig(resource, "type"));
+  return "runtime" in value || types.length === 0 || types.some((type) => typeof type === "string");
+}
+
+/** Other packages have a WorkPool too, so only a package that is ours or looks like it counts. */
+function isSlipForPool(type: string): boolean {
+  const [pkg] = type.split(/[:/.]/);
+  return !POOL_TYPES.includes(type) && closeTo(pkg, [PACKAGE]) !== undefined;
 }
 
 /** `$$` is one `$`, and `${` starts a reference: pulumi/pulumi-yaml, pkg/pulumiyaml/ast/interpolation.go */
@@ -65,8 +83,6 @@ function providerKey(resources: Fields, key: string, fallback: string | undefine
 /** The objects of a resource of the Kubernetes provider, each with its path. Undefined if only a run can tell. */
 function objectsOf(type: string, properties: unknown): { path: Path; value: Fields }[] | undefined {
   const [, module, kind = ""] = type.split(":");
-  // These edit an object that someone else owns.
-  if (kind.endsWith("Patch")) return [];
   if (!isFields(properties)) return undefined;
   const isGroup = kind === "ConfigGroup" && properties.files === undefined && properties.yaml === undefined;
   if (GENERATOR.test(module) && !isGroup) return undefined;
@@ -76,24 +92,64 @@ function objectsOf(type: string, properties: unknown): { path: Path; value: Fiel
   return objects.length === items.length ? objects : undefined;
 }
 
-export function readProgram(project: Fields, place: Located, warnings: FileFinding[]): Program {
-  const program: Program = { pools: [], manifests: [] };
-  const skip = (path: Path, why: string): void => {
-    warnings.push(findingAt(place, NOT_READ, path, `${why} ${USE_PREVIEW}`));
-  };
+/** Warnings on the parts of the project file, other than its resources, that may stand for objects. */
+function unreadSections(project: Fields, place: Located): FileFinding[] {
+  const warning = (path: Path, message: string): FileFinding[] => [findingAt(place, NOT_READ, path, message)];
   const runtime = dig(project, "runtime", "name") ?? project.runtime ?? "yaml";
   if (runtime !== "yaml")
-    skip(["runtime"], `Only a program in YAML can be read, and this one is in ${quote(runtime)}.`);
+    return warning(
+      ["runtime"],
+      `Only a program in YAML can be read, and this one is in ${quote(runtime)}. ${USE_PREVIEW}`,
+    );
+  const isElsewhere = (project.main ?? dig(project, "runtime", "options", "compiler")) !== undefined;
+  if (isElsewhere && project.resources === undefined)
+    return warning([], `The resources of this program are in another file. ${USE_PREVIEW}`);
+  return Object.entries(project).flatMap(([key, section]) => {
+    const isFollowed = key === "resources" ? isFields(section) : FOLLOWED_SECTIONS.includes(key);
+    if (isFollowed || !namesOurObjects(section)) return [];
+    return warning([key], `Only the resources in the map "resources" are read, and this holds others. ${USE_PREVIEW}`);
+  });
+}
+
+/** Pulumi passes over such a field with a warning, so a pool with misspelt `properties` has no inputs. */
+function strayFields(resource: Fields, at: Path, place: Located): FileFinding[] {
+  const strays = Object.keys(resource).filter((field) => !RESOURCE_FIELDS.includes(field));
+  return strays.map((field) => {
+    const wayOut = didYouMean(field, RESOURCE_FIELDS) || ' Check its indentation: inputs go under "properties".';
+    return findingAt(place, NOT_READ, [...at, field], `A resource has no such field, so it is passed over.${wayOut}`);
+  });
+}
+
+function refuseType(type: string, key: string, place: Located): never {
+  const { line, column } = place.position(["resources", key, "type"]);
+  throw new Unusable(`${place.file}:${line}:${column}: there is no type ${quote(type)}. Write "${TYPE}".`);
+}
+
+export function readProgram(project: Fields, place: Located, warnings: FileFinding[]): Program {
+  const program: Program = { pools: [], manifests: [] };
+  const skip = (path: Path, why: string): void => void warnings.push(findingAt(place, NOT_READ, path, why));
+  warnings.push(...unreadSections(project, place));
   const resources = isFields(project.resources) ? project.resources : {};
   const fallback = Object.keys(resources).find(
     (key) => dig(resources, key, "type") === PROVIDER && dig(resources, key, "defaultProvider") === true,
   );
   for (const [key, resource] of Object.entries(resources)) {
-    const type = dig(resource, "type");
     // `get` only looks an object up.
-    if (typeof type !== "string" || dig(resource, "get") !== undefined) continue;
+    if (dig(resource, "get") !== undefined) continue;
+    const type = dig(resource, "type");
+    if (typeof type !== "string") {
+      skip(["resources", key, "type"], "This resource has no type, so it is passed over. Give it one.");
+      continue;
+    }
+    if (isSlipForPool(type)) refuseType(type, key, place);
     const isPool = POOL_TYPES.includes(type);
-    if (!isPool && !type.startsWith("kubernetes:")) continue;
+    // A patch edits an object that someone else owns.
+    const isObject = type.startsWith("kubernetes:") && !type.endsWith("Patch");
+    if (!isPool && !isObject) {
+      if (namesOurObjects(resource)) skip(["resources", key, "type"], passedOverAs(type));
+      continue;
+    }
+    warnings.push(...strayFields(resource as Fields, ["resources", key], place));
     const provider = providerKey(resources, key, fallback);
     const names = { name: pulumiName(resources, key), provider: provider && pulumiName(resources, provider) };
     const properties = evaluate(dig(resource, "properties") ?? {});
@@ -106,7 +162,7 @@ export function readProgram(project: Fields, place: Located, warnings: FileFindi
       continue;
     }
     const objects = objectsOf(type, properties);
-    if (!objects) skip(["resources", key], "Its objects are known only when the program runs.");
+    if (!objects) skip(["resources", key], `Its objects are known only when the program runs. ${USE_PREVIEW}`);
     for (const { path, value } of objects ?? []) program.manifests.push({ ...at(path), ...names, value });
   }
   return program;

@@ -17,6 +17,8 @@ test.each([
   ["kind: List\nitems: null", []],
   ["apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization", ["manifest"]],
   ["name: a\nruntime: yaml", ["program"]],
+  ["resources: {}", ["program"]],
+  ["name: a\nresources: {cpu: 1}", ["pool"]],
   ['{"config": {}, "name": "a", "runtime": "yaml"}', ["program"]],
   [PREVIEW, ["preview"]],
   [`Logging in: {\n${PREVIEW}\nDone\n`, ["preview"]],

@@ -79,3 +79,44 @@ test("a warning on the text speaks of the pool that it stands in, which may igno
   const text = `runtime: yaml\nresources:\n  a: ${resource("")}\n  b: ${resource("ignoreWarnings: [misread-value]")}`;
   expect((await readText(text)).warned).toEqual(["3 misread-value weight"]);
 });
+
+test.each(["workpool:index:Workpool", "workpool:index/WorkPool", "workpol:index:WorkPool", "WorkPool"])(
+  "the type %s is refused as a slip",
+  (type) => expect(program({ a: { type } })).rejects.toThrow(/:5:5: there is no type .* "workpool:index:WorkPool"/),
+);
+
+const NODE_POOL = { apiVersion: "karpenter.sh/v1", kind: "NodePool", metadata: { name: "a" } };
+
+test.each([
+  [{ resource: { a: pool() } }, "resource"],
+  [{ resources: [pool()] }, "resources"],
+  [{ resources: {}, components: { c: { resources: { a: pool() } } } }, "components"],
+  [{ main: "program/" }, ""],
+  [{ resources: { a: { typ: "workpool:index:WorkPool" } } }, "resources.a.type"],
+  [{ resources: { a: pool({ propertes: { limits: {} } }) } }, "resources.a.propertes"],
+  [{ resources: { a: pool({ limits: {} }) } }, "resources.a.limits"],
+  [{ resources: { a: { type: "kubernets:karpenter.sh/v1:NodePool" } } }, "resources.a.type"],
+  [{ resources: { a: { type: "kubernetes:karpenter.sh/v1:NodePoolPatch" } } }, "resources.a.type"],
+  [
+    { resources: { a: { type: "kubectl:Manifest", properties: { body: writeYaml([NODE_POOL]) } } } },
+    "resources.a.type",
+  ],
+])("what is not read of %j is named", async (sections, path) => {
+  const { warnings } = await readText(writeYaml([{ name: "test", runtime: "yaml", ...sections }]));
+  expect(warnings.map((warning) => [warning.rule, warning.path.join(".")])).toEqual([["not-read", path]]);
+});
+
+test("what bears on no pool and no object draws no warning", async () => {
+  const project = {
+    name: "workpool",
+    runtime: "yaml",
+    packages: { workpool: "example.com/workpool" },
+    variables: { nodePool: NODE_POOL },
+    resources: {
+      other: { type: "prefect:index:WorkPool" },
+      subnet: { type: "aws:ec2:Tag", properties: { key: "karpenter.sh/discovery" } },
+      lookup: { type: "kubernetes:karpenter.sh/v1:NodePool", get: { id: "a" } },
+    },
+  };
+  expect((await readText(writeYaml([project]))).warned).toEqual([]);
+});
