@@ -5,6 +5,7 @@ import { plural } from "../core/words";
 import { releaseProblem } from "../machines/release";
 import { ObjectSet } from "../objects/set";
 import { ignoreProblem, isIgnored } from "../pool/silence";
+import { withoutCopies } from "../sources/copies";
 import { readObjects, type Sources } from "../sources/objects";
 import { Unusable, type Result } from "./exit";
 import { jsonWith, verdictOn, type Verdict } from "./verdict";
@@ -17,7 +18,8 @@ interface SourceOptions extends CheckOptions {
 /** The sources after every rule, which is where each command that answers about objects starts. */
 export async function checkedSources(files: string[], options: SourceOptions = {}): Promise<Sources & Verdict> {
   const sources = await readObjects(files, options.typesFile);
-  return { ...sources, ...verdictOn([...sources.findings, ...check(sources.objects, options)]) };
+  const verdict = verdictOn([...sources.findings, ...check(sources.objects, options)]);
+  return { ...sources, ...verdict, objects: withoutCopies(sources.objects) };
 }
 
 async function refuseBadIgnores(ignored: string[]): Promise<void> {

@@ -2,10 +2,11 @@
 import { relative } from "node:path";
 import { check } from "../checks/check";
 import { canonical, groupBy, unique } from "../core/data";
-import { NOT_READ } from "../core/file-rules";
+import { DUPLICATE_KEY, NOT_READ } from "../core/file-rules";
 import { errorsIn, type Finding } from "../core/findings";
 import { told } from "../core/saying";
 import { Doc } from "../objects/doc";
+import { withoutCopies } from "../sources/copies";
 import { listFiles, nameOfFile, readSource } from "../sources/files";
 import { formatFileFinding } from "../sources/model";
 import { readObjects, type Sources } from "../sources/objects";
@@ -29,9 +30,16 @@ function formatted(findings: Finding[]): string[] {
   return findings.map(formatFileFinding);
 }
 
+/** Those of the new side that the old one did not have already. */
+function addedTo(old: Finding[], next: Finding[]): Finding[] {
+  const keyOf = ({ rule, object, path }: Finding): string => canonical([rule, object, path]);
+  const known = new Set(old.map(keyOf));
+  return next.filter((finding) => !known.has(keyOf(finding)));
+}
+
 /** An object that names no provider is in every cluster that either side names. */
 function byIdentity({ objects }: Side, clusters: string[]): Map<string, Doc[]> {
-  const docs = objects.docs.flatMap((doc) =>
+  const docs = withoutCopies(objects).docs.flatMap((doc) =>
     doc.id.cluster !== undefined || clusters.length === 0
       ? [doc]
       : clusters.map((cluster) => new Doc(doc.manifest, { ...doc.provenance, cluster })),
@@ -73,7 +81,10 @@ function unseenIn(sides: Side[], [old, next]: Map<string, string>[]): Unseen[] {
   const partial = sides.flatMap(({ file: given, findings }) =>
     findings.filter(({ rule, path, file }) => rule === NOT_READ.id && (path.length > 0 || file === nameOfFile(given))),
   );
+  // kubectl drops what a later key overwrites, so the update may not be the one that is written.
+  const overwritten = addedTo(sides[0].findings, sides[1].findings).filter(({ rule }) => rule === DUPLICATE_KEY.id);
   return [
+    ...overwritten.map(({ file, line, message }) => ({ kind: "File", name: `${file}:${line}`, reason: told(message) })),
     ...changed.map((name) => ({ kind: "File", name, reason })),
     ...partial.map(({ file = "", message }) => ({ kind: "File", name: file, reason: told(message) })),
   ];
@@ -88,9 +99,7 @@ export async function previewBetween(oldFile: string, newFile: string, typesFile
   const ofPools = sides.flatMap(({ errors }) => errors.filter(({ isInput }) => isInput));
   if (ofPools.length > 0)
     return { steps: [], complete: false, errors: formatted(ofPools), foreign: 0, isOfFiles: true };
-  const keyOf = ({ rule, object, path }: Finding): string => canonical([rule, object, path]);
-  const known = new Set(sides[0].errors.map(keyOf));
-  const errors = formatted(sides[1].errors.filter((error) => !known.has(keyOf(error))));
+  const errors = formatted(addedTo(sides[0].errors, sides[1].errors));
   const texts = [await unreadTexts(sides[0]), await unreadTexts(sides[1])];
   return {
     ...updateOf(versionsIn(sides)),
