@@ -8,6 +8,7 @@ import { fails, review, type Review } from "../review/review";
 import { text } from "../review/text";
 import type { Update } from "../review/update";
 import { readSource } from "../sources/files";
+import { refuseOtherSources } from "../sources/joined";
 import { MAX_PULUMI_JSON_MIB, NotAPreview } from "../sources/pulumi-json";
 import { viewOf, type ClusterOptions } from "./cluster";
 import { EXIT, Unusable, type Result } from "./exit";
@@ -22,12 +23,14 @@ export interface ReviewOptions extends ClusterOptions {
 
 async function previewIn([file, newFile]: string[], typesFile?: string): Promise<Update> {
   if (newFile !== undefined) return (await import("../review/between")).previewBetween(file, newFile, typesFile);
-  const { name, text } = await readSource(file, MAX_PULUMI_JSON_MIB);
+  const source = await readSource(file, MAX_PULUMI_JSON_MIB);
   try {
-    return readPreview(text);
+    const preview = readPreview(source.text);
+    refuseOtherSources(source);
+    return preview;
   } catch (error) {
     if (!(error instanceof NotAPreview)) throw error;
-    throw new Unusable(`${name}: ${error.message} To compare other files, give two: OLD and NEW.`);
+    throw new Unusable(`${source.name}: ${error.message} To compare other files, give two: OLD and NEW.`);
   }
 }
 

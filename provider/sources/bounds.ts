@@ -1,6 +1,7 @@
 /** The documented limits on one file of YAML, which keep a small file from taking much time or memory. */
 import { Unusable } from "./unusable";
 
+export const MAX_YAML_MIB = 16;
 export const MAX_DEPTH = 64;
 export const TOO_DEEP = `it nests more than ${MAX_DEPTH} deep. Flatten it.`;
 const MAX_VALUES = 1_000_000;

@@ -1,16 +1,18 @@
 /** The one reader of every command: from files, folders and standard input to the documents that they hold. */
 import { resolve } from "node:path";
-import { dig, isFields, type Fields } from "../core/data";
+import { dig, isFields } from "../core/data";
 import { NOT_READ } from "../core/file-rules";
 import type { Path } from "../core/path";
-import { checkDocumentCount } from "./bounds";
+import { MAX_YAML_MIB, checkDocumentCount } from "./bounds";
 import { MEBIBYTE, listFiles, readSource, tooLarge, type Source } from "./files";
-import { looksLikePool, mayBeOurs, patchFiles } from "./folders";
-import { isKustomization, isManifest, leftovers, objectName, openLists } from "./manifests";
+import { isSurelyPool, looksLikePool, mayBeOurs, mayBePool, patchFiles } from "./folders";
+import { refuseOtherSources } from "./joined";
+import { isBrokenList, isKustomization, isManifest, leftovers, objectName, openLists } from "./manifests";
 import { findingAt, within, type Document, type FileFinding, type Located } from "./model";
 import { isProgram, readProgram } from "./programs";
 import { MAX_PULUMI_JSON_MIB, readPulumiJson } from "./pulumi-json";
 import type { Dialect } from "./scalars";
+import type { Position } from "./syntax";
 import { HELM } from "./templates";
 import { Unusable } from "./unusable";
 import { readYaml, type YamlDocument } from "./yaml";
@@ -26,7 +28,14 @@ interface Gathered extends Reading {
   patches: string[];
 }
 
-const MAX_YAML_MIB = 16;
+/** Where a document stands, which says how surely it is meant for workpool. */
+interface Setting {
+  inFolder: boolean;
+  amongManifests: boolean;
+}
+
+type Remark = YamlDocument["remarks"][number];
+
 const UNPARSED =
   "This file cannot be read as YAML, and names nothing of Karpenter, Kueue or workpool, so it is passed over. To see why it cannot be read, name the file itself.";
 
@@ -34,8 +43,13 @@ function dialectOf(value: unknown): Dialect {
   return (Array.isArray(value) ? value : [value]).some(isManifest) ? "kubectl" : "pulumi";
 }
 
+/** `{}`, or the lines that Helm prints ahead of a chart from a registry (helm/helm: pkg/registry/client.go, `Pull`). */
+function holdsNothing(value: unknown): boolean {
+  return isFields(value) && Object.keys(value).every((key) => key === "Pulled" || key === "Digest");
+}
+
 /** Why a document that is no source of objects is passed over. */
-async function whyNotRead(value: unknown, inFolder: boolean): Promise<string | undefined> {
+async function whyNotRead(value: unknown, { inFolder, amongManifests }: Setting): Promise<string | undefined> {
   if (isKustomization(value))
     return 'This is a kustomization, which only says how to make manifests, so it is not applied here. Give the output of "kubectl kustomize FOLDER".';
   if (isManifest(value) || isProgram(value)) return undefined;
@@ -43,6 +57,8 @@ async function whyNotRead(value: unknown, inFolder: boolean): Promise<string | u
     return `This describes a Helm chart. ${HELM}`;
   if (inFolder && !(await looksLikePool(value)))
     return "This is no manifest, pool or Pulumi program, so it is passed over. To have it read as a pool, name the file itself.";
+  if (amongManifests && !(await mayBePool(value)))
+    return 'This document is no manifest and no pool, so it is passed over. kubectl would refuse it. Remove it, or the "---" ahead of it if it belongs to the object above.';
   return undefined;
 }
 
@@ -51,12 +67,14 @@ function withoutSchemaKey(value: unknown): unknown {
   return isFields(value) ? Object.fromEntries(Object.entries(value).filter(([key]) => key !== "$schema")) : value;
 }
 
-function documentOf(value: unknown, place: Located, warnings: FileFinding[]): Document {
-  if (isManifest(value)) {
+async function documentOf(value: unknown, place: Located, warnings: FileFinding[]): Promise<Document> {
+  // A stray key, such as `kind` or `runtime`, does not make a pool something else.
+  const isPool = await isSurelyPool(value);
+  if (!isPool && isManifest(value)) {
     for (const warning of leftovers(value, place)) warnings.push(warning);
     return { ...place, type: "manifest", value };
   }
-  if (isProgram(value)) return { ...place, type: "program", ...readProgram(value as Fields, place, warnings) };
+  if (!isPool && isProgram(value)) return { ...place, type: "program", ...readProgram(value, place, warnings) };
   return { ...place, type: "pool", value: withoutSchemaKey(value) };
 }
 
@@ -64,9 +82,14 @@ function startsWith(path: Path, prefix: Path): boolean {
   return prefix.every((step, i) => step === path[i]);
 }
 
+function findingOf({ rule, ...remark }: Remark, file: string): FileFinding {
+  return { severity: rule.severity, rule: rule.id, ...remark, file, isInput: false };
+}
+
 /** A remark on the YAML, as a finding on the pool or the manifest that it stands in. None if the pool ignores it. */
-function warningsOf({ rule, path, ...remark }: YamlDocument["remarks"][number], document: Document): FileFinding[] {
-  const finding = { severity: rule.severity, rule: rule.id, ...remark, file: document.file, path, isInput: false };
+function warningsOf(remark: Remark, document: Document): FileFinding[] {
+  const { rule, path } = remark;
+  const finding = findingOf(remark, document.file);
   if (document.type === "manifest") return [{ ...finding, object: objectName(document.value) }];
   const pools = document.type === "program" ? document.pools : [{ path: [], value: document.value }];
   const pool = pools.find((candidate) => startsWith(path, candidate.path));
@@ -76,20 +99,33 @@ function warningsOf({ rule, path, ...remark }: YamlDocument["remarks"][number], 
   return [{ ...finding, path: path.slice(pool.path.length), isInput: true }];
 }
 
-async function addDocuments(yaml: YamlDocument, file: string, inFolder: boolean, reading: Gathered): Promise<void> {
+/** kubectl prints a list's `kind` last, so one that is cut short has none, and runs into the list that follows. */
+function refuseBrokenList(file: string, { line }: Position): never {
+  throw new Unusable(
+    `${file}:${line}: this list is cut short or damaged, so objects would be lost. It needs "kind: List" and one list of "items". Save it again.`,
+  );
+}
+
+async function addDocuments(yaml: YamlDocument, file: string, setting: Setting, reading: Gathered): Promise<void> {
   // An empty array is nothing that any tool takes, and is left for the pool's shape check to refuse.
   const isEmptyArray = Array.isArray(yaml.value) && yaml.value.length === 0;
   const items = isEmptyArray ? [{ path: [], value: [] }] : openLists(yaml.value);
   checkDocumentCount(file, items.length);
+  const ofLists = yaml.remarks.filter(({ path }) => !items.some((item) => startsWith(path, item.path)));
+  for (const remark of ofLists) {
+    if (remark.path.at(-1) === "items") refuseBrokenList(file, remark);
+    reading.warnings.push(findingOf(remark, file));
+  }
   for (const { path: prefix, value } of items) {
     const place = within({ file, position: yaml.position }, prefix);
+    if (isBrokenList(value)) refuseBrokenList(file, place.position([]));
     if (isKustomization(value)) reading.patches.push(...patchFiles(value, file));
-    const reason = await whyNotRead(value, inFolder);
+    const reason = await whyNotRead(value, setting);
     if (reason) {
       reading.warnings.push(findingAt(place, NOT_READ, [], reason));
       continue;
     }
-    const document = documentOf(value, place, reading.warnings);
+    const document = await documentOf(value, place, reading.warnings);
     reading.documents.push(document);
     for (const remark of yaml.remarks.filter(({ path }) => startsWith(path, prefix)))
       reading.warnings.push(...warningsOf({ ...remark, path: remark.path.slice(prefix.length) }, document));
@@ -103,12 +139,15 @@ function wholeFile({ name }: Source): Located {
 async function addSource(source: Source, inFolder: boolean, maxYamlMiB: number, reading: Gathered): Promise<void> {
   const printed = readPulumiJson(source);
   if (printed) {
+    refuseOtherSources(source);
     // Nobody edits these, so their objects are found by URN and not by line.
     reading.documents.push({ ...wholeFile(source), ...printed });
     return;
   }
   if (source.bytes > maxYamlMiB * MEBIBYTE) throw tooLarge(source.name, maxYamlMiB);
-  for (const yaml of readYaml(source, dialectOf)) await addDocuments(yaml, source.name, inFolder, reading);
+  const all = readYaml(source, dialectOf).filter(({ value }) => !holdsNothing(value));
+  const setting = { inFolder, amongManifests: all.some(({ value }) => isManifest(value)) };
+  for (const yaml of all) await addDocuments(yaml, source.name, setting, reading);
 }
 
 /** `files` are files, folders and "-". `maxYamlMiB` limits each file that is no preview and no stack export. */

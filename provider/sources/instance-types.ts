@@ -7,16 +7,15 @@ import type { AddedType } from "../machines/machine";
 import { Doc } from "../objects/doc";
 import { NODE_POOL_KIND } from "../objects/node-pool/kind";
 import { checkInstanceTypes, instanceTypes } from "../pool/nodes/instance-types";
+import { MAX_YAML_MIB } from "./bounds";
 import { readSource } from "./files";
 import { formatFileFinding } from "./model";
 import { Unusable } from "./unusable";
 import { readYaml } from "./yaml";
 
-const MAX_MIB = 16;
-
 /** The file holds the list, or a pool that has it. */
 async function readInstanceTypes(file: string): Promise<AddedType[]> {
-  const source = await readSource(file, MAX_MIB);
+  const source = await readSource(file, MAX_YAML_MIB);
   const documents = readYaml(source, () => "pulumi");
   const path = Array.isArray(documents[0]?.value) ? [] : ["instanceTypes"];
   const written = dig(documents[0]?.value, ...path);

@@ -1,5 +1,5 @@
 /** Tells manifests from other documents, opens lists of them, and finds what a template left in one. */
-import { dig, isFields, mapValues, type Fields } from "../core/data";
+import { dig, isFields, listAt, mapValues, type Fields } from "../core/data";
 import { UNFILLED_VARIABLE, UNRENDERED_TEMPLATE } from "../core/file-rules";
 import type { Rule } from "../core/findings";
 import type { Path } from "../core/path";
@@ -47,6 +47,13 @@ export function openLists(value: unknown, path: Path = []): Item[] {
     const typed = untyped ? { apiVersion, kind: kind.slice(0, -"List".length), ...item } : item;
     return openLists(typed, [...path, "items", i]);
   });
+}
+
+/** For what `openLists` has left as it is: a list that lacks its `kind` or its `items`. */
+export function isBrokenList(value: unknown): boolean {
+  if (!isManifest(value)) return false;
+  const lacksKind = value.kind === undefined && value.items !== undefined;
+  return value.kind === "List" || lacksKind || listAt(value, "items").some(isManifest);
 }
 
 /** Fields that hold scripts and files, where a `${...}` is meant for a shell, and those that the server writes. */

@@ -1,11 +1,13 @@
 /** Reads a file of YAML or JSON, within the documented limits. */
+import { DUPLICATE_KEY } from "../core/file-rules";
 import type { Rule } from "../core/findings";
 import type { Path } from "../core/path";
-import { Limits } from "./bounds";
+import { Limits, checkDocumentCount } from "./bounds";
 import type { Source } from "./files";
+import { jointsIn, jsonBoundsIn } from "./joined";
 import { positionsIn } from "./positions";
 import type { Dialect } from "./scalars";
-import { sectionsOf, type Position } from "./syntax";
+import { Section, sectionsOf, type Position } from "./syntax";
 import { Builder } from "./values";
 
 export interface YamlDocument {
@@ -15,25 +17,52 @@ export interface YamlDocument {
   remarks: (Position & { rule: Rule; path: Path; message: string })[];
 }
 
-/** Every document that is not empty. `dialectOf` tells, from what kubectl would make of one, who is to read it. */
-export function readYaml(source: Source, dialectOf: (value: unknown) => Dialect): YamlDocument[] {
-  const limits = new Limits(source.name);
+/** Tells, from what kubectl would make of a document, who is to read it. */
+type DialectOf = (value: unknown) => Dialect;
+
+const NO_SEPARATOR =
+  'Another object starts here, with no "---" ahead of it. workpool reads both, but kubectl would merge them and lose the first. Add a line "---".';
+
+function cutAt(offsets: number[], section: Section, file: string): Section[] {
+  if (offsets.length === 0) return [section];
+  checkDocumentCount(file, offsets.length);
+  return [0, ...offsets].map((start, i) => {
+    const linesBefore = section.position(start).line - 1;
+    return new Section(file, section.text.slice(start, offsets[i]), linesBefore);
+  });
+}
+
+function documentsIn(section: Section, dialectOf: DialectOf, limits: Limits): YamlDocument[] {
   const documents: YamlDocument[] = [];
-  for (const section of sectionsOf(source, limits)) {
-    const events = section.events();
-    // One event opens each document, and one closes it.
-    for (let first = 1; first < events.length;) {
-      let builder = new Builder(section, events, first, "kubectl", limits);
-      let value = builder.value();
-      if (dialectOf(value) === "pulumi") {
-        builder = new Builder(section, events, first, "pulumi", limits);
-        value = builder.value();
-      }
-      limits.checkExpanded(value);
-      const remarks = builder.remarks.map(({ offset, ...remark }) => ({ ...remark, ...section.position(offset) }));
-      if (value !== null) documents.push({ value, remarks, position: positionsIn(section, first) });
-      first = builder.next + 2;
+  const events = section.events();
+  // One event opens each document, and one closes it.
+  for (let first = 1; first < events.length;) {
+    let builder = new Builder(section, events, first, "kubectl", limits);
+    let value = builder.value();
+    if (dialectOf(value) === "pulumi") {
+      builder = new Builder(section, events, first, "pulumi", limits);
+      value = builder.value();
     }
+    limits.checkExpanded(value);
+    const remarks = builder.remarks.map(({ offset, ...remark }) => ({ ...remark, ...section.position(offset) }));
+    if (value !== null) documents.push({ value, remarks, position: positionsIn(section, first) });
+    first = builder.next + 2;
   }
   return documents;
+}
+
+/** Every document that is not empty. */
+export function readYaml(source: Source, dialectOf: DialectOf): YamlDocument[] {
+  const limits = new Limits(source.name);
+  const sections = [...sectionsOf(source, limits)].flatMap((section) =>
+    cutAt(jsonBoundsIn(section.text), section, source.name),
+  );
+  return sections.flatMap((section) =>
+    cutAt(jointsIn(section.text), section, source.name).flatMap((part, i) => {
+      const documents = documentsIn(part, dialectOf, limits);
+      if (i > 0)
+        documents[0].remarks.push({ rule: DUPLICATE_KEY, path: [], message: NO_SEPARATOR, ...part.position(0) });
+      return documents;
+    }),
+  );
 }
