@@ -8,6 +8,8 @@ export interface Option {
   value?: string;
   /** Whether it may be given several times. */
   multiple?: true;
+  /** Whether it names something to read, which a second value must not silently take the place of. */
+  isSource?: true;
   help: string;
 }
 
@@ -43,14 +45,19 @@ or of "pulumi stack export", or is a folder of such files.`;
 const INSTANCE_TYPES = {
   "instance-types": {
     value: "FILE",
+    isSource: true,
     help: "Add these instance types to the catalogue: a list like a pool's instanceTypes",
   },
-};
+} as const;
 
 const CLUSTER = {
-  context: { value: "NAME", help: "Read the cluster of this context, with your kubectl. It only lists objects" },
-  live: { value: "FILE", help: "Read a cluster that was saved as JSON" },
-};
+  context: {
+    value: "NAME",
+    isSource: true,
+    help: "Read the cluster of this context, with your kubectl. It only lists objects",
+  },
+  live: { value: "FILE", isSource: true, help: "Read a cluster that was saved as JSON or YAML" },
+} as const;
 
 const HOW_TO_SAVE = `To save a cluster for --live, run this. Leave out any kind that the cluster lacks, and on AWS add ec2nodeclasses:
   ${SAVE_COMMAND}`;
@@ -121,7 +128,7 @@ A flavor is one kind of node, and its quota is how much of it running jobs may h
 The verdict is lands, never-admitted (Kueue holds it for ever), no-node (some pods get no node) or unknown.
 The two in the middle make the exit code 1.`,
     options: {
-      job: { value: "JOB", help: "The file of one Job, Pod or Workload. Required" },
+      job: { value: "JOB", isSource: true, help: "The file of one Job, Pod or Workload. Required" },
       namespace: { value: "NAME", help: "The job's namespace, unless it names one. Default: default" },
       json: { help: 'Print {"verdict", "clusterQueue", "flavors", "instanceTypes", "reason"} and more as JSON' },
       ...INSTANCE_TYPES,

@@ -41,7 +41,9 @@ function isItem(value: unknown): value is Item {
 export function itemsIn(printed: unknown, name: string): Item[] {
   const items = openLists(printed).map(({ value }) => value);
   if (items.every(isItem)) return items;
-  throw new Unusable(`${name}: it holds something other than a cluster's objects. Save those with: ${SAVE_COMMAND}`);
+  throw new Unusable(
+    `${name}: it is cut short, or holds something other than a cluster's objects. Save those with: ${SAVE_COMMAND}`,
+  );
 }
 
 /** The kinds that it takes to answer for a cluster with these NodePools. */

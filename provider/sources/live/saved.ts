@@ -1,28 +1,76 @@
-/** `--live FILE`: what `kubectl get -A -o json` printed. */
-import { readSource, type Source } from "../files";
+/** `--live FILE`: what one call of `kubectl get -A` printed, or several, as JSON or as YAML. */
+import { DUPLICATE_KEY } from "../../core/file-rules";
+import { MAX_YAML_MIB } from "../bounds";
+import { MEBIBYTE, readSource, type Source } from "../files";
+import { hasYamlManifest, lineAt } from "../joined";
 import { Unusable } from "../unusable";
+import { readYaml, type YamlDocument } from "../yaml";
 import { clusterOf, itemsIn, kindsFor, sortItems, type Cluster } from "./cluster";
 import { checkItems } from "./item-shapes";
 import { MAX_LIVE_MIB, SAVE_COMMAND } from "./kinds";
 
-/** A file may hold the output of several calls, and kubectl's warnings. A list opens and closes at the start of a line. */
-function listsIn(text: string): string[] {
-  return text
-    .split(/^(?=\{)/m)
-    .filter((part) => part.startsWith("{"))
-    .map((part) => part.slice(0, part.lastIndexOf("}") + 1));
+/** What kubectl says beside its output, which `2>&1` puts into the file. */
+const KUBECTL_LINE = /^(Warning: |Error from server|error: |No resources found|[IWE]\d{4} ).*/gm;
+/** A list opens at the start of a line. Files that were joined with `cat` may each have a byte order mark. */
+const JSON_START = /^(?=\uFEFF?\{\s*")/m;
+
+/** A parser's own message quotes the text, which may be a pod's environment. */
+function refusal(place: string, cause: string = "it is empty, cut short, or neither JSON nor YAML."): Unusable {
+  return new Unusable(`${place}: ${cause} Save the cluster with: ${SAVE_COMMAND}`);
 }
 
-function parsed({ name, text }: Source): unknown {
-  for (const split of [(whole: string): string[] => [whole], listsIn]) {
-    try {
-      const lists = split(text).map((list): unknown => JSON.parse(list));
-      if (lists.length > 0) return lists;
-    } catch {
-      // The parser's message quotes the text, which may be a pod's environment.
-    }
+function jsonOrNothing(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
   }
-  throw new Unusable(`${name}: it is empty, cut short or not JSON. Save the cluster with: ${SAVE_COMMAND}`);
+}
+
+function jsonLists({ name, text }: Source): unknown[] {
+  const lists: unknown[] = [];
+  let offset = 0;
+  for (const part of text.split(JSON_START)) {
+    const json = part.trim();
+    const list = json === "" ? [] : jsonOrNothing(json);
+    if (list === undefined)
+      throw refusal(
+        `${name}:${lineAt(text, offset)}`,
+        "what starts here is cut short, or has lines that are not JSON. Keep only kubectl's output.",
+      );
+    lists.push(list);
+    offset += part.length;
+  }
+  return lists;
+}
+
+function yamlOrNothing(source: Source): YamlDocument[] {
+  try {
+    return readYaml(source, () => "kubectl");
+  } catch (error) {
+    if (error instanceof Unusable) return [];
+    throw error;
+  }
+}
+
+function yamlLists(source: Source): unknown[] {
+  if (source.bytes > MAX_YAML_MIB * MEBIBYTE)
+    throw refusal(source.name, `it is not all JSON, and YAML is read only up to ${MAX_YAML_MIB} MiB.`);
+  const documents = yamlOrNothing(source);
+  if (documents.length === 0) throw refusal(source.name);
+  const remarks = documents.flatMap(({ remarks }) => remarks);
+  const repeat = remarks.find(({ rule, path }) => rule === DUPLICATE_KEY && path.length > 0);
+  if (repeat)
+    throw refusal(`${source.name}:${repeat.line}`, "this key is in its map already, so a part would be lost.");
+  return documents.map(({ value }) => value);
+}
+
+function listsIn(source: Source): unknown[] {
+  const whole = jsonOrNothing(source.text);
+  if (whole !== undefined) return [whole];
+  const output = { ...source, text: source.text.replace(KUBECTL_LINE, "") };
+  const isJson = JSON_START.test(output.text) && !hasYamlManifest(output.text);
+  return isJson ? jsonLists(output) : yamlLists(output);
 }
 
 export async function readSaved(file: string): Promise<Cluster> {
@@ -31,7 +79,7 @@ export async function readSaved(file: string): Promise<Cluster> {
     MAX_LIVE_MIB,
     "Leave the events out, or use --context, which reads that much of each kind.",
   );
-  const all = itemsIn(parsed(source), source.name);
+  const all = itemsIn(listsIn(source), source.name);
   checkItems(all, source.name);
   const items = sortItems(all);
   const lacking = kindsFor(items.NodePool).filter((kind) => items[kind].length === 0);

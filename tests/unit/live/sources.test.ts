@@ -15,6 +15,8 @@ import { folderOf, yamlOf } from "../../support/sources";
 const ITEMS = [setup(), node("n"), running("train", "n")].flat();
 const printed = (items) => `${JSON.stringify({ apiVersion: "v1", items, kind: "List" }, null, 4)}\n`;
 const CLEAN = printed(ITEMS);
+const asYaml = (items) => yamlOf([{ apiVersion: "v1", items, kind: "List" }]);
+const [FIRST, REST] = [ITEMS.slice(0, 3), ITEMS.slice(3)];
 const fileOf = (content) => join(folderOf({ "cluster.json": content }), "cluster.json");
 const itemsIn = async (content) => (await readSaved(fileOf(content))).items;
 
@@ -23,6 +25,13 @@ test.each([
   ["a byte order mark", `\ufeff${CLEAN}`],
   ["one call for each object", ITEMS.map((item) => printed([item])).join("")],
   ["calls that overlap", CLEAN + CLEAN],
+  ["a byte order mark ahead of each call", `\ufeff${printed(FIRST)}\ufeff${printed(REST)}`],
+  ["a list in YAML", asYaml(ITEMS)],
+  ["YAML documents", yamlOf(ITEMS)],
+  ["two lists in YAML, and kubectl's own lines", `${asYaml(FIRST)}No resources found\n${asYaml(REST)}`],
+  ["single objects in YAML, with nothing between them", ITEMS.map((item) => yamlOf([item])).join("")],
+  ["JSON and then YAML", printed(FIRST) + asYaml(REST)],
+  ["YAML and then JSON", asYaml(FIRST) + printed(REST)],
   [
     "kubectl's own lines around it",
     `Warning: v1beta1 is deprecated\n${CLEAN}Error from server (Forbidden): events is forbidden\n`,
@@ -36,11 +45,19 @@ test.each([
 });
 
 test.each([
-  ["nothing", "", /empty, cut short or not JSON/],
+  ["nothing", "", /empty, cut short, or neither JSON nor YAML/],
   ["a list that is cut short", CLEAN.slice(0, -200), /cut short/],
   ["a second list that is cut short", `${CLEAN}{\n    "apiVersion": "v1",\n`, /cut short/],
   ["a slip beside a secret", '{"env": [{"value": hunter2}]}', /not JSON/],
-  ["YAML", yamlOf(ITEMS), /not JSON. Save the cluster with: kubectl get/],
+  [
+    "a slip beside a secret in YAML",
+    `${asYaml(ITEMS)}value: "hunter2\n`,
+    /neither JSON nor YAML. Save the cluster with/,
+  ],
+  ["a list in YAML that is cut short", asYaml(ITEMS).replace("kind: List\n", ""), /cut short/],
+  ["two items that run together", asYaml(ITEMS).replace(/(?<!items:)\n {2}- api/, "\n    api"), /:\d+: this key is in/],
+  ["a table after the list", `${CLEAN}NAME  READY\nhunter2  1/1\n`, /:1: .* has lines that are not JSON/],
+  ["too much YAML", `${asYaml(ITEMS)}#${" ".repeat(2 ** 24)}`, /YAML is read only up to 16 MiB. Save .* -o json/],
   ["a preview", '{"steps": []}', /something other than a cluster's objects/],
 ])("a file with %s is refused, and is not quoted", async (_, content, message) => {
   const { code, stdout, stderr } = await workpool(["status", "--live", "-"], content);
@@ -58,6 +75,9 @@ test.each([
   [["status"], /needs --context NAME or --live FILE/],
   [["status", "cluster.json"], /takes only options, but got "cluster.json"/],
   [["status", "--context", "a", "--live", "b"], /not both/],
+  [["status", "--live", "a", "--live", "b"], /--live is given twice/],
+  [["explain", "-", "--job", "a", "--job=b"], /--job is given twice/],
+  [["check", "-", "--instance-types", "a", "--instance-types", "b"], /--instance-types is given twice/],
   [["status", "--context", ""], /--context is empty/],
   [["status", "--context", "a"], /needs kubectl, and there is none on the PATH/],
   [["review", "-", "--provider", "a"], /--provider needs --context or --live/],
