@@ -5,8 +5,8 @@ import { Unusable } from "../unusable";
 import { liveKindOf } from "./cluster";
 import type { Condition, Event, FlavorUse, Item, ItemOf, PodSpec, Queue, Template } from "./items";
 import { SAVE_COMMAND, type LiveKind } from "./kinds";
-import { anything, fields, flag, integer, list, map, needed, text, textOrNumber } from "./shape";
-import type { Shape, ShapesOf } from "./shape";
+import { anything, fields, flag, integer, list, map, needed, text, textOrNumber } from "../shape";
+import type { Shape, ShapesOf } from "../shape";
 
 const texts = map(text);
 const name = needed(text);

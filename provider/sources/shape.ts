@@ -2,8 +2,8 @@
  * Holds a value to a type, quickly enough for all the pods of a cluster: nothing is copied, and fields that the type
  * does not list are not looked at.
  */
-import { isFields, type Fields } from "../../core/data";
-import type { Path } from "../../core/path";
+import { isFields, type Fields } from "../core/data";
+import type { Path } from "../core/path";
 
 /** It never holds the value, which may be of a pod's environment. */
 export interface Misfit {
