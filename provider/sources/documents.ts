@@ -11,6 +11,7 @@ import { isBrokenList, isKustomization, isManifest, leftovers, objectName, openL
 import { findingAt, within, type Document, type FileFinding, type Located } from "./model";
 import { isProgram, readProgram } from "./programs";
 import { MAX_PULUMI_JSON_MIB, readPulumiJson } from "./pulumi-json";
+import { checkPulumiJson } from "./pulumi-shapes";
 import type { Dialect } from "./scalars";
 import type { Position } from "./syntax";
 import { HELM } from "./templates";
@@ -140,6 +141,7 @@ async function addSource(source: Source, inFolder: boolean, maxYamlMiB: number, 
   const printed = readPulumiJson(source);
   if (printed) {
     refuseOtherSources(source);
+    checkPulumiJson(printed.type, printed.value, source.name);
     // Nobody edits these, so their objects are found by URN and not by line.
     reading.documents.push({ ...wholeFile(source), ...printed });
     return;

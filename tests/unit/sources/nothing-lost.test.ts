@@ -90,6 +90,15 @@ test.each([
   expect(await run(command, text)).toMatchObject({ code: 2, stderr: expect.stringContaining("a file of its own") }),
 );
 
+test.each([
+  [{ steps: {} }, "steps has to be a list"],
+  [{ steps: [{ newState: { type: "a" } }] }, "steps[0].newState.urn has to be text"],
+  [{ steps: [], changeSummary: { same: { toString: 1 } } }, "changeSummary.same has to be a whole number"],
+  [{ version: 3, deployment: { resources: [{ urn: "a", type: "b", inputs: [] }] } }, "inputs has to be a map"],
+])("%j is refused, since resources would be lost", (value, words) =>
+  expect(readText(json(value))).rejects.toThrow(words),
+);
+
 test.each(["resources: {cpu: 1}", "runtime: containerd", "kind: WorkPool"])(
   "a pool with the stray key %s is still a pool",
   async (stray) => {
