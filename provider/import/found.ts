@@ -22,7 +22,7 @@ export interface Found {
   position?: Located["position"];
 }
 
-function textOf(value: unknown): string {
+export function textOf(value: unknown): string {
   return typeof value === "string" ? value : "";
 }
 

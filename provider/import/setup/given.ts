@@ -7,7 +7,7 @@ import { KUEUE, groupOf, type Kind } from "../../objects/kind";
 import type { AnyObject } from "../../objects/metadata";
 import { ObjectSet } from "../../objects/set";
 import { writtenMetadata } from "../fields";
-import type { Found, Notes } from "../found";
+import { textOf, type Found, type Notes } from "../found";
 
 export interface Written {
   apiVersion: string;
@@ -29,7 +29,7 @@ export function keyOf({ apiVersion, kind, metadata }: Written): string {
 }
 
 function namespaceOf({ kind, object }: Found): string | undefined {
-  return kind === "LocalQueue" ? (dig(object, "metadata", "namespace") as string | undefined) || "default" : undefined;
+  return kind === "LocalQueue" ? textOf(dig(object, "metadata", "namespace")) || "default" : undefined;
 }
 
 function keyOfFound(found: Found): string {

@@ -1,8 +1,9 @@
 /** The cluster's PodDisruptionBudgets as the update would leave them. One that is new is not counted on. */
-import { canonical } from "../../core/data";
+import { canonical, compact } from "../../core/data";
 import { heldIn } from "../../core/held";
 import { View } from "../../live/view";
 import type { Doc } from "../../objects/doc";
+import { budgetSpec } from "../../sources/live/item-shapes";
 import { addressOf, type DisruptionBudget } from "../../sources/live/items";
 import type { Step } from "../update";
 
@@ -12,8 +13,9 @@ export function guardOf({ id }: Doc): string | undefined {
 
 /** None if what it allows cannot be told (kubernetes/kubernetes: pkg/controller/disruption/disruption.go). */
 function rewritten(live: DisruptionBudget, next: Doc | undefined): DisruptionBudget[] {
-  const spec = next?.manifest.spec as DisruptionBudget["spec"];
+  const spec = compact(next?.manifest.spec) as DisruptionBudget["spec"];
   if (!spec || heldIn(spec).length > 0 || canonical(spec.selector) !== canonical(live.spec?.selector)) return [];
+  if (budgetSpec.misfit(spec)) return [];
   const { currentHealthy = 0, expectedPods = 0 } = live.status ?? {};
   const count = (written: number | string = 0): number =>
     typeof written === "number" ? written : Math.ceil((parseInt(written) * expectedPods) / 100);

@@ -3,7 +3,7 @@ import { formatPath } from "../../core/path";
 import type { LabelSelector } from "../../objects/label-selector";
 import { Unusable } from "../unusable";
 import { liveKindOf } from "./cluster";
-import type { Condition, Event, FlavorUse, Item, ItemOf, PodSpec, Queue, Template } from "./items";
+import type { Condition, DisruptionBudget, Event, FlavorUse, Item, ItemOf, PodSpec, Queue, Template } from "./items";
 import { SAVE_COMMAND, type LiveKind } from "./kinds";
 import { anything, fields, flag, integer, list, map, needed, text, textOrNumber } from "../shape";
 import type { Shape, ShapesOf } from "../shape";
@@ -66,6 +66,13 @@ const containerStatuses = list(
 const TERM = { key: needed(text), operator: choice, values: list(text) };
 const selector = fields<LabelSelector>({ matchLabels: texts, matchExpressions: list(fields(TERM)) });
 
+export const budgetSpec = fields<DisruptionBudget["spec"]>({
+  selector,
+  unhealthyPodEvictionPolicy: text,
+  minAvailable: textOrNumber,
+  maxUnavailable: textOrNumber,
+});
+
 const use = list(fields<FlavorUse>({ name, resources: list(fields({ name, total: text, borrowed: text })) }));
 
 const queue = fields<Queue>({
@@ -113,12 +120,7 @@ const SHAPES: { [K in LiveKind]?: Shape<ItemOf<K>> } = {
   }),
   PodDisruptionBudget: fields({
     ...ENVELOPE,
-    spec: fields({
-      selector,
-      unhealthyPodEvictionPolicy: text,
-      minAvailable: textOrNumber,
-      maxUnavailable: textOrNumber,
-    }),
+    spec: budgetSpec,
     status: fields({ conditions, disruptionsAllowed: integer, currentHealthy: integer, expectedPods: integer }),
   }),
   Event: fields<Event>({
