@@ -42,7 +42,7 @@ test("every command is run", () => {
   expect(new Set(run)).toEqual(new Set(Object.keys(COMMANDS)));
 });
 
-describe.each(SOURCES)("$name", ({ sample, save, lines }) => {
+describe.each(SOURCES)("$name", ({ sample, save, lines, known = [] }) => {
   const sound = save(sample);
 
   test("is sound without a slip", async () => {
@@ -63,6 +63,8 @@ describe.each(SOURCES)("$name", ({ sample, save, lines }) => {
       const results = await resultsOn(text ? withTextSlip(saved, text) : saved, lines, folder, flags);
       for (const result of results) expectAnswerOrRefusal(result, folder);
     };
-    await fc.assert(fc.asyncProperty(slips, holds), { seed, numRuns, unbiased: true });
+    const examples = known.map(([path, to]) => [{ data: [{ how: "set", path: path.split("."), to }], flags: [] }]);
+    const options = { seed, examples, numRuns: examples.length + numRuns, unbiased: true };
+    await fc.assert(fc.asyncProperty(slips, holds), options);
   });
 });

@@ -22,11 +22,31 @@ const ON_TYPES = [...ANSWERS, "review FILE EDITED", "status --live CLUSTER"].map
   (line) => `${line.replace("FILE", "OBJECTS")} --instance-types FILE`,
 );
 
+const indexOf = (kind, objects) => objects.findIndex((object) => object.kind === kind);
+const NO_TEXT = { toString: 1 };
+
+/** Fields and values that are known to be hard, and that a short run would seldom draw. */
+const KNOWN = {
+  pool: [
+    ["nodeClass.spec.tags.team", 1234],
+    ["nodeClass.spec.kubelet.maxPods", "1k"],
+  ],
+  manifests: [
+    [`${indexOf("LocalQueue", MANIFESTS)}.metadata.name`, null],
+    [`${indexOf("LocalQueue", MANIFESTS)}.metadata.namespace`, NO_TEXT],
+    [`${indexOf("PodDisruptionBudget", MANIFESTS)}.spec.minAvailable`, NO_TEXT],
+  ],
+  cluster: [
+    [`items.${indexOf("Pod", CLUSTER.items)}.metadata.ownerReferences`, null],
+    [`items.${indexOf("Workload", CLUSTER.items)}.spec.podSets`, "a"],
+  ],
+};
+
 export const SOURCES = [
-  { name: "a pool", sample: POOL, save: yaml, lines: ON_OBJECTS },
+  { name: "a pool", sample: POOL, save: yaml, lines: ON_OBJECTS, known: KNOWN.pool },
   { name: "a pool with every subject", sample: LARGE_POOLS[0], save: yaml, lines: ON_OBJECTS },
   { name: "a pool with the other inputs", sample: LARGE_POOLS[1], save: yaml, lines: ON_OBJECTS },
-  { name: "manifests", sample: MANIFESTS, save: yamlOf, lines: ON_OBJECTS },
+  { name: "manifests", sample: MANIFESTS, save: yamlOf, lines: ON_OBJECTS, known: KNOWN.manifests },
   { name: "a program", sample: PROGRAM, save: yaml, lines: ON_OBJECTS },
   {
     name: "a preview",
@@ -35,7 +55,7 @@ export const SOURCES = [
     lines: [...ON_OBJECTS, "review FILE", "review FILE --live CLUSTER"],
   },
   { name: "a stack export", sample: STACK, save: json, lines: ON_OBJECTS },
-  { name: "a cluster in JSON", sample: CLUSTER, save: json, lines: ON_CLUSTER },
+  { name: "a cluster in JSON", sample: CLUSTER, save: json, lines: ON_CLUSTER, known: KNOWN.cluster },
   { name: "a cluster in YAML", sample: CLUSTER, save: yaml, lines: ON_CLUSTER },
   { name: "instance types", sample: TYPES, save: yaml, lines: ON_TYPES },
   { name: "a job", sample: JOB_FILE, save: yamlOf, lines: ["explain OBJECTS --job FILE", "review SOUND FILE"] },
