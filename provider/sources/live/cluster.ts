@@ -52,13 +52,11 @@ export function kindsFor(nodePools: ItemOf<"NodePool">[]): LiveKind[] {
   return LIVE_KINDS.filter((kind) => !isClass(kind) || classes.includes(kind));
 }
 
-const BY_GROUP_AND_KIND = new Map(
-  LIVE_KINDS.map((kind) => [`${RESOURCES[kind].split(".").slice(1).join(".")}/${kind}`, kind]),
-);
+const GROUPS = new Map<string, string>(LIVE_KINDS.map((kind) => [kind, RESOURCES[kind].split(".").slice(1).join(".")]));
 
 /** Undefined for a kind that is not read. Other groups have a NodePool or a Workload too. */
 export function liveKindOf({ apiVersion, kind }: Item): LiveKind | undefined {
-  return BY_GROUP_AND_KIND.get(`${groupOf(apiVersion)}/${kind}`);
+  return GROUPS.get(kind) === groupOf(apiVersion) ? (kind as LiveKind) : undefined;
 }
 
 /** An object that was listed twice counts once. */
