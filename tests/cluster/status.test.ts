@@ -242,6 +242,12 @@ test("the command in the help saves a file that gives the same causes, and expla
   expect(text.all + JSON.stringify(saved)).not.toContain(SECRET);
   expect(text.stdout).toMatch(/quota-in-use +cpu +\[#{15}\.{5}\] +3 of 4/);
 
+  const resources = command.split(" ")[2].replaceAll(",", " ");
+  const inYaml = `for kind in ${resources}; do kubectl get $kind -A -o yaml; done > cluster.yaml 2>&1`;
+  await mustExec("/bin/sh", ["-c", inYaml], { env: cluster.env, cwd: folder });
+  const fromYaml = waitsIn(await statusAs({}, "--live", join(folder, "cluster.yaml")));
+  expect(fromYaml).toMatchObject(expected(Object.entries(WAYS)));
+
   const kinds = "nodepools,clusterqueues,localqueues,resourceflavors,namespaces";
   writeFileSync(join(folder, "setup.json"), (await cluster.kube.kubectl(["get", kinds, "-A", "-o", "json"])).stdout);
   for (const [name] of Object.entries(WAYS).filter(([, { explained }]) => explained)) {

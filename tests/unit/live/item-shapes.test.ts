@@ -24,10 +24,7 @@ test.each([
   [pod("a", "n", { ownerReferences: {} }), "Pod/default/a-0: metadata.ownerReferences has to be a list"],
   [pod("a", "n", { spec: { tolerations: [null] } }), "Pod/default/a-0: spec.tolerations[0] has to be a map"],
   [pod("a", "n", { spec: { schedulingGates: [{}] } }), "spec.schedulingGates[0].name has to be text"],
-  [
-    pod("a", "n", { spec: { containers: [{ env: [{ value: 271828 }] }] } }),
-    "containers[0].env[0].value has to be text",
-  ],
+  [pod("a", "n", { spec: { nodeSelector: { rack: 271828 } } }), "spec.nodeSelector.rack has to be text"],
   [workload("a", true, { spec: { priority: "271828" } }), "Workload/default/job-a: spec.priority has to be a whole"],
 ])("a field of the wrong type is named, without its value: %#", async (item, words) => {
   const { message } = await read(item).catch((error) => error);
