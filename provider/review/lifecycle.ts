@@ -95,7 +95,8 @@ export function effectsOf(judge: Judge, identity: string, steps: Step[], stack: 
       effects.push({
         level: "caution",
         reason,
-        saferWay: "Keep the Pulumi name, or give the new resource an alias. For a team of an unguarded pool, that is previousNames.",
+        saferWay:
+          "Keep the Pulumi name, or give the new resource an alias. For a team of an unguarded pool, that is previousNames.",
       });
     }
     const deleted = deletionEffects(judge, leaving.before, stack);

@@ -34,11 +34,13 @@ export function seenOf({ sighting }: Change): Words[] {
 function rowOf(alike: Change[]): Row {
   const [first] = alike;
   const differ = alike.some((change) => plainText(whyOf(change)) !== plainText(whyOf(first)));
+  // A file may have several parts that were not read.
+  const labels = new Map(alike.map(labelOf).map((label) => [plainText(label), label]));
   return {
     ...first,
     count: alike.length,
     seen: seenOf(first),
-    objects: fewOf(alike, MOST_NAMED, labelOf),
+    objects: fewOf([...labels.values()], MOST_NAMED, (label) => label),
     why: [whyOf(first), differ ? say` The figures are those of ${labelOf(first)}.` : ""],
   };
 }

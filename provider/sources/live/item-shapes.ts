@@ -44,7 +44,7 @@ const ANY_ITEM: ShapesOf<Item> = { ...ENVELOPE, spec: anything, status: fields({
 
 /** What a pod asks for goes through the reader of jobs, which takes any shape. */
 const containers: Shape<PodSpec["containers"]> = list(
-  fields({ resources: anything, restartPolicy: text, ports: anything, env: list(fields({ value: text })) }),
+  fields({ resources: anything, restartPolicy: text, ports: anything }),
 );
 
 const podSpec = fields<PodSpec>({
