@@ -45,8 +45,9 @@ function isFailure({ severity, message }: Diagnostic): boolean {
 }
 
 function textOf({ severity, message }: Diagnostic, next: Diagnostic | undefined): string {
-  const place = severity === "info#err" ? PLACE.exec(next?.message ?? "")?.[0] : undefined;
+  if (severity !== "info#err") return message.trim();
   const text = stripVTControlCharacters(message).trim();
+  const place = PLACE.exec(next?.message ?? "")?.[0];
   return place === undefined ? text : `${text} (${place.trim()})`;
 }
 
