@@ -1,6 +1,7 @@
 /** Which edits to an EC2NodeClass drift its nodes. */
-import { compact, isFields, mapValues } from "../../core/data";
+import { canonical, compact, dig, isFields, mapValues } from "../../core/data";
 import { isHeld, type Val } from "../../core/held";
+import { say, type Words } from "../../core/saying";
 import { METADATA_DEFAULTS, type Ec2Spec } from "../../objects/node-class/ec2-schema";
 import { parseDuration } from "../../units/duration";
 import { parseQuantity } from "../../units/quantity";
@@ -8,11 +9,11 @@ import { asSet, same, type Edit } from "../edit";
 import type { Effect } from "../effect";
 import type { Field } from "../field";
 import type { Stack } from "../judge";
-import { driftsAll } from "./drift";
+import { NEW_FLAVOR, driftsAll } from "./drift";
 import { SELECTORS, selectorEffects } from "./ec2-selectors";
 
 const HASHED =
-  "userData tags role instanceProfile kubelet blockDeviceMappings metadataOptions instanceStorePolicy detailedMonitoring associatePublicIPAddress networkInterfaces connectionTracking cpuOptions enclaveOptions placementGroupSelector context".split(
+  "userData tags role instanceProfile blockDeviceMappings instanceStorePolicy detailedMonitoring associatePublicIPAddress networkInterfaces connectionTracking cpuOptions enclaveOptions placementGroupSelector context".split(
     " ",
   );
 
@@ -31,18 +32,47 @@ function asHashed(value: unknown, name: string = "", parent: string = ""): unkno
   return parent === "evictionSoftGracePeriod" ? (parseDuration(value) ?? value) : value;
 }
 
-export const EC2_FIELDS = [...HASHED, ...SELECTORS, "amiFamily"].map((field) => `spec.${field}`);
+/**
+ * `kubelet` as Karpenter hashes it from 1.15 on: as the JSON that the API server holds, with sorted keys
+ * (pkg/apis/v1/kubeletconfiguration.go, `String`). The server drops a null only among its own fields.
+ */
+function asText({ doc, path }: Field<unknown>): string {
+  const written = dig(doc.manifest, ...path) ?? {};
+  return canonical(isFields(written) ? mapValues(written, (value) => value ?? undefined) : written);
+}
+
+/** A review is not told which release the cluster runs. */
+function driftsUnder(releases: string, edit: Words): Effect {
+  return {
+    nodes: "unknown",
+    reason: say`${edit}. That drifts every node under Karpenter ${releases}, and none under other releases.`,
+    saferWay: NEW_FLAVOR,
+  };
+}
+
+function kubeletEffects(kubelet: Edit<unknown>): Effect[] {
+  const [oldText, newText] = kubelet.both(asText);
+  const textChanges = oldText !== newText;
+  const effects = kubelet.compare(
+    (value) => asHashed(value),
+    (before, after, edit) => (textChanges ? driftsAll(before, after, edit) : driftsUnder("before 1.15", edit)),
+  );
+  const isRespelt = textChanges && effects.length === 0;
+  return isRespelt ? [driftsUnder("from 1.15 on", "The same settings in kubelet are written differently")] : effects;
+}
+
+export const EC2_FIELDS = [...HASHED, ...SELECTORS, "amiFamily", "kubelet", "metadataOptions"].map(
+  (field) => `spec.${field}`,
+);
 
 export function ec2Effects(spec: Edit<Ec2Spec>, stack: Stack): Effect[] {
   const [oldFamily, newFamily] = spec.both(amiFamily);
   const familyChanges = oldFamily !== newFamily;
   return [
     ...spec.at("amiFamily").compare(same, (...args) => familyChanges && driftsAll(...args)),
-    ...HASHED.flatMap((field) =>
-      field === "metadataOptions"
-        ? spec.at(field).compare((options) => ({ ...METADATA_DEFAULTS, ...options }), driftsAll)
-        : spec.untyped(field).anyShape.compare((value) => asHashed(value), driftsAll),
-    ),
+    ...HASHED.flatMap((field) => spec.untyped(field).anyShape.compare((value) => asHashed(value), driftsAll)),
+    ...kubeletEffects(spec.at("kubelet").anyShape),
+    ...spec.at("metadataOptions").compare((options) => ({ ...METADATA_DEFAULTS, ...options }), driftsAll),
     ...SELECTORS.flatMap((field) =>
       selectorEffects(spec.untyped(field) as Edit<unknown[]>, field, familyChanges, stack),
     ),

@@ -51,6 +51,9 @@ describe("an edit to a class in use", () => {
   const reservations = (...list) => ({ capacityReservationSelectorTerms: ids(...list) });
   const disk = (volumeSize) => ({ blockDeviceMappings: [{ deviceName: "/dev/xvda", ebs: { volumeSize } }] });
   const reserve = (memory) => ({ kubelet: { kubeReserved: { memory } } });
+  const dns = (...clusterDNS) => ({ kubelet: { clusterDNS } });
+  const grace = (period) => ({ kubelet: { evictionSoftGracePeriod: { "memory.available": period } } });
+  const FROM_1_15 = [NODES_UNKNOWN, { says: ["kubelet", "from 1.15 on"] }];
   const image = (alias) => ({ amiSelectorTerms: [{ alias }] });
   const byId = (amiFamily, ...list) => ({ amiFamily, amiSelectorTerms: ids(...list) });
   testVerdicts(
@@ -83,6 +86,17 @@ describe("an edit to a class in use", () => {
       edit("a size is spelt anew", disk("1024Gi"), disk("1Ti"), SAFE),
       edit("a size changes", disk("100Gi"), disk("100G"), ALL_GO),
       edit("a reserve is spelt anew, which Karpenter keeps as text", reserve("1Gi"), reserve("1024Mi"), ALL_GO),
+      edit("a grace period changes", grace("1m"), grace("61s"), ALL_GO),
+      edit("a grace period is spelt anew", grace("1m"), grace("60s"), ...FROM_1_15),
+      edit("a list in kubelet is reordered", dns("10.0.0.1", "10.0.0.2"), dns("10.0.0.2", "10.0.0.1"), ...FROM_1_15),
+      edit("a null deep in kubelet goes", reserve(null), { kubelet: { kubeReserved: {} } }, ...FROM_1_15),
+      edit("an empty kubelet comes", {}, { kubelet: {} }, NODES_UNKNOWN, { says: ["before 1.15"] }),
+      edit(
+        "the keys of kubelet are reordered, and one that is null goes",
+        { kubelet: { maxPods: 20, podsPerCore: 2, cpuCFSQuota: null } },
+        { kubelet: { podsPerCore: 2, maxPods: 20 }, ipPrefixCount: 1 },
+        SAFE,
+      ),
       edit("the only image is another", byId("AL2", "ami-a"), byId("AL2", "ami-b"), ALL_GO),
       edit("one of two images goes", byId("AL2", "ami-a", "ami-b"), byId("AL2", "ami-b"), SOME_GO),
       edit("the latest image is pinned", image("al2023@latest"), {}, NODES_UNKNOWN),
