@@ -68,7 +68,7 @@ function whyNotOffered(terms: PlacedTerm[], { cloud, offer, strangers }: Choice)
   const { only = [] } = intersect(terms);
   if (only.length > 0 && only.every((value) => strangers.includes(value)))
     return `EC2's list of ${catalogue().date} has no ${series(only)}, so AWS may have withdrawn it. Use a newer type, or describe this one in instanceTypes if you can still launch it.`;
-  const isLeftOut = only.some((value) => key === ARCH || valuesOf(key.split("/")[1]).includes(value));
+  const isLeftOut = only.some((value) => [ARCH, OS].includes(key) || valuesOf(key.split("/")[1]).includes(value));
   const reason =
     cloud === AUTO_MODE
       ? "Auto Mode launches only Linux, and no type with one cpu or of the size nano, micro or small."

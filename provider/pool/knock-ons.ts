@@ -168,6 +168,7 @@ export const PREMISES: Record<string, string[]> = {
   "shared-capacity": SUPPLIERS,
   "sharing-mode": SHARING,
   "static-needs-quota": [...QUOTA, ...nodeField("quota")],
+  "static-pool-gate": CLOUD,
   "too-many-taints": QUEUES,
   "topology-differs": [...QUEUES, "flavors.*.topologyName", "flavors.*.resourceFlavorName", ...SUPPLIERS],
   "topology-needs-nodes": [...QUEUES, ...SUPPLIER, ...nodeField("replicas")],

@@ -10,7 +10,6 @@ import {
   HOSTNAME,
   KEY_ALIASES,
   NODE_POOL,
-  OS,
   WINDOWS_BUILD,
   normalizeKey,
   wellKnownKeys,
@@ -142,7 +141,7 @@ export type KeyUse = "requirement" | "label";
 
 export function checkKey(scope: NodePoolScope, key: string, path: Path, use: KeyUse): void {
   const { cloud, release, report } = scope;
-  if (cloud === AUTO_MODE && (key === OS || key === WINDOWS_BUILD)) {
+  if (cloud === AUTO_MODE && key === WINDOWS_BUILD) {
     return report.add(
       FOREIGN,
       path,

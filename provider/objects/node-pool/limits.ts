@@ -3,6 +3,7 @@ import { errorRule, warningRule } from "../../core/findings";
 import { entriesOf, isSet } from "../../core/held";
 import type { Path } from "../../core/path";
 import { closeTo, offer, quote } from "../../core/words";
+import { AUTO_MODE } from "../../machines/clouds";
 import { DEVICES, STANDARD_RESOURCES } from "../../machines/resources";
 import { MEBI, ONE, amount, isBytes } from "../../units/quantity";
 import type { NodePoolScope } from "./scope";
@@ -69,7 +70,7 @@ function checkSize({ retired, report }: NodePoolScope, resource: string, text: s
 }
 
 /** A NodePool with `replicas` keeps that many nodes (kubernetes-sigs/karpenter: pkg/controllers/disruption/staticdrift.go). */
-function checkStatic({ spec, release, report }: NodePoolScope): void {
+function checkStatic({ spec, cloud, release, report }: NodePoolScope): void {
   const limits = new Map(entriesOf(spec.limits));
   for (const resource of limits.keys()) {
     if (resource === "nodes") continue;
@@ -79,7 +80,8 @@ function checkStatic({ spec, release, report }: NodePoolScope): void {
     });
   }
   release.require(8, "replicas", REPLICAS, "Remove it");
-  if (release.has(8)) report.add(STATIC_GATE, REPLICAS);
+  // AWS runs Auto Mode's Karpenter, with the gate on (the EKS user guide, "Static Capacity Node Pools in EKS Auto Mode").
+  if (release.has(8) && cloud !== AUTO_MODE) report.add(STATIC_GATE, REPLICAS);
   if (isSet(spec.weight))
     report.add(STATIC_FIELD, ["spec", "weight"], "A pool with replicas takes no weight. Remove one of the two.");
   report.check([spec.replicas, limits.get("nodes")], ([replicas = 0, nodes]) => {

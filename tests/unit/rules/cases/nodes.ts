@@ -187,10 +187,10 @@ export const warnings = [
   },
   {
     rule: "foreign-key",
-    inputs: having("kubernetes.io/os", AUTO_MODE),
+    inputs: having("node.kubernetes.io/windows-build", AUTO_MODE),
     path: KEY,
     fixed: AUTO_MODE,
-    near: having("kubernetes.io/os"),
+    near: having("kubernetes.io/os", AUTO_MODE),
   },
   {
     rule: "node-annotation-key",
