@@ -116,9 +116,20 @@ function checkSize({ resourceGroups: groups }: Spec, report: Report): void {
       [...path, "coveredResources"],
       "Split the group",
     );
-    const pairs = itemsOf(item.flavors).flatMap(({ resources }) => itemsOf(resources)).length;
-    if (pairs > MAX_PAIRS)
-      report.add(RANGE, path, `Its flavors × resources come to ${pairs}, and a group takes ${MAX_PAIRS}. Split it.`);
+  }
+}
+
+function checkPairs({ resourceGroups: groups }: Spec, report: Report): void {
+  for (const { item, path } of placed(groups, RESOURCE_GROUPS)) {
+    const flavors = itemsOf(item.flavors);
+    const pairs = flavors.flatMap(({ resources }) => itemsOf(resources)).length;
+    if (pairs <= MAX_PAIRS) continue;
+
+    const size = `${flavors.length} flavors × ${itemsOf(item.coveredResources).length} resources`;
+    report.add(RANGE, path, {
+      input: `One resource group has ${size}, which is ${pairs}, and Kueue takes ${MAX_PAIRS}. Remove flavors or resources, give some flavors a resourceGroup of their own, or split the pool.`,
+      manifest: `Its flavors × resources come to ${pairs}, and a group takes ${MAX_PAIRS}. Split it.`,
+    });
   }
 }
 
@@ -161,6 +172,7 @@ export const CLUSTER_QUEUE: Kind<ClusterQueue> = {
     const { version, report } = scope;
     checkResourceGroups(spec.resourceGroups, cohortOf(body), isOld(version) ? "cohort" : "cohortName", report);
     checkSize(spec, report);
+    checkPairs(spec, report);
     checkLending(spec, report);
     checkPreemption(spec.preemption ?? {}, cohortOf(body), report);
     checkFungibility(spec.flavorFungibility ?? {}, version, report);

@@ -46,6 +46,8 @@ export function queueOrigins(table: Val<QuotaTable>, team?: Team): FieldInputs {
     "spec.preemption": copyOf(["queue", "preemption"]),
     "spec.flavorFungibility": copyOf(["queue", "flavorFungibility"]),
     "spec.resourceGroups": (group, list, row, part, column, field) => {
+      if (list === undefined) return ["flavors"];
+
       const known = peek(table);
       const cells = known && list === "flavors" ? rowsByGroup(known)[Number(group)]?.[Number(row)] : undefined;
       if (part === "name") return cells?.[0].flavor.at("resourceFlavorName");

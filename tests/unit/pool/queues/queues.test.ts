@@ -285,3 +285,20 @@ test("ignoring queue-too-large raises the limit on flavors and resources to Kueu
   const { errors, text } = await planned({ ...covering(65), ignoreWarnings });
   expect([errors, text]).toEqual([["queue-too-large queue.coveredResources"], expect.stringContaining("64")]);
 });
+
+test.each(["shared", "guaranteed"])(
+  "with %s quota, over 512 flavors × resources is one error, at flavors",
+  async (sharing) => {
+    const named = (prefix, count) => Array.from({ length: count }, (_, i) => `${prefix}${i}`);
+    const poolOf = (flavors) => ({
+      flavors: named("f", flavors).map((name) => ({ name })),
+      queue: { sharing, coveredResources: named("example.com/d", 16) },
+      teams: [{ name: "a" }, { name: "b" }],
+      ignoreWarnings: ["queue-too-large"],
+    });
+    expect((await planned(poolOf(32))).errors).toEqual([]);
+    const { errors, text } = await planned(poolOf(33));
+    expect(errors).toEqual(["out-of-range flavors"]);
+    expect(text).toMatch(/33 flavors.*16 resources.*528.*512.*resourceGroup/);
+  },
+);
