@@ -11,7 +11,7 @@ test("render prints what the plan holds, as YAML that an old reader takes the sa
     nodeAnnotations: Object.fromEntries(texts.map((text, i) => [`n${i}`, text])),
   };
   const { code, stdout, stderr } = await workpool(["render", "-"], inputs);
-  expect([code, stderr]).toEqual([0, ""]);
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/^note: Applying a Lease.*\n$/)]);
   for (const options of [{}, { schema: YAML11_SCHEMA }])
     expect(loadAll(stdout, options)).toEqual((await planned(inputs)).manifests);
 });

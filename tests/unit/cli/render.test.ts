@@ -78,3 +78,12 @@ test.each(Object.entries(COMMANDS))("%s --help has its options and an example", 
   expect(stdout).toMatch(new RegExp(`^Usage: workpool ${name} [^]*Example:\\n.*workpool ${name} `));
   for (const option of Object.keys(options)) expect(stdout).toContain(`  --${option} `);
 });
+
+test("render warns on standard error against applying a Lease over a live one, and prints the Lease as it is", async () => {
+  const { code, stderr, objects } = await render({ "a.yaml": `${pool("a")}leases: [{name: one}, {name: two}]` });
+  expect(code).toBe(0);
+  expect(stderr.match(/^note: .*Lease.*clears its holder.*$/gm)).toHaveLength(1);
+  const leases = objects.filter(({ kind }) => kind === "Lease");
+  expect(leases.map(({ spec }) => spec)).toEqual([{ holderIdentity: "" }, { holderIdentity: "" }]);
+  expect((await render({ "a.yaml": pool("a") })).stderr).not.toContain("Lease");
+});
