@@ -1,6 +1,7 @@
 /** A Topology: the node labels that tell racks and blocks apart, widest first. */
 import { repeats } from "../../core/data";
 import { errorRule } from "../../core/findings";
+import { itemsOf, peek } from "../../core/held";
 import type { Path } from "../../core/path";
 import { list } from "../../core/schema";
 import { quote } from "../../core/words";
@@ -27,13 +28,16 @@ export const TOPOLOGY: Kind<Topology> = {
   schema,
   check({ spec }, { report }) {
     const at = (i: number): Path => ["spec", "levels", i, "nodeLabel"];
-    report.check(spec?.levels, (levels = []) => {
-      const labels = levels.map(({ nodeLabel }) => nodeLabel);
-      for (const [i] of repeats(labels))
-        report.add(LEVELS, at(i), `${quote(labels[i])} is a level already. Remove one.`);
-      if (labels.includes(HOSTNAME) && labels.at(-1) !== HOSTNAME)
-        report.add(LEVELS, at(labels.indexOf(HOSTNAME)), `A node is the narrowest level. Move ${HOSTNAME} to the end.`);
-    });
+    const labels = itemsOf(spec?.levels).map(({ nodeLabel }) => nodeLabel);
+    const known = labels.map(peek);
+    for (const [i] of repeats(known))
+      report.check(labels[i], (label) => report.add(LEVELS, at(i), `${quote(label)} is a level already. Remove one.`));
+
+    const host = known.lastIndexOf(HOSTNAME);
+    if (host >= 0 && host < labels.length - 1)
+      report.check(labels[host], () =>
+        report.add(LEVELS, at(host), `A node is the narrowest level. Move ${HOSTNAME} to the end.`),
+      );
   },
   immutable: ["spec.levels"],
 };
