@@ -52,6 +52,12 @@ export interface Provenance {
   instanceTypes?: Val<AddedType[]>;
 }
 
+interface Reading<T> {
+  mutated: Fields;
+  body: Body<T>;
+  faults: Finding[];
+}
+
 function textAt(manifest: Fields, ...path: Path): string | undefined {
   const value = peek(dig(manifest, ...path));
   return typeof value === "string" && value !== "" ? value : undefined;
@@ -62,7 +68,7 @@ export class Doc<T extends AnyObject = AnyObject> implements Subject {
   readonly id: Identity;
   readonly kind: Kind;
   readonly version: string;
-  private reading?: { body: Body<T>; faults: Finding[] };
+  private reading?: Reading<T>;
 
   /** `manifest` is the object as it was written, in any shape, and may hold `Held` leaves. */
   constructor(
@@ -79,6 +85,11 @@ export class Doc<T extends AnyObject = AnyObject> implements Subject {
       namespace: this.kind.namespaced ? textAt(manifest, "metadata", "namespace") : undefined,
       name: textAt(manifest, "metadata", "name") ?? "",
     };
+  }
+
+  /** The manifest as its kind's mutating webhook hands it on. */
+  get mutated(): Fields {
+    return this.read().mutated;
   }
 
   /** The object in the shape of its type. What does not have that shape is `REFUSED`, which rules pass over. */
@@ -117,12 +128,15 @@ export class Doc<T extends AnyObject = AnyObject> implements Subject {
     return this.kind === (kind as Kind<AnyObject>);
   }
 
-  private read(): { body: Body<T>; faults: Finding[] } {
+  private read(): Reading<T> {
     if (this.reading) return this.reading;
     const report = new Report({ label: this.label, origin: (field) => this.origin(field) });
     const { versions } = this.kind;
     const schema = this.kind.schema(versions.includes(this.version) ? this.version : versions[versions.length - 1]);
-    const body = readBody(schema, this.manifest, report, isBuiltIn(this.id.group)) as unknown as Body<T>;
-    return (this.reading = { body, faults: report.findings });
+    // A pool's objects are there to be updated, which no webhook helps with.
+    const mutate = this.pool ? undefined : this.kind.mutate;
+    const mutated = mutate?.(this.manifest, this.version, report) ?? this.manifest;
+    const body = readBody(schema, mutated, report, isBuiltIn(this.id.group)) as unknown as Body<T>;
+    return (this.reading = { mutated, body, faults: report.findings });
   }
 }

@@ -1,3 +1,4 @@
+import type { Fields } from "../core/data";
 import type { Report } from "../core/findings";
 import type { Val } from "../core/held";
 import type { Schema } from "../core/schema";
@@ -27,6 +28,8 @@ export interface Kind<T extends AnyObject = AnyObject> {
   /** API versions that Karpenter stopped serving with 1.1. */
   removedVersions?: string[];
   schema(version: string): Schema<T>;
+  /** What a mutating webhook makes of a new object, before its schema is applied. */
+  mutate?: (manifest: Fields, version: string, report: Report) => Fields;
   /** The rules on one such object. */
   check?(body: Body<T>, scope: Scope): void;
   /** Set for a kind that many programs use, on which workpool judges only the objects that a pool makes. */

@@ -2,7 +2,7 @@
 import { repeats } from "../core/data";
 import { Report, errorRule } from "../core/findings";
 import { peek } from "../core/held";
-import { choice, text, type Parsed, type Schema } from "../core/schema";
+import { choice, must, text, type Parsed, type Schema } from "../core/schema";
 import { quote } from "../core/words";
 import { labelKey } from "../units/names";
 import { fields, needed, type Body } from "./fields";
@@ -12,6 +12,15 @@ const REPEATED = errorRule(
   "repeated-taint",
   "A key and an effect may appear together once among the taints of a NodePool or of a ResourceFlavor, startup taints included. Remove one.",
 );
+
+const TIME = errorRule(
+  "taint-time",
+  'A taint\'s `timeAdded` is a time such as "2026-12-20T08:00:00Z", which Kubernetes sets itself. Remove it.',
+);
+
+/** Go's `time.RFC3339`. */
+const TIME_FORM = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
+const timestamp = text(must(TIME, (time) => !TIME_FORM.test(time) && TIME.summary));
 
 export const taintEffect = choice("TaintEffect", ["NoSchedule", "PreferNoSchedule", "NoExecute"]);
 
@@ -24,7 +33,7 @@ export interface Taint {
 /** Each kind has its own rule on the value. */
 export function taintWith(value: Schema<string>): Schema<Taint> {
   return fields(
-    { key: needed(labelKey), value, effect: needed(taintEffect), timeAdded: text() },
+    { key: needed(labelKey), value, effect: needed(taintEffect), timeAdded: timestamp },
     { operator: "Only tolerations have one. Remove it." },
   );
 }

@@ -1,12 +1,14 @@
 /** What previews, applies: our verdicts against those of the API server, Karpenter and Kueue's webhooks. */
 import fc from "fast-check";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { ROOT } from "../../tools/project";
 import { SEED, few, mapOf, mostly, nodePoolSpec, queuedPool, some } from "../support/arbitraries";
 import { condition, ref } from "../support/kube";
-import { VALID, kueueSample } from "../support/kueue-samples";
+import { REWRITABLE_SAMPLES, VALID, kueueSample } from "../support/kueue-samples";
 import { checked } from "../support/objects";
 import { askGo } from "../support/oracle";
-import { inputsOfSpec, planned } from "../support/pools";
+import { inputsOfSpec, planned, readLines } from "../support/pools";
 import { until } from "../support/process";
 import { kube } from "../support/workloads";
 
@@ -74,26 +76,68 @@ test("the API server and Kueue's webhooks accept every pool that we accept", asy
 });
 
 /** What the CRD forbids, but the server takes all the same. docs/check.md tells why these stay errors. */
-function slipsThrough({ object, rule, path }) {
-  if (object === "WorkloadPriorityClass/sample") return rule === "out-of-range" && path === "value";
-  const rewritten = /\.(nominalQuota|admissionMode|admissionChecks\[\d+\](\.name)?)$/.test(path);
-  return object === "ClusterQueue/sample" && rewritten && ["missing-field", "wrong-type"].includes(rule);
+function slipsThrough({ object, rule, path, message }) {
+  if (rule === "out-of-range") return message.endsWith("The most is 2147483647.");
+  if (object !== "ClusterQueue/sample") return false;
+  const isLeftOut = rule === "missing-field" || message.includes("but got an empty value");
+  if (isLeftOut) return /\.(nominalQuota|admissionMode|(admissionChecks|values)\[\d+\](\.name)?)$/.test(path);
+  return rule === "quantity-syntax" && /^"\D+" is not a quantity/.test(message);
 }
 
-test("check refuses a Kueue object exactly when the API server or the webhook does", async () => {
-  const samples = fc.sample(kueueSample, { seed: SEED, numRuns: Number(process.env.WORKPOOL_FUZZ_RUNS ?? 5000) });
-  const results = await inBatches([...VALID, ...samples], async (object) => ({
+/** Each object with our errors and the server's refusal. */
+function judged(objects) {
+  return inBatches(objects, async (object) => ({
     object,
     // A field that we do not know is a warning, since a later Kueue may have it. This one does not.
     ours: checked([object]).filter(({ severity, rule }) => severity === "error" || rule === "newer-field"),
     refusal: await kube.refusal(object),
   }));
+}
+
+const differs = ({ ours, refusal }) => (refusal ? ours.length === 0 : !ours.every(slipsThrough));
+
+test("check refuses a Kueue object exactly when the API server or the webhook does", async () => {
+  const samples = fc.sample(kueueSample, { seed: SEED, numRuns: Number(process.env.WORKPOOL_FUZZ_RUNS ?? 5000) });
+  const results = await judged([...VALID, ...samples]);
   expect(results.slice(0, VALID.length).filter(({ refusal }) => refusal)).toEqual([]);
-  expect(results.filter(({ ours, refusal }) => (refusal ? ours.length === 0 : !ours.every(slipsThrough)))).toEqual([]);
+  expect(results.filter(differs)).toEqual([]);
   const seen = results
     .slice(VALID.length)
     .map(({ object, refusal }) => [object.apiVersion, object.kind, refusal === undefined].join());
   expect(new Set(seen).size).toBe(2 * VALID.length);
+});
+
+test("check follows what the mutating webhooks rewrite, and warns just where an update is then refused", async () => {
+  const results = await judged(REWRITABLE_SAMPLES);
+  expect(results.filter(differs)).toEqual([]);
+
+  const isWarned = (object) => checked([object]).some(({ rule }) => rule === "taken-only-when-new");
+  const queues = results
+    .filter(({ object, ours }) => object.kind === "ClusterQueue" && ours.length === 0)
+    .map(({ object }) => object);
+  const live = await kube.create({ ...ref("ClusterQueue", "sample"), spec: {} });
+  const updates = await inBatches(queues, async (object) => ({ object, refusal: await kube.updateRefusal(object) }));
+  await kube.remove(live);
+  expect(updates.filter(({ object, refusal }) => isWarned(object) !== (refusal !== undefined))).toEqual([]);
+
+  const warned = queues.filter(isWarned);
+  expect(warned.length).toBeGreaterThan(50);
+  const finalizers = ["kueue.x-k8s.io/resource-in-use"];
+  const finalized = await judged(warned.map((object) => ({ ...object, metadata: { ...object.metadata, finalizers } })));
+  expect(finalized.filter(differs)).toEqual([]);
+});
+
+test("the recorded verdicts on Kueue's objects are those of the API server with the webhooks on", async () => {
+  const cases = readLines(join(ROOT, "tests", "cases", "queues.jsonl"));
+  const results = await inBatches(cases, async ({ id, object, server, webhook }) => ({
+    id,
+    isRefused: server === "reject" || webhook === "reject",
+    refusal: await kube.refusal({
+      ...object,
+      metadata: { ...object.metadata, namespace: object.metadata.namespace && "default" },
+    }),
+  }));
+  expect(results.filter(({ isRefused, refusal }) => isRefused !== (refusal !== undefined))).toEqual([]);
 });
 
 test("the webhooks are on: they refuse a lending limit above the quota", async () => {

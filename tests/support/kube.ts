@@ -100,6 +100,15 @@ export class Kube {
     return status === 201 ? undefined : body.message;
   }
 
+  /** Why the server would refuse to give the live object this spec, or undefined. */
+  async updateRefusal(manifest) {
+    const patch = [{ op: "add", path: "/spec", value: manifest.spec ?? {} }];
+    const path = `${pathOf(manifest)}?dryRun=All`;
+    const { status, body } = await this.send("PATCH", path, patch, "application/json-patch+json");
+    if (![200, 403, 422].includes(status)) throw new Error(`A dry run of ${path} gave ${status}: ${body.message}`);
+    return status === 200 ? undefined : body.message;
+  }
+
   patch(target, patch, subresource = "") {
     return this.must("PATCH", `${pathOf(target)}${subresource}`, patch, "application/merge-patch+json");
   }

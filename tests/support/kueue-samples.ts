@@ -42,7 +42,7 @@ function validObjects(version) {
     LocalQueue: { clusterQueue: "pool", stopPolicy: "HoldAndDrain", fairSharing },
     ResourceFlavor: {
       nodeLabels: { "example.com/use": "batch" },
-      nodeTaints: [{ key: "spot", value: "true", effect: "NoSchedule" }],
+      nodeTaints: [{ key: "spot", value: "true", effect: "NoSchedule", timeAdded: "2026-01-01T00:00:00Z" }],
       tolerations: [
         { key: "nvidia.com/gpu", operator: "Exists", effect: "NoSchedule" },
         { key: "spot", operator: "Equal", value: "true", effect: "NoExecute", tolerationSeconds: 30 },
@@ -114,6 +114,35 @@ const slip = fc.oneof(
         !Array.isArray(parent) && (parent[field] = structuredClone(next)),
   ),
 );
+
+/** What Go reads, and writes out differently or not at all. */
+const REWRITABLE = [undefined, null, "", " 1 ", "Gi", 0.5, 1e19];
+
+/** With no limit that needs the cohort, and no policy that needs another, each of those may be empty too. */
+function withoutDependants(queue) {
+  const preemption = { reclaimWithinCohort: "Any" };
+  return {
+    ...queue,
+    spec: { ...queue.spec, preemption, resourceGroups: undefined, admissionChecksStrategy: undefined },
+  };
+}
+
+function withEachPlaceSetTo(object, next) {
+  const { apiVersion, kind, metadata, ...valid } = object;
+  return placesIn(JSON.parse(JSON.stringify(valid))).map((_, i) => {
+    const fields = JSON.parse(JSON.stringify(valid));
+    const [parent, key] = placesIn(fields)[i];
+    if (next === undefined && Array.isArray(parent)) parent.splice(key, 1);
+    else parent[key] = next;
+    return { apiVersion, kind, metadata, ...fields };
+  });
+}
+
+/** Each such value at each place, in every kind and API version. */
+export const REWRITABLE_SAMPLES = [
+  ...VALID,
+  ...VALID.filter(({ kind }) => kind === "ClusterQueue").map(withoutDependants),
+].flatMap((object) => REWRITABLE.flatMap((next) => withEachPlaceSetTo(object, next)));
 
 /** An object with many fields is drawn more often. */
 const base = fc.oneof(...VALID.map((object) => ({ weight: placesIn(object).length, arbitrary: fc.constant(object) })));

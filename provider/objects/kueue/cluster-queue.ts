@@ -13,6 +13,7 @@ import { checkDistinct, checkDistinctNames, placed } from "../lists";
 import { ENVELOPE } from "../metadata";
 import { MAX_IN_STATUS } from "./amounts";
 import { KUEUE_KIND, checkWeight, fairSharing, isOld, stopPolicy } from "./common";
+import { mutateClusterQueue } from "./mutating-webhook";
 import { checkFungibility, checkPreemption, fungibilitySchema, preemptionSchema } from "./queue-policies";
 import {
   RESOURCE_GROUPS,
@@ -167,6 +168,7 @@ export const CLUSTER_QUEUE: Kind<ClusterQueue> = {
   ...KUEUE_KIND,
   name: "ClusterQueue",
   schema,
+  mutate: mutateClusterQueue,
   check(body, scope) {
     const { spec = {} } = body;
     const { version, report } = scope;

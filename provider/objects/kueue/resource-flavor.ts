@@ -25,6 +25,10 @@ const NO_GATE = warningRule(
   "opt-in-taint-no-gate",
   "Kueue ignores a `PreferNoSchedule` taint, so any job can get the flavor. Use `NoSchedule`.",
 );
+const EMPTY_KEY = warningRule(
+  "toleration-empty-key",
+  "A ResourceFlavor takes a toleration with an empty key and the operator `Equal`, but the pods that Kueue copies it to do not. Add a key, or use `Exists` with no value.",
+);
 const TOPOLOGY = errorRule(
   "topology-needs-label",
   "A ResourceFlavor with a `topologyName` needs a node label, which tells Kueue whose nodes to count. Add one to `nodeLabels`.",
@@ -82,9 +86,11 @@ function checkNodeTaints({ nodeTaints }: Spec, report: Report): void {
   checkRepeatedTaints(taints, report);
 }
 
-/** The CRD's rules ask whether a field is there, so here an empty value counts as a value. */
+/** The CRD's rules ask whether a field is there, so here an empty key or value counts as one. */
 function checkFlavorToleration(toleration: Toleration, path: Path, report: Report): void {
-  checkToleration(toleration, path, report);
+  const failsOnlyInPods = toleration.key === "" && toleration.operator !== "Exists";
+  if (failsOnlyInPods) report.add(EMPTY_KEY, [...path, "key"]);
+  checkToleration(failsOnlyInPods ? { ...toleration, key: "any" } : toleration, path, report);
   if (toleration.operator === "Exists" && toleration.value === "")
     report.add(TOLERATION, [...path, "value"], "The operator Exists takes no value, not even an empty one. Remove it.");
 }

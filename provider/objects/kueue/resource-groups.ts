@@ -37,6 +37,7 @@ export type ResourceQuota = Parsed<typeof resourceQuota>;
 type Groups = Body<ResourceGroup[]> | undefined;
 
 export const RESOURCE_GROUPS: Path = ["spec", "resourceGroups"];
+export const AMOUNTS = ["nominalQuota", "borrowingLimit", "lendingLimit"] as const;
 
 /** One resource of one flavor. */
 export interface Quota extends Body<ResourceQuota> {
@@ -149,7 +150,7 @@ export function checkResourceGroups(
   checkSums(quotas, report);
   for (const quota of quotas) {
     const resource = peek(quota.name);
-    for (const field of ["nominalQuota", "borrowingLimit", "lendingLimit"] as const) {
+    for (const field of AMOUNTS) {
       const value = quota[field];
       if (!isSet(value)) continue;
       if (resource !== undefined) checkWhole(report, value, resource, [...quota.path, field]);

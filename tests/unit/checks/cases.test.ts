@@ -15,8 +15,8 @@ test.each(cases("nodepools.jsonl"))("$id: $about", ({ about, spec, server, contr
   if (isSuspect(about)) expect(checked(objects)).not.toEqual([]);
 });
 
-test.each(cases("queues.jsonl"))("$id: $about", ({ object, server, webhook }) => {
-  expect(errorsOf([object]).length > 0).toBe(server === "reject" || webhook === "reject");
+test.each(cases("queues.jsonl"))("$id: $about", ({ object, server, webhook, slipsThrough = false }) => {
+  expect(errorsOf([object]).length > 0).toBe(server === "reject" || webhook === "reject" || slipsThrough);
 });
 
 test("of real-world objects, exactly those have errors that the server refused", (context) => {

@@ -12,8 +12,19 @@ const ones = (prefix, count) => Object.fromEntries(Array.from({ length: count },
 const grouped = (...groups) => [
   kueueObject("ClusterQueue", "q", { namespaceSelector: {}, resourceGroups: groups.map(groupOf) }),
 ];
+const tolerating = (toleration) => [{ ...FLAVOR, spec: { tolerations: [toleration] } }];
+const taintedAt = (timeAdded) => [{ ...FLAVOR, spec: { nodeTaints: [{ key: "a", effect: "NoExecute", timeAdded }] } }];
+const oldQueue = (spec) => [kueueObject("ClusterQueue", "q", { namespaceSelector: {}, ...spec }, "v1beta1")];
 
 export const objectErrors = [
+  {
+    rule: "taint-time",
+    objects: taintedAt("2026-12-20"),
+    object: "ResourceFlavor/f",
+    path: "spec.nodeTaints[0].timeAdded",
+    fixed: taintedAt(undefined),
+    near: [taintedAt("2026-12-20T08:00:00Z"), taintedAt("2026-12-20T08:00:00.5+01:00")],
+  },
   {
     rule: "unknown-field",
     objects: [kueueObject("Topology", "t", { level: [{ nodeLabel: "rack" }] })],
@@ -112,6 +123,29 @@ export const objectErrors = [
 ];
 
 export const objectWarnings = [
+  {
+    rule: "taken-only-when-new",
+    objects: grouped({ a: { cpu: 0.5 } }),
+    object: "ClusterQueue/q",
+    path: "spec.resourceGroups[0].flavors[0].resources[0].nominalQuota",
+    says: ["0.5"],
+    fixed: grouped({ a: { cpu: "0.5" } }),
+    near: [grouped({ a: { cpu: 5 } })],
+  },
+  {
+    rule: "taken-only-when-new",
+    objects: oldQueue({ cohort: "" }),
+    object: "ClusterQueue/q",
+    path: "spec.cohort",
+    fixed: oldQueue({}),
+  },
+  {
+    rule: "toleration-empty-key",
+    objects: tolerating({ key: "", operator: "Equal", value: "a" }),
+    object: "ResourceFlavor/f",
+    path: "spec.tolerations[0].key",
+    fixed: tolerating({ key: "", operator: "Exists" }),
+  },
   {
     rule: "queue-too-large",
     objects: grouped({ a: ones("r", 17) }),
