@@ -109,7 +109,8 @@ export class Setup {
       namespace,
       ...writtenMetadata(found.object, notes.warningsOn(found)),
     });
-    const object = { apiVersion: "", ...contentOf(found), kind: found.kind, metadata } as Written;
+    const content = contentOf({ ...found, object: new Doc(found.object).mutated });
+    const object = { apiVersion: "", ...content, kind: found.kind, metadata } as Written;
     if (hasKnownVersion(new Doc(object))) return object;
     this.unfit.set(key, "workpool does not know its API version");
     return undefined;

@@ -163,6 +163,14 @@ test("queues of v1beta1 stay in its words", async () => {
   expect([pools, patches]).toMatchObject([[{ queue }], []]);
 });
 
+test("a queue is imported as Kueue's webhook has stored it", async () => {
+  const written = queue("odd", { cohort: "" }, { f: cpu(0.5) });
+  const { failed, manifests } = await importedSetup([{ ...written, apiVersion: "kueue.x-k8s.io/v1beta1" }]);
+  const { spec } = manifests.find(({ kind }) => kind === "ClusterQueue");
+  expect([failed, spec.cohort]).toEqual([false, undefined]);
+  expect(spec.resourceGroups[0].flavors[0].resources).toEqual([{ name: "cpu", nominalQuota: "500m" }]);
+});
+
 test("a v1beta1 NodePool is converted as without --queues", async () => {
   const old = { ...nodePool("old", {}, { disruption: { expireAfter: "24h" } }), apiVersion: "karpenter.sh/v1beta1" };
   const { manifests, failed } = await importedSetup([old]);
