@@ -94,13 +94,14 @@ async function conda(name: string, packages: string[]): Promise<string> {
   return join(folder, "env");
 }
 
-/** The folder that holds etcd, the Kubernetes servers, kubectl, traefik and actionlint. */
+/** The folder that holds etcd, the Kubernetes servers, kubectl, jq, traefik and actionlint. */
 export async function servers(): Promise<string> {
   return join(
     await conda("servers", [
       "etcd=3.4.16",
       "kubernetes-server=1.34.3",
       "kubernetes-client=1.34.3",
+      "jq=1.8.2",
       "traefik=3.7.1",
       "actionlint=1.7.12",
     ]),
