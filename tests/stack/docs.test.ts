@@ -35,6 +35,7 @@ test("no example is of a kind that nothing runs", () => {
     "README.md: Run it", // .ci/run
     "README.md: Install", // install.test.ts
     "docs/adopting.md: Adopting a running setup", // cluster/adopting.test.ts
+    "docs/deleting.md: After a killed update", // cluster/faults.test.ts
     ...["3. Create the pool", "3. Create the pool", "4. Run the job"].map((step) => `docs/first-pool.md: ${step}`), // cluster/first-pool.test.ts
     "docs/review.md: Review", // below
   ]);
