@@ -57,6 +57,11 @@ const RARE = [
     annotations: { "kueue.x-k8s.io/job-min-parallelism": "1" },
     verdicts: ["lands", "lands"],
   },
+  {
+    title: "Kueue places a job by hostname on a node for which kwok makes up a name of over 63 characters",
+    inputs: { flavors: [oneNode("flavor-with-a-name-of-some-length", "c4", "3")] },
+    verdicts: ["lands", "lands"],
+  },
 ];
 
 async function predictRare({ inputs, requests = { cpu: "1" }, pods, annotations, range }, name: string, root: string) {

@@ -40,20 +40,21 @@ export const TYPES = [
   type("p", 96, 768, { [GPU]: "8" }, { [CARD]: "h100" }),
 ];
 
-function mutation(name: string, resourceRule: object, path: string, value: string) {
+const CLAIMS = { apiGroups: ["karpenter.sh"], resources: ["nodeclaims/status"], operations: ["UPDATE"] };
+const nodesOn = (operation: string) => ({ apiGroups: [""], resources: ["nodes"], operations: [operation] });
+
+/** Has the API server set fields of what kwok has launched. `values` are CEL expressions, by JSON pointer. */
+function mutation(name: string, resourceRule: object, values: Record<string, string>) {
   const apiVersion = "admissionregistration.k8s.io/v1beta1";
+  const isLaunched = `has(object.status) && has(object.metadata.labels) && "${HOST}" in object.metadata.labels && "${TYPE}" in object.metadata.labels`;
+  const patches = Object.entries(values).map(
+    ([path, value]) => `JSONPatch{op: "add", path: "${path}", value: ${value}}`,
+  );
   const spec = {
-    matchConstraints: { resourceRules: [{ apiVersions: ["v1"], operations: ["CREATE", "UPDATE"], ...resourceRule }] },
-    matchConditions: [
-      {
-        name: "launched",
-        expression: `has(object.status) && has(object.metadata.labels) && "${TYPE}" in object.metadata.labels`,
-      },
-    ],
+    matchConstraints: { resourceRules: [{ apiVersions: ["v1"], ...resourceRule }] },
+    matchConditions: [{ name: "launched", expression: isLaunched }],
     reinvocationPolicy: "Never",
-    mutations: [
-      { patchType: "JSONPatch", jsonPatch: { expression: `[JSONPatch{op: "add", path: "${path}", value: ${value}}]` } },
-    ],
+    mutations: [{ patchType: "JSONPatch", jsonPatch: { expression: `[${patches.join(", ")}]` } }],
   };
   return [
     { apiVersion, kind: "MutatingAdmissionPolicy", metadata: { name }, spec },
@@ -62,27 +63,33 @@ function mutation(name: string, resourceRule: object, path: string, value: strin
 }
 
 /**
- * kwok gives a node the capacity that its first pods ask for, so Karpenter would count too little against limits.
- * And its hostname label is not its name, which Kueue takes it for. The API server corrects both as they are written.
+ * The API server corrects two things as they are written.
+ * - kwok gives a node the capacity that its first pods ask for, so Karpenter would count too little against limits.
+ * - Kueue takes a node's hostname label for its name. kwok labels a node with the name of its NodeClaim, and makes up a
+ *   name that may be too long for a label. So the node is named after its NodeClaim, and the label follows.
  */
 export async function correctNodes({ kube }) {
   const capacities = mapValues(Object.fromEntries(TYPES.map((type) => [type.name, type])), ({ capacity }) => capacity);
-  const capacity = `${JSON.stringify(capacities)}[object.metadata.labels["${TYPE}"]]`;
-  const nodes = { apiGroups: [""], resources: ["nodes"] };
+  const capacity = { "/status/capacity": `${JSON.stringify(capacities)}[object.metadata.labels["${TYPE}"]]` };
+  const hostLabel = `/metadata/labels/${HOST.replace("/", "~1")}`;
+  const name = `"node-" + object.metadata.labels["${HOST}"]`;
+  const providerId = `"kwok://" + ${name}`;
   for (const object of [
-    ...mutation(
-      "claims",
-      { apiGroups: ["karpenter.sh"], resources: ["nodeclaims/status"] },
-      "/status/capacity",
-      capacity,
-    ),
-    ...mutation("nodes", nodes, "/status/capacity", capacity),
-    ...mutation("names", nodes, `/metadata/labels/${HOST.replace("/", "~1")}`, "object.metadata.name"),
+    ...mutation("claims", CLAIMS, { ...capacity, "/status/nodeName": name, "/status/providerID": providerId }),
+    ...mutation("edited-nodes", nodesOn("UPDATE"), { ...capacity, [hostLabel]: "object.metadata.name" }),
+    ...mutation("new-nodes", nodesOn("CREATE"), {
+      ...capacity,
+      "/metadata/name": name,
+      [hostLabel]: name,
+      "/spec/providerID": providerId,
+    }),
   ])
     await kube.create(object);
-  const probe = { ...ref("Node"), metadata: { name: "probe", labels: { [TYPE]: TYPES[0].name } } };
+
+  const labels = { [TYPE]: TYPES[0].name, [HOST]: "claim" };
+  const probe = { ...ref("Node"), metadata: { name: "probe", labels } };
   await until("the corrections of nodes", async () => {
-    const { metadata, status } = await kube.must("POST", "/api/v1/nodes?dryRun=All", probe);
-    return metadata.labels[HOST] && status.capacity;
+    const { metadata } = await kube.must("POST", "/api/v1/nodes?dryRun=All", probe);
+    return metadata.name === "node-claim";
   });
 }
