@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { compact, unique } from "../../provider/core/data";
-import { disagreement, draw, predict, run, type Outcome } from "../soak/compare";
+import { disagreement, draw, faultsOf, predict, run, type Outcome } from "../soak/compare";
 import { FAMILY, HOST, NODE_POOL, TYPE } from "../soak/machines";
 import { SETUP, commonTo, isIn, manifestsOf } from "../soak/setups";
 import { QUEUE_LABEL, affinity, job, wish } from "../support/jobs";
@@ -85,12 +85,22 @@ beforeAll(async () => {
 });
 afterAll(() => folder.remove());
 
+const drawn = () => outcomes.slice(RARE.length);
+
 test("explain gives the verdict and the flavors that Kueue and Karpenter give", () => {
-  expect(outcomes.flatMap((outcome) => disagreement(outcome) ?? [])).toEqual([]);
-  const verdicts = unique(outcomes.slice(RARE.length).map(({ answer }) => answer.verdict));
+  expect(faultsOf(drawn())).toEqual([]);
+  const verdicts = unique(drawn().map(({ answer }) => answer.verdict));
   expect(verdicts).toEqual(expect.arrayContaining(["lands", "never-admitted", "no-node"]));
 });
 
-test.each(RARE.map(({ title, verdicts }, i) => [title, verdicts, i]))("%s", (_, verdicts, i) =>
-  expect([outcomes[i].answer.verdict, outcomes[i].observed.verdict]).toEqual(verdicts),
-);
+test("the comparison fails if explain seldom commits itself", () => {
+  const evasive = drawn().map((outcome, i) =>
+    i % 8 ? outcome : { ...outcome, answer: { ...outcome.answer, verdict: "unknown" } },
+  );
+  expect(faultsOf(evasive)).toEqual([expect.stringContaining("answers are unknown")]);
+});
+
+test.each(RARE.map(({ title, verdicts }, i) => [title, verdicts, i]))("%s", (_, verdicts, i) => {
+  expect([outcomes[i].answer.verdict, outcomes[i].observed.verdict]).toEqual(verdicts);
+  expect(disagreement(outcomes[i])).toBeUndefined();
+});

@@ -10,6 +10,8 @@ import { TYPES } from "./machines";
 import { observe, type Observed, type Trial } from "./observe";
 import { setupOf, type Setup } from "./setups";
 
+const MOST_UNKNOWN_PERCENT = 5;
+
 export interface Prediction extends Trial {
   /** Holds pool.yaml, types.yaml and job.yaml. */
   folder: string;
@@ -58,12 +60,26 @@ export async function run(predictions: Prediction[]): Promise<Outcome[]> {
   return predictions.map((prediction, i) => ({ ...prediction, observed: seen[i] }));
 }
 
+export function isUnknown({ answer }: Prediction): boolean {
+  return answer.verdict === "unknown";
+}
+
 /** How the answer differs from what happened, if it does. An unknown verdict claims nothing. */
-export function disagreement({ folder, answer, observed }: Outcome): string | undefined {
+export function disagreement(outcome: Outcome): string | undefined {
+  const { folder, answer, observed } = outcome;
   const agrees =
     answer.verdict === observed.verdict &&
     answer.flavors.toSorted().join() === observed.flavors.join() &&
     (answer.verdict !== "lands" || observed.instanceTypes.every((type) => answer.instanceTypes.includes(type)));
-  if (agrees || answer.verdict === "unknown") return undefined;
+  if (agrees || isUnknown(outcome)) return undefined;
   return `${folder}\n  explain: ${answer.verdict} [${answer.flavors}] ${answer.reason}\n  cluster: ${JSON.stringify(observed)}`;
+}
+
+/** What is wrong with the answers for random jobs: each that disagrees, and too many that claim nothing. */
+export function faultsOf(outcomes: Outcome[]): string[] {
+  const faults = outcomes.flatMap((outcome) => disagreement(outcome) ?? []);
+  const unknown = outcomes.filter(isUnknown).length;
+  if (100 * unknown > MOST_UNKNOWN_PERCENT * outcomes.length)
+    faults.push(`${unknown} of ${outcomes.length} answers are unknown, and at most ${MOST_UNKNOWN_PERCENT}% may be.`);
+  return faults;
 }

@@ -3,9 +3,8 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { groupBy, unique } from "../../provider/core/data";
 import { ROOT } from "../../tools/project";
-import { disagreement, draw, run, type Outcome } from "./compare";
+import { disagreement, draw, faultsOf, isUnknown, run, type Outcome } from "./compare";
 
-const MOST_UNKNOWN_PERCENT = 5;
 const JOBS_A_CLUSTER = 125;
 
 function tally(words: string[]): string {
@@ -30,7 +29,7 @@ export async function soakExplain({ seed, pools, jobs }: { seed: string; pools: 
     console.log(`Ran ${outcomes.length} of ${predictions.length}.`);
   }
 
-  const unknown = outcomes.filter(({ answer }) => answer.verdict === "unknown");
+  const unknown = outcomes.filter(isUnknown);
   const [wrong, percent] = [outcomes.filter(disagreement).length, (100 * unknown.length) / outcomes.length];
   console.log(
     `The unknown ones: ${tally(unknown.map(({ causes, observed }) => `${causes[0]} (${observed.verdict})`))}`,
@@ -38,6 +37,6 @@ export async function soakExplain({ seed, pools, jobs }: { seed: string; pools: 
   console.log(
     `${outcomes.length - unknown.length - wrong} agree, ${wrong} disagree, and ${unknown.length} (${percent.toFixed(1)}%) are unknown.`,
   );
-  if (wrong > 0 || percent > MOST_UNKNOWN_PERCENT)
-    throw new Error(`None may disagree, and at most ${MOST_UNKNOWN_PERCENT}% may be unknown.`);
+  const faults = faultsOf(outcomes);
+  if (faults.length > 0) throw new Error(faults.join("\n"));
 }
