@@ -1,14 +1,12 @@
 import { dump } from "js-yaml";
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { wholeRoundOverNewNodes } from "../support/karpenter-rounds";
 import { condition } from "../support/kube";
 import { KWOK, workpool } from "../support/pools";
 import { newStack } from "../support/stack";
 import { claimsOf, isDrifted, kube, namespace, occupy, readyClaims } from "../support/workloads";
 
 const HASH = "karpenter.sh/nodepool-hash";
-/** Karpenter looks for nodes to disrupt every ten seconds. */
-const THREE_ROUNDS = 35_000;
 
 const names = (claims) => claims.map(({ metadata }) => metadata.name);
 
@@ -65,7 +63,7 @@ test("a pod gets a node; limits, teams and metadata drift nothing; a drifted nod
   const drifting = { ...harmless, nodeLabels: { "example.com/release": "2" } };
   await stack.up(drifting);
   await expect.poll(async () => (await claimsOf("frozen")).map(isDrifted)).toEqual([true]);
-  await sleep(THREE_ROUNDS);
+  await wholeRoundOverNewNodes(kube);
   expect(await claimsOf("frozen")).toMatchObject([{ metadata: { uid: claim.metadata.uid } }]);
 
   await stack.up({ ...drifting, disruption: {} });
@@ -107,7 +105,7 @@ test("a dated freeze that began today holds a drifted node, and one that ended y
   await expect.poll(async () => (await claimsOf("dated-current")).map(isDrifted)).toEqual([true]);
   await Promise.all([
     expect.poll(async () => names(await claimsOf("dated-ended"))).not.toContain(freed.metadata.name),
-    sleep(THREE_ROUNDS),
+    wholeRoundOverNewNodes(kube),
   ]);
   expect(names(await claimsOf("dated-current"))).toEqual([held.metadata.name]);
 

@@ -1,8 +1,8 @@
 /** With the cluster in view, the review of a real preview names the nodes that then drift, and those that then stay. */
 import { writeFileSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { TYPE } from "../soak/machines";
+import { wholeRound } from "../support/karpenter-rounds";
 import { condition, ref } from "../support/kube";
 import { KWOK } from "../support/pools";
 import { until } from "../support/process";
@@ -161,8 +161,7 @@ test("the named nodes are those that drift, the held ones stay, and a lifted fre
     return { gone: nodeNames.filter((node) => !heldNodeNames.includes(node)), drifted: heldNodeNames };
   });
   await expect.poll(fates, { interval: 2000 }).toEqual(foretold);
-  // Karpenter looks for a node to replace every ten seconds.
-  await sleep(25_000);
+  await wholeRound(kube);
   expect(await fates()).toEqual(foretold);
   const { nodePools } = JSON.parse((await cluster.run(["status", "--context", "test", "--json"])).stdout);
   const heldIn = (name) => nodePools.find((one) => one.name === name).drifted.filter(({ holds }) => holds.length > 0);

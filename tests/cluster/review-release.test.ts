@@ -1,10 +1,10 @@
 /** What ends the hold on a node that has drifted, and what a hold is worth on one that is deleted, on the real Karpenter. */
 import { writeFileSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { TYPE } from "../soak/machines";
 import { isIn } from "../soak/setups";
 import { job } from "../support/jobs";
+import { wholeRoundOverNewNodes } from "../support/karpenter-rounds";
 import { ref } from "../support/kube";
 import { nodePool } from "../support/objects";
 import { KWOK } from "../support/pools";
@@ -77,8 +77,7 @@ test("the jobs that the review calls evicted lose their pods, and the one that i
   for (const name of [...DUE, "shared", "alone"]) await cluster.readyClaims(name);
   await apply(DRIFTED);
   for (const name of DUE) await until(`drift in ${name}`, async () => (await cluster.claimsOf(name)).some(isDrifted));
-  // Karpenter looks for a node to replace every ten seconds.
-  await sleep(25_000);
+  await wholeRoundOverNewNodes(kube);
   expect(await survivors()).toEqual(Object.keys(JOBS).sort());
 
   const files = Object.entries({ OLD, NEW }).map(([name, items]) => {

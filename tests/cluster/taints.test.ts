@@ -1,6 +1,6 @@
 /** The warnings on taints that mark a passing state, against what Karpenter and Kubernetes do with them. */
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { wholeRound } from "../support/karpenter-rounds";
 import { condition } from "../support/kube";
 import { checked, nodePool } from "../support/objects";
 import { KWOK } from "../support/pools";
@@ -8,8 +8,6 @@ import { claimsOf, kube, occupy } from "../support/workloads";
 
 /** Keeps other tests' pods off these nodes. */
 const FENCE = { key: "example.com/batch", effect: "NoSchedule" };
-/** Karpenter takes stray taints off nodes every ten seconds. */
-const ONE_ROUND = 12_000;
 
 const KEYS = [
   ...["unregistered", "disrupted"].map((name) => `karpenter.sh/${name}`),
@@ -33,7 +31,8 @@ test("a node finishes starting unless its startup taint draws a warning", async 
   const observed = () =>
     told(async (pool) => condition((await claimsOf(pool.metadata.name))[0], "Initialized")?.reason);
   await expect.poll(observed).toEqual(expected);
-  await sleep(ONE_ROUND);
+  // Each round begins by taking stray taints off the nodes.
+  await wholeRound(kube);
   expect(await observed()).toEqual(expected);
   for (const object of made.toReversed()) await kube.remove(object);
 });

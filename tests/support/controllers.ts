@@ -54,6 +54,7 @@ export async function startKarpenter({ kube, start, installCrds }, moreFlags: st
     ...config,
   ]);
   const [metrics, health] = await freePorts(2);
+  kube.access.karpenterMetrics = `http://127.0.0.1:${metrics}/metrics`;
   const flags = [
     "--disable-leader-election",
     `--metrics-port=${metrics}`,

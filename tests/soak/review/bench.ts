@@ -5,16 +5,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startClusterWith, startKarpenter, startKueue } from "../../support/controllers";
 import { kwokInstanceTypes } from "../../support/instance-types";
 import { job } from "../../support/jobs";
+import { disruptions } from "../../support/karpenter-rounds";
 import { clusterQueue, flavorOn, kueueObject, nodePool } from "../../support/objects";
 import { KWOK } from "../../support/pools";
-import { freePorts, until } from "../../support/process";
+import { until } from "../../support/process";
 import { TYPES, correctNodes } from "../machines";
 import { apply } from "./apply";
 
 export const CANARY = "canary";
 const MOST_ROUNDS = 60;
 const MOST_MINUTES = 8;
-const METRIC = "karpenter_voluntary_disruption";
 
 function canaryObjects() {
   const pool = nodePool(CANARY, { disruption: { consolidateAfter: "Never" } });
@@ -51,16 +51,14 @@ export class Bench {
   private constructor(
     readonly kube,
     readonly stop: () => Promise<void>,
-    private readonly metricsPort: number,
   ) {}
 
   static async start(): Promise<Bench> {
-    const [port] = await freePorts(1);
     const karpenter = (cluster) => {
       const types = cluster.file("instance-types.json");
       writeFileSync(types, JSON.stringify(kwokInstanceTypes(TYPES)));
       // A node that was just chosen for a pod is spared for twice the longest batch, and for 10 seconds at least.
-      const flags = [`--instance-types-file-path=${types}`, `--metrics-port=${port}`, "--batch-max-duration=4s"];
+      const flags = [`--instance-types-file-path=${types}`, "--batch-max-duration=4s"];
       // Leases of nodes cost much, and nothing here reads them.
       const start = (name, program, args, env) =>
         cluster.start(name, program, name === "kwok" ? [...args, "--node-lease-duration-seconds=0"] : args, env);
@@ -68,7 +66,7 @@ export class Bench {
     };
     const addObjects = ({ kube }) => apply(kube, [], [...readyAtOnce(), ...canaryObjects()]);
     const { kube, stop } = await startClusterWith(karpenter, startKueue, correctNodes, addObjects);
-    return new Bench(kube, stop, port);
+    return new Bench(kube, stop);
   }
 
   copyLogsTo(target: string) {
@@ -97,30 +95,17 @@ export class Bench {
     throw new Error(`The cluster still changes after ${MOST_ROUNDS} rounds.`);
   }
 
-  /** How many rounds of disruption have reached their last method, and how often Karpenter has picked nodes. */
-  private async disruptions() {
-    const lines = (await (await fetch(`http://127.0.0.1:${this.metricsPort}/metrics`)).text()).split("\n");
-    const sum = (name: string, label = "") =>
-      lines
-        .filter((line) => line.startsWith(`${METRIC}_${name}`) && line.includes(label))
-        .reduce((total, line) => total + Number(line.split(" ").at(-1)), 0);
-    return {
-      rounds: sum("decision_evaluation_duration_seconds_count", 'consolidation_type="single"'),
-      picks: sum("decisions_total") + sum("failed_validations_total"),
-    };
-  }
-
   /**
    * Goes on until Karpenter has ended two rounds of disruption and picked no node, so that one began after the last
    * change. It picks for one trial at a time, and thinks for 15 seconds before it consolidates. No canary is sent
    * meanwhile, since a pod that needs a node makes it give up.
    */
   async outwaitKarpenter(look: () => Promise<Look>) {
-    let [since, last] = [await this.disruptions(), ""];
+    let [since, last] = [await disruptions(this.kube), ""];
     for (const deadline = Date.now() + MOST_MINUTES * 60_000; Date.now() < deadline; await sleep(3000)) {
       // It skips consolidation until something has changed.
       await this.kube.patch(canaryObjects()[0], { spec: { limits: { cpu: `${1000 + ++this.nudges}` } } });
-      const [now, { state, isBusy }] = [await this.disruptions(), await look()];
+      const [now, { state, isBusy }] = [await disruptions(this.kube), await look()];
       if (now.picks !== since.picks || state !== last || isBusy) since = now;
       else if (now.rounds >= since.rounds + 2) return;
       last = state;
