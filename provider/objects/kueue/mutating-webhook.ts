@@ -3,7 +3,7 @@
  * it reads the object into Go's types and writes it out again (kubernetes-sigs/kueue: pkg/webhooks/clusterqueue_webhook.go,
  * `Default`). Only the rewrites that keep the meaning are followed. Where Go makes up a 0 or an empty name, the error stays.
  */
-import { compact, dig, listAt, setEntry, type Fields } from "../../core/data";
+import { compact, dig, isFields, listAt, setEntry, type Fields } from "../../core/data";
 import { warningRule, type Report } from "../../core/findings";
 import type { Path } from "../../core/path";
 import { quote } from "../../core/words";
@@ -45,22 +45,27 @@ function respelt(written: unknown): string | undefined {
   return parseQuantity(text) === undefined ? undefined : text;
 }
 
-function respeltQuantities(manifest: Fields): Rewrite[] {
-  const rewrites: Rewrite[] = [];
-  const look = (parent: unknown, at: Path, field: string): void => {
-    const value = respelt(dig(parent, field));
-    if (value !== undefined) rewrites.push({ path: [...at, field], value });
-  };
+function respeltWeight(manifest: Fields): Rewrite[] {
+  const path = ["spec", "fairSharing", "weight"];
+  const value = respelt(dig(manifest, ...path));
+  return value === undefined ? [] : [{ path, value }];
+}
 
-  look(dig(manifest, "spec", "fairSharing"), ["spec", "fairSharing"], "weight");
-  for (const [i, group] of listAt(manifest, ...RESOURCE_GROUPS).entries()) {
-    for (const [j, flavor] of listAt(group, "flavors").entries()) {
-      for (const [k, quota] of listAt(flavor, "resources").entries()) {
-        const at = [...RESOURCE_GROUPS, i, "flavors", j, "resources", k];
-        for (const field of AMOUNTS) look(quota, at, field);
-      }
-    }
-  }
+/** A cluster has thousands of quotas, so a path is made only for one that is rewritten. */
+function respeltQuotas(manifest: Fields): Rewrite[] {
+  const rewrites: Rewrite[] = [];
+  listAt(manifest, ...RESOURCE_GROUPS).forEach((group, i) => {
+    listAt(group, "flavors").forEach((flavor, j) => {
+      listAt(flavor, "resources").forEach((quota, k) => {
+        if (!isFields(quota)) return;
+        for (const field of AMOUNTS) {
+          const value = respelt(quota[field]);
+          if (value === undefined) continue;
+          rewrites.push({ path: [...RESOURCE_GROUPS, i, "flavors", j, "resources", k, field], value });
+        }
+      });
+    });
+  });
   return rewrites;
 }
 
@@ -72,7 +77,8 @@ export function mutateClusterQueue(manifest: Fields, version: string, report: Re
   // With nothing to add, the webhook leaves the object as it is.
   if (listAt(manifest, "metadata", "finalizers").includes(FINALIZER)) return manifest;
 
-  const rewrites = [...respeltQuantities(manifest), ...(isOld(version) ? omittedFields(manifest) : [])];
+  const omitted = isOld(version) ? omittedFields(manifest) : [];
+  const rewrites = [...respeltWeight(manifest), ...respeltQuotas(manifest), ...omitted];
   if (rewrites.length === 0) return manifest;
 
   const mutated = compact(manifest);
