@@ -1,4 +1,5 @@
 /** The update that a pool is about to make. */
+import type { Val } from "../core/held";
 import { providerOf, type Earlier, type Provider, type StoredObject } from "./earlier";
 import type { Expected } from "./expected";
 
@@ -10,8 +11,9 @@ export interface Pending {
   expected: Expected[];
   /** The children that leave the stack. */
   leaving: StoredObject[];
-  /** The input of that name. */
+  /** The inputs of these names. */
   instanceTypes?: unknown;
+  karpenterVersion?: Val<string>;
   provider: Provider;
 }
 

@@ -21,8 +21,10 @@ function typesIn(types: unknown, read: Reading): Val<AddedType[]> {
   return derive(read(opened(types)), (plain) => (plain ?? []) as AddedType[]);
 }
 
-function versionsOf({ urn, earlier, expected, leaving, instanceTypes }: Pending, read: Reading): Versions[] {
-  const shared: Provenance = { ...AS_WRITTEN, parent: urn };
+function versionsOf(pending: Pending, read: Reading): Versions[] {
+  const { urn, earlier, expected, leaving, instanceTypes, karpenterVersion } = pending;
+  const pool = { karpenterVersion, hears: () => true, failed: false };
+  const shared: Provenance = { ...AS_WRITTEN, parent: urn, pool };
   // A state from before pools stored their types had, as far as can be told, those of today.
   const oldTypes = typesIn(earlier.instanceTypes ?? (earlier.plan ? [] : instanceTypes), read);
   const newTypes = typesIn(instanceTypes, read);

@@ -26,6 +26,12 @@ export function releaseProblem(version: string): string | false {
 
 export const karpenterRelease: Schema<string> = text(must(SYNTAX, releaseProblem));
 
+/** Undefined if no release is named, or the name is unknown. */
+export function minorOf(written: Val<string> | undefined): number | undefined {
+  const minor = FORM.exec(peek(written) ?? "")?.[1];
+  return minor === undefined ? undefined : Number(minor);
+}
+
 /** The release that objects are checked against. While it is unknown, it neither has nor lacks anything. */
 export class Release {
   private readonly minor: number;
@@ -34,7 +40,7 @@ export class Release {
     private readonly written: Val<string> | undefined,
     private readonly report: Report,
   ) {
-    this.minor = isUnknown(written) ? NaN : Number(FORM.exec(peek(written) ?? "")?.[1] ?? ASSUMED);
+    this.minor = isUnknown(written) ? NaN : (minorOf(written) ?? ASSUMED);
   }
 
   has(minor: number): boolean {

@@ -39,8 +39,9 @@ export interface Plan {
   objects: Planned[];
   outputs: Fields;
   flavors: Flavor[];
-  /** The input of that name, with its held leaves. */
+  /** These inputs leave no trace in the objects, and bear on what an edit to them does. */
   instanceTypes?: PoolInputs["instanceTypes"];
+  karpenterVersion?: PoolInputs["karpenterVersion"];
 }
 
 /** A plan whose objects are still to be checked. It has all that could be made, whatever is wrong with the inputs. */
@@ -163,7 +164,7 @@ export async function draft(written: unknown, resourceName?: string, setting: Se
     hourlyCostCeiling === undefined ? {} : { hourlyCostCeiling },
     ...parts.map((part) => part.outputs),
   ) as Fields;
-  return { findings: heard(), objects, docs, outputs, flavors, instanceTypes: inputs.instanceTypes };
+  return { findings: heard(), objects, docs, outputs, flavors, instanceTypes: inputs.instanceTypes, karpenterVersion };
 }
 
 /** A pool's objects after every rule, or none. */

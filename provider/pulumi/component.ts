@@ -76,7 +76,7 @@ export async function construct(
   // 1. Plan and check, with nothing registered yet.
   const table = new OutputTable();
   const written = (await table.hold(inputs)) as Fields;
-  const { findings, objects, outputs, flavors, instanceTypes } = await plan(written, name);
+  const { findings, objects, outputs, flavors, instanceTypes, karpenterVersion } = await plan(written, name);
   throwOnErrors(findings);
   const report = new Report();
   const settings = readSettings(report);
@@ -100,7 +100,16 @@ export async function construct(
   const matches = await Promise.all(matching.matches.map((one) => (isGuarded ? withLiveObject(pool, one) : one)));
   const edits = new Set(earlier.plan?.edits);
   const expected = matches.map((one) => expectedOf(one, ignoreChanges(one.object), edits));
-  const pending: Pending = { pool: name, urn, earlier, expected, leaving: matching.leaving, instanceTypes, provider };
+  const pending: Pending = {
+    pool: name,
+    urn,
+    earlier,
+    expected,
+    leaving: matching.leaving,
+    instanceTypes,
+    karpenterVersion,
+    provider,
+  };
   const verdict = await guard(registered, pending, settings);
   await noteAcceptance(registered, verdict);
 

@@ -134,6 +134,19 @@ test("a value that is unknown in the preview is judged in the update", async () 
   expect(written(stack)["karpenter.k8s.aws_v1-ec2nodeclass-default-pool.yaml"]).toContain("second");
 });
 
+test("a new spelling in kubelet is refused if the pool names a Karpenter that hashes its text", async () => {
+  const inputs = (clusterDNS, karpenterVersion) => ({
+    karpenterVersion,
+    nodeClass: { spec: classSpec({ kubelet: { clusterDNS } }) },
+  });
+  const stack = await newStack();
+  await stack.up(inputs(["10.0.0.1", "10.0.0.2"]));
+  await stack.declarePool(inputs(["10.0.0.2", "10.0.0.1"]));
+  expect((await stack.must("preview")).all).toContain("caution: EC2NodeClass/pool");
+  await stack.declarePool(inputs(["10.0.0.2", "10.0.0.1"], "1.15"));
+  tokenIn(await stack.run("preview"));
+});
+
 test("a changed secret counts, an unchanged one does not, and none is shown", async () => {
   const stack = await newStack();
   const declare = (script, cpu) => {

@@ -2,6 +2,7 @@
 import { canonical, compact, dig, isFields, mapValues } from "../../core/data";
 import { isHeld, type Val } from "../../core/held";
 import { say, type Words } from "../../core/saying";
+import { minorOf } from "../../machines/release";
 import { METADATA_DEFAULTS, type Ec2Spec } from "../../objects/node-class/ec2-schema";
 import { parseDuration } from "../../units/duration";
 import { parseQuantity } from "../../units/quantity";
@@ -41,7 +42,7 @@ function asText({ doc, path }: Field<unknown>): string {
   return canonical(isFields(written) ? mapValues(written, (value) => value ?? undefined) : written);
 }
 
-/** A review is not told which release the cluster runs. */
+/** Only a pool can tell a review which release the cluster runs. */
 function driftsUnder(releases: string, edit: Words): Effect {
   return {
     nodes: "unknown",
@@ -58,7 +59,12 @@ function kubeletEffects(kubelet: Edit<unknown>): Effect[] {
     (before, after, edit) => (textChanges ? driftsAll(before, after, edit) : driftsUnder("before 1.15", edit)),
   );
   const isRespelt = textChanges && effects.length === 0;
-  return isRespelt ? [driftsUnder("from 1.15 on", "The same settings in kubelet are written differently")] : effects;
+  if (!isRespelt) return effects;
+
+  const edit = "The same settings in kubelet are written differently";
+  // A pool that names an earlier release may not have been told of an upgrade.
+  const hashesText = (minorOf(kubelet.after.doc.pool?.karpenterVersion) ?? 0) >= 15;
+  return [hashesText ? driftsAll(oldText, newText, edit) : driftsUnder("from 1.15 on", edit)];
 }
 
 export const EC2_FIELDS = [...HASHED, ...SELECTORS, "amiFamily", "kubelet", "metadataOptions"].map(
