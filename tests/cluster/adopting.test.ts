@@ -103,7 +103,10 @@ test("two teams' jobs keep running, one keeps waiting, and a later edit of quota
   const steps = await runBlock(blocksOf("docs/adopting.md")[0].text, stack);
   expect(steps.code, steps.all).toBe(0);
   expect(steps.stdout).toMatch(new RegExp(`workpool: safe[^]*${SETUP.length} imported`));
-  expect(changesOf(await stack.preview())).toEqual([]);
+  // Pulumi only forgets what the guard has read.
+  expect(changesOf(await stack.preview()).sort()).toEqual(
+    ["research/general", "research/large", "services/services"].map((name) => `discard NodePool ${name} (as found)`),
+  );
   expect(await objects()).toEqual(before.objects);
   expect(await work([...running, waiting])).toEqual(before.all);
 

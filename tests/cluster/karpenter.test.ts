@@ -61,7 +61,7 @@ test("a pod gets a node; limits, teams and metadata drift nothing; a drifted nod
   expect((await claimsOf("frozen")).map(isDrifted)).toEqual([false]);
 
   const drifting = { ...harmless, nodeLabels: { "example.com/release": "2" } };
-  await stack.up(drifting);
+  await stack.upAnyway(drifting);
   await expect.poll(async () => (await claimsOf("frozen")).map(isDrifted)).toEqual([true]);
   await wholeRoundOverNewNodes(kube);
   expect(await claimsOf("frozen")).toMatchObject([{ metadata: { uid: claim.metadata.uid } }]);
@@ -101,7 +101,7 @@ test("a dated freeze that began today holds a drifted node, and one that ended y
     "dated-current": expect.stringContaining(opening),
     "dated-ended": expect.stringContaining("starting at once"),
   });
-  await stack.up();
+  await stack.upAnyway();
   await expect.poll(async () => (await claimsOf("dated-current")).map(isDrifted)).toEqual([true]);
   await Promise.all([
     expect.poll(async () => names(await claimsOf("dated-ended"))).not.toContain(freed.metadata.name),

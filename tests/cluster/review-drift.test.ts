@@ -3,7 +3,7 @@ import { EDITS } from "../support/edits";
 import { condition, ref } from "../support/kube";
 import { inputsOfSpec } from "../support/pools";
 import { until } from "../support/process";
-import { newStack, pool } from "../support/stack";
+import { HASTY, newStack, pool } from "../support/stack";
 import { claimsOf, isDrifted, kube, occupy, readyClaims } from "../support/workloads";
 
 const HASH = "karpenter.sh/nodepool-hash";
@@ -48,11 +48,13 @@ test(`for ${EDITS.length} edits, the review of a real preview agrees with the No
   expect(new Set(Object.values(await drifted()))).toEqual(new Set(["none"]));
 
   await declare("after");
-  const { changes } = await stack.review();
+  const { changes, guard } = await stack.review();
   const verdicts = Object.fromEntries(changes.map(({ name, nodes }) => [name, nodes]));
   expect(verdicts).toEqual(Object.fromEntries(EDITS.map(({ name, nodes }) => [name, nodes])));
+  const draining = EDITS.filter(({ nodes }) => nodes === "all").map(({ name }) => name);
+  expect(guard.map((refusal) => refusal.pool).sort()).toEqual(draining.sort());
 
-  await stack.up();
+  await stack.with({ WORKPOOL_ACCEPT: guard.map(({ token }) => token).join() }).must("up", ...HASTY);
   await expect.poll(drifted).toEqual(verdicts);
   // A wrong "none" would show as a mark that comes late.
   await Promise.all(EDITS.filter(({ nodes }) => nodes !== "all").map(({ name }) => judged(name)));

@@ -144,7 +144,7 @@ test("the named nodes are those that drift, the held ones stay, and a lifted fre
   writeFileSync(cluster.file("saved.json"), offline);
   expect((await review(preview, "--live", cluster.file("saved.json")))["NodePool/retiring-old"].level).toBe("danger");
 
-  await stack.up();
+  await stack.upAnyway();
   /** By pool, which of the nodes that it had are gone, and which are marked as drifted. */
   const fates = async () => {
     const claims = new Map((await kube.list("NodeClaim")).map((claim) => [claim.status.nodeName, claim]));

@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { classSpec, guardWarnings } from "../support/guard";
 import { byIdentity, planned } from "../support/pools";
-import { HASTY, WARN, changesOf, manifestsOf, newStack, pool } from "../support/stack";
+import { changesOf, manifestsOf, newStack, pool } from "../support/stack";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 
@@ -91,7 +91,7 @@ test("ignoreChanges leaves other keys, flavors and inputs to change", async () =
   const stack = await newStack();
   await stack.up(inputs("1", "1", 1));
   await stack.declare({ pool: pool(inputs("2", "2", 2), { ignoreChanges: ["flavors[0].nodeLabels.a"] }) });
-  await stack.with(WARN).must("up", ...HASTY);
+  await stack.upAnyway();
   const expected = inputs("2", "2", 2);
   expected.flavors[0].nodeLabels.a = "1";
   expect(byIdentity(manifestsOf(await resourcesOf(stack)))).toEqual(byIdentity((await planned(expected)).manifests));

@@ -108,7 +108,12 @@ export async function newStack(kube, project = "project") {
     },
     async up(inputs) {
       if (inputs) await stack.declarePool(inputs);
-      return stack.must("up", "--yes", "--skip-preview");
+      return stack.must("up", ...HASTY);
+    },
+    /** For an update that is meant to take nodes. */
+    async upAnyway(inputs) {
+      if (inputs) await stack.declarePool(inputs);
+      return stack.with(WARN).must("up", ...HASTY);
     },
     /** The whole preview, as the manual's pipelines get it. */
     async preview(inputs) {
