@@ -1,12 +1,8 @@
-/**
- * The API server notes who wrote each field, and keeps a field for as long as any such manager has it. Pulumi takes over
- * what managers called kubectl… wrote (pulumi/pulumi-kubernetes: provider/pkg/await/await.go, `fixCSAFieldManagers`).
- */
+/** What to do about the fields of an adopted object that Pulumi does not take over. */
 import { dig, listAt, nonEmpty } from "../core/data";
 import { quote, series } from "../core/words";
+import { isTakenOver } from "../objects/managed-fields";
 import type { Found } from "./found";
-
-const TAKEN_OVER = /^(kubectl|before-first-apply$)/;
 
 function inShell(word: string): string {
   return /^[\w./:@=-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
@@ -21,7 +17,7 @@ function holdsContent(entry: unknown): boolean {
 export function handover({ group, kind, name, object }: Found, context?: string): string | undefined {
   const others = listAt(object, "metadata", "managedFields").flatMap((entry, i) => {
     const manager = String(dig(entry, "manager"));
-    return holdsContent(entry) && !TAKEN_OVER.test(manager)
+    return holdsContent(entry) && !isTakenOver(manager)
       ? [{ manager, path: `/metadata/managedFields/${i}/manager` }]
       : [];
   });

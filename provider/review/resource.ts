@@ -2,6 +2,7 @@
 import { canonical, dig, isFields, listAt, type Fields } from "../core/data";
 import { isHeld } from "../core/held";
 import { TYPE } from "../core/package";
+import { parsePath, type Path } from "../core/path";
 import { Doc, type Identity } from "../objects/doc";
 import { KARPENTER } from "../objects/kind";
 import {
@@ -25,6 +26,8 @@ export interface Resource {
   /** False where the preview leaves the object out. Its `spec` is then unknown. */
   isShown: boolean;
   inPool: boolean;
+  /** Its resource option of that name. */
+  ignoreChanges?: Path[];
   /** For a Helm release, its objects. */
   installs: Installed[];
 }
@@ -45,6 +48,11 @@ export function placeOf(doc: Doc): string {
 function named(manifest: Fields, name: string | undefined): Fields {
   const metadata = manifest.metadata ?? {};
   return name !== undefined && isFields(metadata) ? { ...manifest, metadata: { ...metadata, name } } : manifest;
+}
+
+/** Whether Pulumi writes it. Unlike kubectl apply, Pulumi removes from an object the fields that were added with kubectl. */
+export function isOfPulumi(doc: Pick<Doc, "id" | "pool" | "origin">): boolean {
+  return doc.id.cluster !== undefined || doc.pool !== undefined || doc.origin([]).urn !== undefined;
 }
 
 function identityOf({ id: { group, kind, name } }: Doc, namespace: string | undefined): string {
@@ -70,6 +78,11 @@ export function resourceOfDoc(doc: Doc): Resource {
     inPool,
     installs: [],
   };
+}
+
+function pathsIn(entry: unknown): Path[] {
+  const path = typeof entry === "string" ? parsePath(entry) : undefined;
+  return path ? [path] : [];
 }
 
 /** The objects of a Helm release, from a map of "Kind.group/group/version" to names. */
@@ -110,6 +123,7 @@ export function resourceOf(
     isIdentified: known,
     isShown,
     inPool: types.includes(`${TYPE}$`),
+    ignoreChanges: listAt(state, "ignoreChanges").flatMap(pathsIn),
     installs: [manifest.resourceNames, dig(state, "outputs", "resourceNames")].flatMap(installsOf),
   };
 }

@@ -25,7 +25,9 @@ test.each(["v1beta1", "v1beta2"])(
     const preview = await stack.preview();
     const review = async () =>
       JSON.parse((await workpool(["review", "-", "--json", "--context", "test"], preview, { env: stack.env })).stdout);
-    expect(await review()).toMatchObject({ level: "safe", notes: [] });
+    const untouched = await review();
+    expect(untouched.changes.filter(({ level }) => level !== "safe")).toEqual([]);
+    expect(untouched.notes).toEqual([]);
 
     const patch = (object, op, path, value) =>
       kube.kubectl(["patch", object, "--type=json", "-p", JSON.stringify([{ op, path, value }])]);

@@ -14,6 +14,7 @@ import { Edit } from "../edit";
 import type { Effect } from "../effect";
 import { Field } from "../field";
 import { templateEffects } from "../karpenter/template";
+import { isOfPulumi } from "../resource";
 import type { Scene } from "./scene";
 
 const HASH = "karpenter.sh/nodepool-hash";
@@ -67,7 +68,7 @@ export function curedOf(name: string, { view, before, after }: Scene): LiveNode[
   });
 }
 
-/** What an update makes of a live value: it leaves alone the fields that it does not set. */
+/** What kubectl apply makes of a live value: it leaves alone the fields that it does not set. */
 function applied(live: unknown, written: unknown): unknown {
   if (!isFields(live) || !isFields(written)) return written ?? live;
   return { ...live, ...mapValues(written, (value, key) => applied(entry(live, key), value)) };
@@ -80,10 +81,8 @@ export function overwriteEffects(next: Doc<NodePool>, { view }: Scene): Effect[]
     ({ metadata }) => metadata.name === next.id.name && metadata.annotations?.[HASH],
   );
   if (!live || !isHashed || nodesOf(next.id.name, view).length === 0) return [];
-  const result = new Doc<NodePool>(
-    { ...live.manifest, spec: applied(live.manifest.spec, next.manifest.spec) },
-    next.provenance,
-  );
+  const spec = isOfPulumi(next) ? next.manifest.spec : applied(live.manifest.spec, next.manifest.spec);
+  const result = new Doc<NodePool>({ ...live.manifest, spec }, next.provenance);
   return driftsBetween(live, result).map((effect) => ({
     ...effect,
     reason: say`The live template of ${shown(next.id.name)} is not the one that this update starts from. Compared with the cluster, ${effect.reason}`,

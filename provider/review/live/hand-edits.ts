@@ -1,5 +1,5 @@
 /** Fields that someone has edited in the cluster, and that the update writes too. */
-import { dig, isFields, mapValues, type Fields } from "../../core/data";
+import { compact, dig, isFields, mapValues, type Fields } from "../../core/data";
 import { differences, type Difference } from "../../core/differences";
 import { heldIn } from "../../core/held";
 import type { Path } from "../../core/path";
@@ -13,6 +13,7 @@ import { parseDuration } from "../../units/duration";
 import { parseQuantity } from "../../units/quantity";
 import { describeDifference } from "../difference";
 import type { Effect } from "../effect";
+import { isOfPulumi } from "../resource";
 import type { Step } from "../update";
 import { liveVersionOf, type Scene } from "./scene";
 
@@ -33,7 +34,7 @@ function inKueueV1beta2(manifest: Fields): Fields {
       ? { admissionChecks: admissionChecks.map((name: unknown) => ({ name })) }
       : undefined,
   };
-  return { ...manifest, apiVersion: `${KUEUE}/v1beta2`, spec: merged(renamed, rest) };
+  return { ...manifest, apiVersion: `${KUEUE}/v1beta2`, spec: merged(compact(renamed), rest) };
 }
 
 /** Go leaves out what is empty. */
@@ -71,6 +72,14 @@ function isWrittenBy(sides: unknown[], path: Path): boolean {
   return sides.some((side) => dig(side, ...field) !== undefined);
 }
 
+/** The kinds of which we know what the server fills in, so that any other field was added by someone. */
+const WITH_KNOWN_DEFAULTS = ["NodePool", "EC2NodeClass", "ClusterQueue", "Cohort", "LocalQueue", "ResourceFlavor"];
+
+/** A listing does not say who added a field, so it is taken to be kubectl. Controllers add labels and annotations too. */
+function isRemovedWith(doc: Doc, [part]: Path): boolean {
+  return part === "spec" && WITH_KNOWN_DEFAULTS.includes(doc.id.kind) && isOfPulumi(doc);
+}
+
 /** What it does to the nodes of a NodePool is found by comparing them with the new one. */
 function mayDrift({ id }: Doc, [part]: Path): boolean {
   return part === "spec" && id.kind.endsWith("NodeClass");
@@ -85,7 +94,8 @@ export function handEditEffects({ op, before, after, adopted }: Step, scene: Sce
   const written = [manifests[0], manifests[2]].map(contentOf);
 
   return realDifferences(old, now)
-    .filter(({ path }) => isWrittenBy(written, path))
+    .filter(({ path }) => isWrittenBy(written, path) || isRemovedWith(after.doc, path))
+    .filter(({ path }) => !after.ignoreChanges?.some((ignored) => ignored.every((step, i) => step === path[i])))
     .filter(({ path, after: edited }) => realDifferences(edited, dig(next, ...path), path).length > 0)
     .map(({ path, after: edited }) => ({
       level: "caution",

@@ -221,7 +221,8 @@ test("an update that undoes an edit by hand to the live template is danger", () 
   const verdict = (labels) =>
     ofPool(([{ spec }]) => (spec.weight = 5), node("n"), { cluster: liveWith(labels) }, before);
   expect(verdict({ image: "3" })).toMatchObject({ level: "danger", nodeNames: ["n"] });
-  expect(verdict({ added: "by-hand" }).level).toBe("safe");
+  expect(verdict({ added: "by-hand" })).toMatchObject({ level: "danger", nodeNames: ["n"] });
+  expect(verdict({}).level).toBe("safe");
 });
 
 test("a waiting job that the update strands is named, and one that was stuck before is not", () => {
