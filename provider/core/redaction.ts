@@ -11,6 +11,9 @@ const HEAD = 12;
 /** However a message quotes a value, the parts between these stay as they are. */
 const MAY_BE_ESCAPED = /[^ -~]|["'\\<>&]/;
 
+/** The names of managers and a copy of the object, whose parts would hide every field's name in a message on a conflict. */
+const OF_KUBECTL = ["managedFields", "kubectl.kubernetes.io/last-applied-configuration"];
+
 type Range = [start: number, end: number];
 
 /** What also stands in a showable field, as the name of a namespace may, is no secret. */
@@ -19,6 +22,7 @@ function unshowableValues(objects: unknown[]): string[] {
   const others = new Set<string>();
   for (const { path, value } of leavesOf(objects)) {
     if (typeof value !== "string" && typeof value !== "number") continue;
+    if (path.some((step) => OF_KUBECTL.includes(`${step}`))) continue;
     (isShowable(path) ? showable : others).add(String(value));
   }
   return [...others].filter((value) => !showable.has(value));
