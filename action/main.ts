@@ -5,7 +5,7 @@ import { say, shown } from "../provider/core/saying";
 import { View } from "../provider/live/view";
 import { LEVELS, type Level } from "../provider/review/effect";
 import { markdown, prose } from "../provider/review/markdown";
-import { isRefusal, noticeText } from "../provider/review/notices";
+import { isRefusal, noticesText } from "../provider/review/notices";
 import { fails, review, type Review } from "../provider/review/review";
 import { readContext } from "../provider/sources/live/kubectl";
 import { Unusable } from "../provider/sources/unusable";
@@ -105,9 +105,9 @@ async function main(): Promise<number> {
   if (result.errors.length > 0 && subject.isStack && event.fromFork)
     annotate("notice", "The job of a fork's pull request gets no secrets, and a preview usually needs some.");
   const reached = level !== undefined && fails(result, level);
-  const refusals = result.guard.filter(isRefusal);
-  for (const notice of refusals) annotate(reached ? "error" : "warning", noticeText(notice));
-  if (reached && refusals.length === 0)
+  const isRefused = result.guard.some(isRefusal);
+  if (isRefused) annotate(reached ? "error" : "warning", noticesText(result.guard));
+  if (reached && !isRefused)
     annotate(
       "error",
       `The review's level is ${result.level}. The job summary says why; list a change in allow to accept it.`,

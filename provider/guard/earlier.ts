@@ -20,6 +20,7 @@ export interface ResourceState {
   /** It was only read. */
   external?: boolean;
   importID?: string;
+  hideDiff?: string[];
   modified?: string;
 }
 

@@ -10,7 +10,7 @@ import { Doc, type Provenance } from "../objects/doc";
 import { review, type Change, type Review } from "../review/review";
 import { updateOf, type Unseen, type Versions } from "../review/update";
 import { nameInUrn } from "../sources/pulumi-state";
-import type { StoredObject } from "./earlier";
+import type { Earlier, StoredObject } from "./earlier";
 import { hasOtherProvider, type Pending } from "./pending";
 import { hasSecret, inClear, masked, opened } from "./values";
 
@@ -19,6 +19,11 @@ type Reading = <T>(tree: T) => T;
 
 function typesIn(types: unknown, read: Reading): Val<AddedType[]> {
   return derive(read(opened(types)), (plain) => (plain ?? []) as AddedType[]);
+}
+
+/** Only a NodePool is marked. Whether its flavor has quota is for the stored queues to tell, which `--target` may have left out. */
+function wasRetired(manifest: Fields, { plan }: Earlier): boolean | undefined {
+  return manifest.kind === "NodePool" ? plan?.retired.includes(String(dig(manifest, "metadata", "name"))) : undefined;
 }
 
 function versionsOf(pending: Pending, read: Reading): Versions[] {
@@ -32,7 +37,7 @@ function versionsOf(pending: Pending, read: Reading): Versions[] {
     new Doc(read(manifest), {
       ...shared,
       instanceTypes: oldTypes,
-      retired: earlier.plan?.retired.includes(String(dig(manifest, "metadata", "name"))),
+      retired: wasRetired(manifest, earlier),
       retained: state.retainOnDelete === true,
       protected: state.protect === true,
     });

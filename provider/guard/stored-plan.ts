@@ -1,20 +1,43 @@
 /**
  * What a pool stores of its plan when an update finishes. A transform edits an object after the pool has planned it,
  * so the state may differ from a plan that has not changed. The pool therefore stores how the two differed.
+ *
+ * An object that was not written may also differ from its plan because `--target` or `--exclude` has left it out, and
+ * the engine does not tell a pool of that. To take such a pending edit for a transform's would let it pass unseen later.
  */
 import { dig, type Fields } from "../core/data";
 import { differences } from "../core/differences";
+import type { Earlier } from "./earlier";
 import { editOf, type Expected } from "./expected";
-import type { Verdict } from "./verdict";
 import { opened } from "./values";
+import type { Verdict } from "./verdict";
 
 export interface StoredPlan {
   /** Each difference between the plan and what was written for it, as `editOf` gives it. */
   edits: string[];
+  /** The differences that a token accepted, and that were left afterwards. They are edits if the child has the stamp. */
+  accepted: { key: string; stamp: string; edits: string[] }[];
   /** The names of the NodePools whose flavors are retired. */
   retired: string[];
   /** The id of the pool's Kubernetes provider. */
   provider?: string;
+}
+
+/**
+ * For the option `hideDiffs` of an object whose change is accepted, in which it names no field. A child that is left
+ * out keeps its old options, so the next run sees by this whether its step was taken.
+ */
+export function stampOf({ stored }: Expected, verdict: Verdict | undefined): string | undefined {
+  const isAccepted = verdict?.acceptance !== undefined && verdict.refused.some((child) => child === stored);
+  return isAccepted ? `accepted_${verdict.acceptance!.token}` : undefined;
+}
+
+/** The edits that are known to be a transform's. */
+export function knownEdits({ plan, objects }: Earlier): Set<string> {
+  const proved = plan?.accepted.filter(({ key, stamp }) =>
+    objects.some((child) => child.key === key && child.state.hideDiff?.includes(stamp)),
+  );
+  return new Set([...(plan?.edits ?? []), ...(proved ?? []).flatMap(({ edits }) => edits)]);
 }
 
 /** An object once its step is over. */
@@ -27,17 +50,6 @@ function isWritten({ stored, inputs }: Outcome): boolean {
   return !stored || differences(opened(dig(stored.state.outputs, "__inputs")), inputs).length > 0;
 }
 
-/**
- * An object that was not written may differ from its plan because of a transform, or because `--target` has left it
- * out, and the engine does not tell which. To take a pending edit for a transform's would let it pass unseen later.
- */
-function trustIn(outcomes: Outcome[], verdict: Verdict, earlier: StoredPlan | undefined): (one: Outcome) => boolean {
-  const isRefused = ({ stored }: Outcome): boolean => verdict.refused.some((child) => child === stored);
-  // An update that was accepted, and then wrote none of what it was accepted for, had nothing to write.
-  const wasNeedless = verdict.ruling?.is === "accepted" && !outcomes.filter(isRefused).some(isWritten);
-  return (outcome) => isWritten(outcome) || (isRefused(outcome) ? wasNeedless : earlier === undefined);
-}
-
 export interface Finished {
   outcomes: Outcome[];
   /** Absent if nothing was reviewed. */
@@ -45,20 +57,26 @@ export interface Finished {
   provider?: string;
 }
 
-/** Undefined while the pool has none, and differences are left that no one has vouched for. */
-export function planToStore(
-  { outcomes, verdict, provider }: Finished,
-  earlier: StoredPlan | undefined,
-): StoredPlan | undefined {
-  const known = new Set(earlier?.edits);
-  const isTrusted = verdict ? trustIn(outcomes, verdict, earlier) : isWritten;
-  const edits: string[] = [];
-  for (const outcome of outcomes) {
-    const found = differences(outcome.planned, outcome.inputs).map((one) => editOf(outcome.planned, one));
-    const kept = found.length === 0 || isTrusted(outcome) ? found : found.filter((edit) => known.has(edit));
-    if (!earlier && kept.length < found.length) return undefined;
-    edits.push(...kept);
-  }
+/** Undefined while the pool has none, and differences are left that could take nodes. */
+export function planToStore({ outcomes, verdict, provider }: Finished, earlier: Earlier): StoredPlan | undefined {
+  const known = knownEdits(earlier);
   const retired = outcomes.filter(({ object }) => object.retired && object.manifest.kind === "NodePool");
-  return { edits, retired: retired.map(({ object }) => object.manifest.metadata.name), provider };
+  const plan: StoredPlan = {
+    edits: [],
+    accepted: [],
+    retired: retired.map(({ object }) => object.manifest.metadata.name),
+    provider,
+  };
+  for (const outcome of outcomes) {
+    const edits = differences(outcome.planned, outcome.inputs).map((one) => editOf(outcome.planned, one));
+    if (edits.length === 0) continue;
+    const stamp = stampOf(outcome, verdict);
+    // With no earlier plan, the least harm is to trust what the guard would let pass in any case.
+    const isTrusted = !earlier.plan && verdict?.refused.every((child) => child !== outcome.stored);
+    if (isWritten(outcome) || isTrusted) plan.edits.push(...edits);
+    else if (!earlier.plan && !stamp) return undefined;
+    else plan.edits.push(...edits.filter((edit) => known.has(edit)));
+    if (stamp && !isWritten(outcome)) plan.accepted.push({ key: outcome.key, stamp, edits });
+  }
+  return plan;
 }

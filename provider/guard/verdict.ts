@@ -14,9 +14,7 @@ export interface Verdict {
   review: Review;
   /** The objects whose change needs a token. */
   refused: StoredObject[];
-  /** Whether a field that could be refused is unknown, so that only the update can judge. */
-  isOpen: boolean;
-  /** What `pulumi up` does under the mode `refuse`. Absent if it needs no token, or if that cannot be told yet. */
+  /** What `pulumi up` does under the mode `refuse`. Absent if it needs no token. */
   ruling?: Ruling;
   acceptance?: Acceptance;
 }
@@ -36,10 +34,11 @@ export function verdictOn(pending: Pending, { tokens }: Settings, now: Date): Ve
   const isOpen = pending.expected.some(
     ({ stored, manifest }) => stored && manifest !== stored.manifest && hasUnknown(nodeDifferences(stored, manifest)),
   );
-  const verdict = { review, refused, isOpen };
-  if (refused.length === 0) return verdict;
+  const verdict = { review, refused };
   // A token that is set may be the one that an earlier try of this update gave.
-  if (isOpen) return tokens.length > 0 ? verdict : { ...verdict, ruling: { is: "refused-later" } };
+  if (isOpen)
+    return { ...verdict, ruling: { is: refused.length > 0 && tokens.length === 0 ? "refused-later" : "open" } };
+  if (refused.length === 0) return verdict;
 
   const changes = refused.map((child) =>
     changeOf(child, pending.expected.find(({ stored }) => stored === child)?.manifest),

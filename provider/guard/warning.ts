@@ -35,13 +35,19 @@ function summaryOf(review: Review): string[] {
 }
 
 /** What someone who is about to accept the update has to know. */
-function caveats({ refused }: Verdict, { earlier, leaving }: Pending): string[] {
+function caveats({ refused }: Verdict, { earlier, expected, leaving }: Pending): string[] {
   const guarded = refused.filter((child) => child.state.protect && leaving.includes(child)).map(labelOf);
-  const isEdit = refused.some((child) => !leaving.includes(child));
+  const edited = expected.filter(({ stored }) => stored && refused.includes(stored));
+  const isAdopted = edited.some(({ stored }) => stored?.isLive);
   return [
     guarded.length > 0 &&
-      `Even with a token, Pulumi will not delete ${series(guarded, "and")} while it is protected. Put it back with deletionPolicy: delete, in an update of its own.`,
-    isEdit &&
+      `Even with a token, Pulumi will not delete ${series(guarded, "and")} while it is protected. Put it back with another deletionPolicy, in an update of its own: delete to remove it, or retain to move it to another pool.`,
+    isAdopted &&
+      "The inputs differ from a live object that the update adopts. workpool import writes inputs that do not.",
+    edited.some(({ isHandEdited }) => isHandEdited) &&
+      "Someone has edited it with kubectl, and any update of it undoes that. To keep such an edit, copy it into the inputs.",
+    edited.length > 0 &&
+      !isAdopted &&
       !earlier.plan &&
       "The pool has stored no plan yet, so it cannot tell your edits from those of transforms. If a transform makes this difference, nothing changes: accept it once, and the pool remembers.",
   ].filter((sentence) => sentence !== false);
@@ -53,6 +59,8 @@ function adviceOnRefusal({ mode, tokens, tokensAreOfVariable }: Settings): strin
       ? "The update is refused. If yours is a --target or --exclude that leaves these objects out, run it with WORKPOOL_GUARD=warn."
       : "WORKPOOL_GUARD=warn lets this run go on. Without it, the update is refused.",
     tokens.length > 0 && "No token that is set accepts it. If another pool needs one of those, list both with a comma.",
+    tokens.length > 0 &&
+      "If each preview gives another token, a value such as a generated name is new each time: run pulumi up --skip-preview, and take the token of that refusal.",
     tokensAreOfVariable && "While WORKPOOL_ACCEPT is set, the token has to be in that variable.",
     "If you mean to evict these jobs, run this and try again:",
   ].filter((sentence) => sentence !== false);
@@ -64,7 +72,7 @@ function lines(sentences: string[], ruling?: Ruling): string {
 
 /** A line that `workpool review` reads comes last, and only if `pulumi up` would stop or has a token. */
 function closingOf(verdict: Verdict, pending: Pending, settings: Settings): string {
-  const { ruling, isOpen, refused } = verdict;
+  const { ruling, refused } = verdict;
   const refuses = settings.mode === "refuse" || settings.stackMode === "refuse";
   if (ruling?.is === "accepted") return lastLine(ruling);
   if (!refuses) {
@@ -73,8 +81,7 @@ function closingOf(verdict: Verdict, pending: Pending, settings: Settings): stri
     return refused.length > 0 ? lines(["The guard is set to warn, so it goes ahead.", ...found, ...token]) : "";
   }
   if (ruling?.is === "refused") return lines([...caveats(verdict, pending), ...adviceOnRefusal(settings)], ruling);
-  if (ruling) return lastLine(ruling);
-  return isOpen ? lines(["A value that could replace nodes is not known yet, so pulumi up may refuse this."]) : "";
+  return ruling ? lastLine(ruling) : "";
 }
 
 /** Undefined if the update is safe. */

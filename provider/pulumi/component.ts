@@ -7,6 +7,7 @@ import { INSTANCE_TYPES } from "../core/package";
 import { expectedOf } from "../guard/expected";
 import { match, type Match, type Matching } from "../guard/matching";
 import type { Pending } from "../guard/pending";
+import { knownEdits, stampOf } from "../guard/stored-plan";
 import { plan } from "../pool/plan";
 import type { Planned } from "../pool/planned";
 import { awaitsAnyVerdict, checkVerdicts } from "../pool/queues/verdicts";
@@ -98,7 +99,7 @@ export async function construct(
   const matching = match(objects, earlier.objects);
   const isGuarded = run === "update" && settings.mode !== "off";
   const matches = await Promise.all(matching.matches.map((one) => (isGuarded ? withLiveObject(pool, one) : one)));
-  const edits = new Set(earlier.plan?.edits);
+  const edits = knownEdits(earlier);
   const expected = matches.map((one) => expectedOf(one, ignoreChanges(one.object), edits));
   const pending: Pending = {
     pool: name,
@@ -115,8 +116,10 @@ export async function construct(
 
   // 4. Register the children.
   const { customTimeouts } = options;
+  const stamps = new Map(expected.map((one) => [one.object, stampOf(one, verdict)]));
   const children = createChildren(registered, matching, table, (object) => ({
     ignoreChanges: ignoreChanges(object),
+    hideDiffs: [stamps.get(object) ?? []].flat(),
     customTimeouts,
   }));
   if (instanceTypes)

@@ -35,7 +35,9 @@ export async function withLiveObject(pool: WorkPool, match: Match): Promise<Matc
   const { manifest, adopt } = match.object;
   if (match.stored || !adopt || !/^NodePool$|NodeClass$/.test(manifest.kind)) return match;
   const name = childName(pool.name, `${match.key} (as found)`);
-  const live = new Child(manifest, name, {}, { parent: pool, id: liveId(manifest) });
+  // The live object has in clear whatever the program keeps secret, and kubectl copies that into an annotation.
+  const additionalSecretOutputs = ["metadata", "spec", "__inputs"];
+  const live = new Child(manifest, name, {}, { parent: pool, id: liveId(manifest), additionalSecretOutputs });
   const outputs = { metadata: await settled(live.metadata), spec: await settled(live.spec) };
   if (outputs.spec === undefined) return match;
   const state = {
@@ -95,5 +97,5 @@ export async function planAfter(
 ): Promise<StoredPlan | undefined> {
   const outcomes = await Promise.all(expected.map((one) => outcomeOf(one, children.get(one.object)!)));
   if (!outcomes.every((outcome) => outcome !== undefined)) return earlier.plan;
-  return planToStore({ outcomes, verdict, provider: provider.id }, earlier.plan);
+  return planToStore({ outcomes, verdict, provider: provider.id }, earlier);
 }

@@ -33,7 +33,7 @@ function released({ outputs, table, options }: Results, read: (live: Live) => un
 /** The digests of its edits may be those of secrets. */
 function stored(plan: StoredPlan | undefined): unknown {
   if (!plan) return false;
-  return { ...plan, edits: plan.edits.length > 0 ? pulumi.secret(plan.edits) : [] };
+  return plan.edits.length + plan.accepted.length > 0 ? pulumi.secret(plan) : plan;
 }
 
 /** Stores the outputs, and returns those for the program. `planAfter` waits for the children's steps. */

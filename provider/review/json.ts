@@ -29,11 +29,13 @@ export function json(review: Review): string {
   });
   const { level, errors, hourlyCost, live } = review;
   const ofCluster = live && { unread: live.unread, notes: liveNotes(review).map(plainText) };
-  const guard = review.guard.map((notice) => ({
-    pool: notice.pool,
-    token: "token" in notice ? notice.token : null,
-    accepted: notice.is === "accepted",
-  }));
+  const guard = review.guard
+    .filter(({ is }) => is !== "open")
+    .map((notice) => ({
+      pool: notice.pool,
+      token: "token" in notice ? notice.token : null,
+      accepted: notice.is === "accepted",
+    }));
   const ofPreview = !review.isOfFiles && { guard };
   return `${JSON.stringify({ level, changes, errors, ...ofPreview, hourlyCost, ...ofCluster }, null, 2)}\n`;
 }

@@ -2,7 +2,7 @@
  * What a pool's guard tells the reader of a preview. Only the pool can compare secrets and so work out a token, and
  * only diagnostics get from it into `pulumi preview --json`. So its warning ends with one of these lines.
  */
-import { say, shown, type Words } from "../core/saying";
+import { joined, say, shown, type Words } from "../core/saying";
 import type { Diagnostic } from "../sources/pulumi-failures";
 import { poolNamedBy } from "../sources/pulumi-state";
 
@@ -11,6 +11,8 @@ export type Ruling =
   | { is: "accepted"; token: string }
   /** It is refused, and a value that the token depends on is unknown. */
   | { is: "refused-later" }
+  /** A value that could be refused is unknown. */
+  | { is: "open" }
   /** It would delete an object that another pool declares. */
   | { is: "moved" };
 
@@ -25,6 +27,8 @@ export function lastLine(ruling: Ruling): string {
       return `The token ${ruling.token} accepts this update.`;
     case "refused-later":
       return "pulumi up will refuse this update. It gives the token then, when every value is known.";
+    case "open":
+      return "A value that could replace nodes is not known yet, so pulumi up may refuse this update.";
     case "moved":
       return "No token accepts this update.";
   }
@@ -36,6 +40,7 @@ function rulingIn(line: string): Ruling | undefined {
     { is: "refused", token },
     { is: "accepted", token },
     { is: "refused-later" },
+    { is: "open" },
     { is: "moved" },
   ];
   return rulings.find((ruling) => lastLine(ruling) === line);
@@ -51,21 +56,31 @@ export function noticesIn(diagnostics: Diagnostic[]): Notice[] {
 }
 
 export function isRefusal({ is }: Ruling): boolean {
-  return is !== "accepted";
+  return is !== "accepted" && is !== "open";
 }
 
-export function noticeText(notice: Notice): Words {
+function noticeText(notice: Notice): Words {
   const pool = say`the pool ${shown(notice.pool)}`;
   switch (notice.is) {
     case "refused":
-      return say`pulumi up refuses this update of ${pool}. If you mean it, run ${shown(lastLine(notice))}.`;
+      return say`pulumi up refuses this update of ${pool}.`;
     case "accepted":
       return say`The token ${shown(notice.token)} accepts this update of ${pool}.`;
     case "refused-later":
       return say`pulumi up refuses this update of ${pool}. It gives the token then, when every value is known.`;
+    case "open":
+      return say`pulumi up may refuse this update of ${pool}, since a value that could replace nodes is not known yet.`;
     case "moved":
       return say`pulumi up refuses this update, since it moves an object into or out of ${pool}. No token accepts that.`;
   }
+}
+
+/** One paragraph, which ends with one command for all pools, since each such command overwrites the last. */
+export function noticesText(notices: Notice[]): Words {
+  const token = notices.flatMap((notice) => ("token" in notice ? notice.token : [])).join(",");
+  const helps = notices.some(({ is }) => is === "refused") && notices.every(({ is }) => is !== "moved");
+  const command = shown(lastLine({ is: "refused", token }), Infinity);
+  return joined([...notices.map(noticeText), ...(helps ? [say`If you mean it, run ${command}.`] : [])], " ");
 }
 
 /** For a preview that a guard has stopped. */

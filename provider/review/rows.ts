@@ -5,7 +5,7 @@ import { plural } from "../core/words";
 import { unreadTexts } from "../live/words";
 import { costText } from "./cost";
 import { sightingLines } from "./live/words";
-import { isRefusal, noticeText, wayToWholePreview } from "./notices";
+import { isRefusal, noticesText, wayToWholePreview } from "./notices";
 import type { Change, Review } from "./review";
 
 /** One change, or several that say the same. */
@@ -94,7 +94,7 @@ export function footnotes(review: Review): Words[] {
   const { hourlyCost, skipped, errors, guard } = review;
   const refusals = guard.filter(isRefusal);
   return [
-    ...guard.map(noticeText),
+    ...(guard.length > 0 ? [noticesText(guard)] : []),
     ...(errors.length > 0 && refusals.length > 0 ? [wayToWholePreview(refusals)] : []),
     ...liveNotes(review),
     ...(hourlyCost ? [`The cost ceiling of the NodePools ${costText(hourlyCost)}`] : []),

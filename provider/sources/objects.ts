@@ -53,7 +53,9 @@ function gapsIn(document: Document): Finding[] {
   const sames = listAt(document.value, "steps").filter((step) => dig(step, "op") === "same");
   const gap = (message: string): Finding[] => [findingAt(document, NOT_READ, [], message)];
   if (failuresOf(document.value).length > 0)
-    return gap("The preview failed, so it may lack objects. Correct its errors, and run it again.");
+    return gap(
+      "The preview failed, so it may lack objects. Correct its errors, and run it again. If a pool's guard refused it, run it with WORKPOOL_GUARD=warn.",
+    );
   if (Number(dig(document.value, "changeSummary", "same")) > sames.length)
     return gap("The preview leaves out the objects that do not change. Run it with --show-sames.");
   return [];

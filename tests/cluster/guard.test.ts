@@ -1,6 +1,6 @@
 /** The guard on the real engine, Kueue and Karpenter. */
 import { expect, test } from "vitest";
-import { guardWarnings, tokenIn } from "../support/guard";
+import { classSpec, guardWarnings, tokenIn } from "../support/guard";
 import { ref } from "../support/kube";
 import { KWOK, rendered } from "../support/pools";
 import { HASTY, changesOf, newStack } from "../support/stack";
@@ -108,6 +108,35 @@ test("an update that adopts a NodePool is reviewed, and so is one that would und
   const undoing = await stack.run("up", ...HASTY, "--refresh");
   tokenIn(undoing);
   expect(undoing.all).toContain('"hotfix" to "1"');
-  expect((await stack.up(inputs({ [IMAGE]: "hotfix" }))).all).not.toContain("workpool: ");
+  expect(undoing.all).toMatch(/copy\s+it\s+into\s+the\s+inputs/);
+  const kept = inputs({ [IMAGE]: "hotfix" });
+  expect((await stack.up(kept)).all).not.toContain("workpool: ");
+
+  // A field that was only added shows in no diff, and goes with any update of the NodePool.
+  const never = { spec: { template: { spec: { expireAfter: "Never" } } } };
+  await kube.kubectl(["patch", "nodepool", "guarded-found", "--type=merge", "-p", JSON.stringify(never)]);
+  expect((await stack.must("up", ...HASTY, "--refresh")).all).not.toContain("workpool: ");
+  await stack.declarePool({ ...kept, limits: { cpu: "16" } });
+  await stack.with({ WORKPOOL_ACCEPT: tokenIn(await stack.run("preview")) }).must("up", ...HASTY);
+  expect((await kube.live(nodePool)).spec.template.spec.expireAfter).toBe("720h");
+  await stack.destroy();
+});
+
+test("the read of an adopted class leaves no secret in the state", async () => {
+  const inputs = (userData, adopt) => ({
+    name: "guarded-secret",
+    nodeClass: { spec: classSpec({ userData }) },
+    queue: { enabled: false },
+    deletionPolicy: "delete",
+    adopt,
+  });
+  const script = "#!/bin/sh\necho hunter2";
+  const nodeClass = (await rendered(inputs(script))).find(({ kind }) => kind === "EC2NodeClass");
+  await kube.kubectl(["apply", "-f", "-"], JSON.stringify(nodeClass));
+  const stack = await newStack(kube);
+  const { all } = await stack.up(inputs({ "fn::secret": script }, ["EC2NodeClass/guarded-secret"]));
+  expect(all).not.toMatch(/workpool: |hunter2/);
+  const read = (await stack.state()).deployment.resources.find(({ urn }) => urn.endsWith("(as found)"));
+  expect(JSON.stringify(read)).not.toContain("hunter2");
   await stack.destroy();
 });

@@ -30,6 +30,8 @@ test("what an input asks for is only a warning, and so are the manual's steps to
   tokenIn(sudden);
   expect(sudden.all).toMatch(/Even\s+with\s+a\s+token/);
   await stack.up({ flavors: [fixed(2), { ...old, deletionPolicy: "delete" }] });
+  await stack.declarePool({ flavors: [fixed(2), { ...old, deletionPolicy: "delete", retired: true }] });
+  await stack.must("up", ...HASTY, "--target", "**ResourceFlavor**");
   await stack.declarePool({ flavors: [fixed(2)] });
   tokenIn(await stack.run("up", ...HASTY));
 
@@ -50,7 +52,7 @@ test("what an input asks for is only a warning, and so are the manual's steps to
 test("a retired flavor of a pool with no queues is removed with no token", async () => {
   const inputs = (...flavors) => ({ queue: { enabled: false }, deletionPolicy: "delete", flavors });
   const stack = await newStack();
-  await stack.up(inputs({ name: "new" }, { name: "old", retired: true }));
+  expect((await stack.up(inputs({ name: "new" }, { name: "old", retired: true }))).all).not.toContain("queue-disabled");
   await stack.up(inputs({ name: "new" }));
   expect(Object.keys(written(stack))).toEqual([expect.stringContaining("pool-new")]);
 });

@@ -92,6 +92,14 @@ test("an edit that a run left out is still refused afterwards", async () => {
   await stack.with({ WORKPOOL_GUARD: "off" }).must("up", ...HASTY, "--exclude", "**NodePool**");
   expect(tokenIn(await stack.run("up", ...HASTY))).toBe(token);
 
+  for (const flags of [
+    ["--target", "**ClusterQueue**"],
+    ["--exclude", "**NodePool**"],
+  ]) {
+    await stack.with(accepting(token)).must("up", ...HASTY, ...flags);
+    expect(tokenIn(await stack.run("preview"))).toBe(token);
+  }
+
   await stack.with(accepting(token)).must("up", ...HASTY, "--target", "**NodePool::pool/pool-x");
   expect((await stack.run("up", ...HASTY)).all).toContain("its change to NodePool/pool-y would");
 });
@@ -127,6 +135,7 @@ test("a value that is unknown in the preview is judged in the update", async () 
   const preview = await stack.must("preview");
   expect(preview.all).toContain("pulumi up may refuse");
   expect(preview.all).not.toContain("workpool:accept");
+  expect((await workpool(["review", "-"], await stack.preview())).stdout).toContain("pulumi up may refuse");
 
   const token = tokenIn(await stack.run("up", "--yes"));
   expect(written(stack)["karpenter.k8s.aws_v1-ec2nodeclass-default-pool.yaml"]).toContain("first");

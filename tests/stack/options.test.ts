@@ -30,6 +30,19 @@ const IGNORED = {
     { nodeClass: { spec: classSpec({ tags: { a: "1" } }) } },
     { nodeClass: { spec: classSpec({ tags: { a: "2" } }) } },
   ],
+  indexed: [
+    ["nodeClass.spec.amiSelectorTerms[0].alias", "nodeClass.spec.subnetSelectorTerms[*]", 'nodeClass.spec.tags["*"]'],
+    { nodeClass: { spec: classSpec({ tags: { a: "1", b: "1" } }) } },
+    {
+      nodeClass: {
+        spec: classSpec({
+          amiSelectorTerms: [{ alias: "al2023@v20260202" }],
+          subnetSelectorTerms: [{ id: "subnet-0b" }],
+          tags: { a: "2", c: "1" },
+        }),
+      },
+    },
+  ],
   rest: [
     [
       "nodeClass",

@@ -246,7 +246,7 @@ const flavor = object(
     retired: defaulted(
       flag,
       false,
-      "Sets the flavor's quota to 0 everywhere and keeps its NodePool: the step before removing it.",
+      "Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise.",
       "Changing it to true lets running jobs finish and admits no more.",
     ),
   },

@@ -34,7 +34,6 @@ function warnUnused({ flavors, report }: Pool, queue: QueueInputs, teams: TeamIn
       "quotaFrom",
       "nodeOverhead",
       "selectOn",
-      "retired",
       "existingNodes",
       "external",
       "resourceGroup",

@@ -14,10 +14,11 @@ import { requirementEffects } from "./narrowing";
 import { pace } from "./pace";
 import { templateEffects } from "./template";
 
-/** Whether it is behind flavors, and none of them has any quota. */
+/** Whether it is behind flavors, and none of them has any quota. With no flavor, only its pool can tell. */
 function isRetired(pool: Doc<NodePool>, { before, complete }: Stack): boolean {
   const flavors = [...before.index(linkedFlavors).values()].filter(({ nodePools }) => nodePools.includes(pool));
-  return complete && flavors.length > 0 && flavors.every(({ idle }) => idle);
+  if (flavors.length === 0) return pool.provenance.retired === true;
+  return complete && flavors.every(({ idle }) => idle);
 }
 
 function deletionEffect(pool: Doc<NodePool>, stack: Stack): Effect {
@@ -32,12 +33,12 @@ function deletionEffect(pool: Doc<NodePool>, stack: Stack): Effect {
     nodes: "all",
     jobs: "evicted",
     takes: "removal",
-    asked: (pool.provenance.retired ?? retired) && !pool.provenance.protected,
+    asked: retired && pool.provenance.retired !== false && !pool.provenance.protected,
     reason: retired
       ? "Its flavor is retired, so it gets no new jobs. Any node that it still has is drained at once, with no budget."
       : "Deleting a NodePool drains every node at once, with no budget and no replacement started first.",
     saferWay: retired
-      ? "Wait until kubectl get nodeclaims lists none of this NodePool. A review with --context then calls this safe; without one, allow this change."
+      ? "Wait until kubectl get nodeclaims lists none of this NodePool. A review with --context then calls this safe; one without needs --allow."
       : "Give it no more jobs, wait for those that run to end, and then remove it. In a WorkPool, retire the flavor for that; to rename one, keep its nodePoolName.",
   };
 }

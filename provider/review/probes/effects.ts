@@ -11,7 +11,7 @@ import { blamed, suspectsIn } from "./blame";
 import { trialsOf, type Setback } from "./trials";
 
 const MOST_TOLD = 3;
-const MOVE_FIRST = "Let those jobs finish or move them to another flavor first, and then allow this change.";
+const MOVE_FIRST = "Let those jobs finish or move them to another flavor first, and then make this change.";
 
 function whyOf({ cause, before, after, probe }: Setback): Words {
   if (cause.type !== "no-flavor") return told(tell(cause)[0]);

@@ -172,7 +172,7 @@ namespace Pulumi.Workpool.Inputs
         public string? ResourceGroup { get; set; }
 
         /// <summary>
-        /// Sets the flavor's quota to 0 everywhere and keeps its NodePool: the step before removing it. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+        /// Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
         /// </summary>
         [Input("retired")]
         public bool? Retired { get; set; }

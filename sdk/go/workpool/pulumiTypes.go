@@ -1607,7 +1607,7 @@ type Flavor struct {
 	ResourceFlavorName *string `pulumi:"resourceFlavorName"`
 	// Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors' `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
 	ResourceGroup *string `pulumi:"resourceGroup"`
-	// Sets the flavor's quota to 0 everywhere and keeps its NodePool: the step before removing it. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+	// Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
 	Retired *bool `pulumi:"retired"`
 	// Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
 	SelectOn []string `pulumi:"selectOn"`
@@ -1691,7 +1691,7 @@ type FlavorArgs struct {
 	ResourceFlavorName *string `pulumi:"resourceFlavorName"`
 	// Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors' `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
 	ResourceGroup *string `pulumi:"resourceGroup"`
-	// Sets the flavor's quota to 0 everywhere and keeps its NodePool: the step before removing it. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+	// Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
 	Retired *bool `pulumi:"retired"`
 	// Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
 	SelectOn pulumi.StringArrayInput `pulumi:"selectOn"`
@@ -1867,7 +1867,7 @@ func (o FlavorOutput) ResourceGroup() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Flavor) *string { return v.ResourceGroup }).(pulumi.StringPtrOutput)
 }
 
-// Sets the flavor's quota to 0 everywhere and keeps its NodePool: the step before removing it. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+// Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
 func (o FlavorOutput) Retired() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v Flavor) *bool { return v.Retired }).(pulumi.BoolPtrOutput)
 }

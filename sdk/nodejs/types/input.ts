@@ -288,7 +288,7 @@ export interface FlavorArgs {
      */
     resourceGroup?: string;
     /**
-     * Sets the flavor's quota to 0 everywhere and keeps its NodePool: the step before removing it. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+     * Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
      */
     retired?: boolean;
     /**

@@ -855,7 +855,7 @@ class FlavorArgsDict(TypedDict):
     """
     retired: NotRequired[_builtins.bool]
     """
-    Sets the flavor's quota to 0 everywhere and keeps its NodePool: the step before removing it. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+    Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
     """
     select_on: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]]
     """
@@ -936,7 +936,7 @@ class FlavorArgs:
         :param pulumi.Input[Sequence['RequirementArgs']] requirements: Which nodes Karpenter may launch. Default: the pool's, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
         :param _builtins.str resource_flavor_name: The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
         :param _builtins.str resource_group: Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors' `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
-        :param _builtins.bool retired: Sets the flavor's quota to 0 everywhere and keeps its NodePool: the step before removing it. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+        :param _builtins.bool retired: Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
         :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] select_on: Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
         :param pulumi.Input[Sequence['TaintArgs']] startup_taints: Taints that a new node has until some DaemonSet removes them. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
         :param pulumi.Input[Sequence['TaintArgs']] taints: Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
@@ -1221,7 +1221,7 @@ class FlavorArgs:
     @pulumi.getter
     def retired(self) -> Optional[_builtins.bool]:
         """
-        Sets the flavor's quota to 0 everywhere and keeps its NodePool: the step before removing it. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+        Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
         """
         return pulumi.get(self, "retired")
 

@@ -12,7 +12,7 @@ const labels = (map) => ({ metadata: { labels: map } });
 /** `planned` was written as `written`. The state is now `stored`, and the plan `next`. */
 function expectedTemplate({ planned, written, stored = written, next = planned, ignored = [] }) {
   const edits = differences(nodePool(planned), nodePool(written)).map((one) => editOf(nodePool(planned), one));
-  const match = { object: { manifest: nodePool(next) }, stored: { manifest: nodePool(stored) } };
+  const match = { object: { manifest: nodePool(next) }, stored: { manifest: nodePool(stored), state: {} } };
   return expectedOf(match, ignored, new Set(edits)).manifest.spec.template;
 }
 

@@ -112,7 +112,6 @@ export const warnings = [
   ...[
     ["teams", { teams: [A] }],
     ["quota", { quota: { cpu: 8 } }],
-    ["flavors[0].retired", { flavors: [{ ...A, retired: true }] }],
   ].map(([path, inputs]) => ({
     rule: "queue-disabled",
     inputs: { ...NO_QUEUE, ...inputs },

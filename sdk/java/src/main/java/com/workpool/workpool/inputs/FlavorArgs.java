@@ -302,14 +302,14 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Sets the flavor&#39;s quota to 0 everywhere and keeps its NodePool: the step before removing it. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+     * Sets the flavor&#39;s quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
      * 
      */
     @Import(name="retired")
     private @Nullable Boolean retired;
 
     /**
-     * @return Sets the flavor&#39;s quota to 0 everywhere and keeps its NodePool: the step before removing it. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+     * @return Sets the flavor&#39;s quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
      * 
      */
     public Optional<Boolean> retired() {
@@ -779,7 +779,7 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param retired Sets the flavor&#39;s quota to 0 everywhere and keeps its NodePool: the step before removing it. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+         * @param retired Sets the flavor&#39;s quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
          * 
          * @return builder
          * 
