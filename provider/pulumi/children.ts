@@ -38,6 +38,14 @@ export function liveId({ metadata }: Manifest): string {
   return [peek(metadata.namespace), metadata.name].filter(Boolean).join("/");
 }
 
+/** The URN of the object's earlier child, if that is not the one that it has now. */
+export function knownAliases(poolUrn: string, name: string, { object, stored }: Match): string[] {
+  const [stack, project, poolType] = poolUrn.split("::");
+  const type = typeToken(object.manifest.apiVersion, object.manifest.kind);
+  const urn = [stack, project, `${poolType}$${type}`, name].join("::");
+  return stored && stored.state.urn !== urn ? [stored.state.urn] : [];
+}
+
 /** For a pool that cannot see its state: every name and type that the object has under other inputs. */
 export function likelyAliases(pool: string, { object, key }: Match): pulumi.Alias[] {
   const { apiVersion, kind } = object.manifest;

@@ -13,7 +13,7 @@ import type { Planned } from "../pool/planned";
 import { awaitsAnyVerdict, checkVerdicts } from "../pool/queues/verdicts";
 import { isIgnored } from "../pool/silence";
 import { UNGUARDED } from "../pool/stack-rules";
-import { Child, childName, ignoredIn, likelyAliases, optionsOf } from "./children";
+import { Child, childName, ignoredIn, knownAliases, likelyAliases, optionsOf } from "./children";
 import { throwOnErrors } from "./errors";
 import { guard, noteAcceptance, planAfter, readSettings, withLiveObject } from "./guard";
 import { ignoredFields } from "./ignore-changes";
@@ -45,17 +45,17 @@ function warnOfInactiveQueues(pool: WorkPool, children: Map<Planned, Child>, sil
 }
 
 function createChildren(
-  { pool, run }: Registered,
+  { pool, urn, run }: Registered,
   { matches, doubles }: Matching,
   table: OutputTable,
   optionsFor: (object: Planned) => pulumi.CustomResourceOptions,
 ): Map<Planned, Child> {
   const create = (one: Match, options: pulumi.CustomResourceOptions): Child => {
     const { manifest } = one.object;
-    const stored = one.stored ? [one.stored.state.urn] : [];
-    const aliases = run === "update" ? stored : likelyAliases(pool.name, one);
+    const name = childName(pool.name, one.key);
+    const aliases = run === "update" ? knownAliases(urn, name, one) : likelyAliases(pool.name, one);
     const args = table.release(manifest) as Fields;
-    return new Child(manifest, childName(pool.name, one.key), args, { ...options, aliases, parent: pool });
+    return new Child(manifest, name, args, { ...options, aliases, parent: pool });
   };
   const children = new Map<Planned, Child>();
   for (const one of matches) {

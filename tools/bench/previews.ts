@@ -80,10 +80,10 @@ export async function guard(): Promise<void> {
   for (const teams of [10, 1000]) {
     const run = await stackOf(`guarded-${teams}`, TYPE, poolOf(teams));
     run(["up", "--yes", "--skip-preview"]);
-    const unchanged = ["preview", "--expect-no-changes"];
+    const unchanged = ["preview", "--stack=bench", "--expect-no-changes"];
     await compare(
       `the guard, ${teams} teams and no change`,
-      teams < 1000 ? 15 : 7,
+      teams < 1000 ? 15 : 11,
       { ms: 1.05 },
       () => run(unchanged),
       () => run(unchanged, unguarded),
