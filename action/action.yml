@@ -23,7 +23,7 @@ inputs:
     description: The level at which the step fails. One of caution, danger or never. A failed preview always fails it, and so does a stale comment over a change that is not safe.
     default: danger
   allow:
-    description: Changes to accept whatever their level, as Kind/name, with spaces, commas or line breaks between them.
+    description: Changes to accept whatever their level, as Kind/name, with spaces, commas or line breaks between them. It does not pass what pulumi up will refuse.
     default: ""
   token:
     description: A token that may write pull request comments. Leave it empty to post none.

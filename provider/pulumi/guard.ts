@@ -1,5 +1,6 @@
 /** Runs the guard: gets from the engine what it needs, and logs or throws what it decides. */
 import * as pulumi from "@pulumi/pulumi";
+import type { Fields } from "../core/data";
 import { Report } from "../core/findings";
 import { ACCEPTANCE } from "../core/package";
 import { storedObject } from "../guard/earlier";
@@ -10,7 +11,6 @@ import { settingsOf, type Settings } from "../guard/settings";
 import { planToStore, type Outcome, type StoredPlan } from "../guard/stored-plan";
 import { opened } from "../guard/values";
 import type { Verdict } from "../guard/verdict";
-import type { Fields } from "../core/data";
 import type { Planned } from "../pool/planned";
 import { MOVED } from "../pool/stack-rules";
 import { lastLine } from "../review/notices";
