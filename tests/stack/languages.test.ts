@@ -151,8 +151,10 @@ test.each(Object.keys(RUNNERS))(
       ...(language === "python" && { candidates: expect.objectContaining({ items: [] }) }),
     });
 
-    // The secret is in the node template.
-    await stack.must("config", "set", "--secret", "alertHook", `${HOOK}-and-more`);
+    // As if the program had had a node label before.
+    const nodePool = children.find(({ type }) => type.endsWith(":NodePool"));
+    nodePool.inputs.spec.template.metadata = { labels: { "example.com/image": "1" } };
+    await mustExec("pulumi", ["stack", "import"], { cwd: stack.cwd, env: stack.env, input: JSON.stringify(state) });
     const refused = await runAgain();
     tokenIn(refused);
     expect(refused.all).not.toContain("hunter2");
