@@ -18,6 +18,10 @@ export function parsePath(text: string): Path | undefined {
   return steps.map(([, name, index, quoted]) => name ?? quoted ?? Number(index));
 }
 
+export function startsWith(path: Path, prefix: Path): boolean {
+  return prefix.every((step, i) => step === path[i]);
+}
+
 const origins = new WeakMap<object, Path>();
 
 export function locate<T extends object>(parsed: T, path: Path): T {

@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { dig, isFields } from "../core/data";
 import { NOT_READ } from "../core/file-rules";
-import type { Path } from "../core/path";
+import { startsWith } from "../core/path";
 import { MAX_YAML_MIB, checkDocumentCount } from "./bounds";
 import { MEBIBYTE, listFiles, readSource, tooLarge, type Source } from "./files";
 import { isSurelyPool, looksLikePool, mayBeOurs, mayBePool, patchFiles } from "./folders";
@@ -77,10 +77,6 @@ async function documentOf(value: unknown, place: Located, warnings: FileFinding[
   }
   if (!isPool && isProgram(value)) return { ...place, type: "program", ...readProgram(value, place, warnings) };
   return { ...place, type: "pool", value: withoutSchemaKey(value) };
-}
-
-function startsWith(path: Path, prefix: Path): boolean {
-  return prefix.every((step, i) => step === path[i]);
 }
 
 function findingOf({ rule, ...remark }: Remark, file: string): FileFinding {

@@ -2,7 +2,7 @@
 import { compact, dig, isFields, mapValues, type Fields } from "../../core/data";
 import { differences, type Difference } from "../../core/differences";
 import { heldIn } from "../../core/held";
-import type { Path } from "../../core/path";
+import { startsWith, type Path } from "../../core/path";
 import { say } from "../../core/saying";
 import type { Doc } from "../../objects/doc";
 import { KUEUE } from "../../objects/kind";
@@ -95,7 +95,7 @@ export function handEditEffects({ op, before, after, adopted }: Step, scene: Sce
 
   return realDifferences(old, now)
     .filter(({ path }) => isWrittenBy(written, path) || isRemovedWith(after.doc, path))
-    .filter(({ path }) => !after.ignoreChanges?.some((ignored) => ignored.every((step, i) => step === path[i])))
+    .filter(({ path }) => !after.ignoreChanges?.some((ignored) => startsWith(path, ignored)))
     .filter(({ path, after: edited }) => realDifferences(edited, dig(next, ...path), path).length > 0)
     .map(({ path, after: edited }) => ({
       level: "caution",
