@@ -3,11 +3,11 @@ import { canonical, dig, isFields, listAt, mapValues, unique } from "../../core/
 import type { Path } from "../../core/path";
 import { WAIT_FOR } from "../../pool/live";
 import { itemName, merged } from "../../pool/patches/fields";
+import { isOldWord } from "../../pool/queues/policies";
 import { withServerDefaults } from "../../pool/server-defaults";
 import { amount } from "../../units/quantity";
 import { PATCH_FORCE } from "../fields";
 import type { Written } from "./given";
-import { isOldWord } from "./versions";
 
 export interface Difference {
   /** As a patch writes it. */

@@ -1,10 +1,10 @@
 /** What differs between API versions. */
-import { mapValues, type Fields } from "../../core/data";
+import type { Fields } from "../../core/data";
 import { AWS } from "../../machines/clouds";
 import type { ClusterQueue } from "../../objects/kueue/cluster-queue";
 import { KARPENTER, KUEUE, groupOf } from "../../objects/kind";
 import { plan } from "../../pool/plan";
-import { OLD_WORDS } from "../../pool/queues/policies";
+import { inNewWords } from "../../pool/queues/policies";
 import { identity, type Found, type Notes } from "../found";
 import { importObjects } from "../pools";
 import type { Given, Written } from "./given";
@@ -15,16 +15,8 @@ export function isOldQueue({ apiVersion }: Written): boolean {
   return apiVersion === `${KUEUE}/v1beta1`;
 }
 
-export function isOldWord(word: unknown): boolean {
-  return Object.values<unknown>(OLD_WORDS).includes(word);
-}
-
-/** In the words of v1beta2, which are those of the inputs too. */
 export function fungibilityOf({ spec }: Queue): Fields | undefined {
-  return (
-    spec?.flavorFungibility &&
-    mapValues<unknown, unknown>(spec.flavorFungibility, (word) => (isOldWord(word) ? "MayStopSearch" : word))
-  );
+  return spec?.flavorFungibility && inNewWords(spec.flavorFungibility);
 }
 
 /** Karpenter's v1beta1 objects become the v1 objects that a plain import makes of them. */

@@ -12,6 +12,15 @@ import type { QueueInputs } from "./inputs";
 /** What v1beta1 called `MayStopSearch`, by field. */
 export const OLD_WORDS = { whenCanBorrow: "Borrow", whenCanPreempt: "Preempt" };
 
+export function isOldWord(word: unknown): boolean {
+  return Object.values<unknown>(OLD_WORDS).includes(word);
+}
+
+/** A ClusterQueue's `flavorFungibility` in the words of v1beta2, which are those of the inputs too. */
+export function inNewWords(fungibility: Fields): Fields {
+  return mapValues(fungibility, (word) => (isOldWord(word) ? "MayStopSearch" : word));
+}
+
 /** Rewrites those words, before the input is checked. */
 export function convertOldPolicies(inputs: unknown, report: Report): unknown {
   const written = dig(inputs, "queue", "flavorFungibility");

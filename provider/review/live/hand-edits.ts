@@ -7,7 +7,7 @@ import { say } from "../../core/saying";
 import type { Doc } from "../../objects/doc";
 import { KUEUE } from "../../objects/kind";
 import { merged } from "../../pool/patches/fields";
-import { OLD_WORDS } from "../../pool/queues/policies";
+import { inNewWords } from "../../pool/queues/policies";
 import { withServerDefaults } from "../../pool/server-defaults";
 import { parseDuration } from "../../units/duration";
 import { parseQuantity } from "../../units/quantity";
@@ -24,12 +24,10 @@ function inKueueV1beta2(manifest: Fields): Fields {
   const { apiVersion, spec } = manifest;
   if (apiVersion !== `${KUEUE}/v1beta1` || !isFields(spec)) return manifest;
   const { cohort, parent, admissionChecks, flavorFungibility, ...rest } = spec;
-  const newWord = (word: unknown): unknown =>
-    Object.values<unknown>(OLD_WORDS).includes(word) ? "MayStopSearch" : word;
   const renamed = {
     cohortName: cohort,
     parentName: parent,
-    flavorFungibility: isFields(flavorFungibility) ? mapValues(flavorFungibility, newWord) : flavorFungibility,
+    flavorFungibility: isFields(flavorFungibility) ? inNewWords(flavorFungibility) : flavorFungibility,
     admissionChecksStrategy: Array.isArray(admissionChecks)
       ? { admissionChecks: admissionChecks.map((name: unknown) => ({ name })) }
       : undefined,
