@@ -44,6 +44,11 @@ export interface Kind<T extends AnyObject = AnyObject> {
   controllerOwned?: string[];
 }
 
+/** The fields at whose edit a pool has Pulumi delete the object and create it again. */
+export function replacingFields({ immutable = [], replaceable, readOnce = [] }: Kind): string[] {
+  return [...(replaceable ? immutable : []), ...readOnce];
+}
+
 /** A kind with no rules. Only its metadata is checked, and only where a pool makes it. */
 export function unjudged(group: string, name: string, facts: Partial<Kind> = {}): Kind {
   return { group, name, namespaced: true, versions: [], schema: () => anyObject, onlyInPools: true, ...facts };

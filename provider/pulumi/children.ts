@@ -4,7 +4,7 @@ import * as pulumi from "@pulumi/pulumi";
 import type { Fields } from "../core/data";
 import { peek } from "../core/held";
 import type { Match } from "../guard/matching";
-import { groupOf } from "../objects/kind";
+import { groupOf, replacingFields } from "../objects/kind";
 import { kindOf } from "../objects/kinds";
 import type { Manifest } from "../objects/manifest";
 import type { Planned } from "../pool/planned";
@@ -63,8 +63,7 @@ export function ignoredIn(object: Planned, ignored: string[] = []): string[] {
 
 /** The options that follow from the object. */
 export function optionsOf(object: Planned): pulumi.CustomResourceOptions {
-  const { immutable = [], replaceable, readOnce = [] } = kindOf(object.manifest);
-  const replaceOnChanges = [...(replaceable ? immutable : []), ...readOnce];
+  const replaceOnChanges = replacingFields(kindOf(object.manifest));
   return {
     // Names are fixed, so a replacement cannot exist beside the object that it replaces.
     ...(replaceOnChanges.length > 0 && { replaceOnChanges, deleteBeforeReplace: true }),

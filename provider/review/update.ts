@@ -3,6 +3,7 @@ import { canonical, dig, unique } from "../core/data";
 import { heldIn } from "../core/held";
 import type { Words } from "../core/saying";
 import type { Doc } from "../objects/doc";
+import { replacingFields } from "../objects/kind";
 import type { Notice } from "./notices";
 import { resourceOfDoc, type Resource } from "./resource";
 
@@ -57,13 +58,13 @@ const ARGO_OPTIONS = "argocd.argoproj.io/sync-options";
 
 /** Pulumi replaces some of a pool's objects, where kubectl would fail to edit them. Argo CD and Flux do when told to. */
 function isReplaced({ doc: before }: Resource, { doc: after, inPool }: Resource): boolean {
-  const { replaceable, immutable = [], readOnce = [] } = after.kind;
+  const { immutable = [] } = after.kind;
   const differs = (field: string): boolean =>
     unique([before, after].map(({ manifest }) => canonical(dig(manifest, ...field.split("."))))).length > 1;
   if (annotationOf(after, ARGO_OPTIONS).includes("Force=true")) return ["metadata", "spec"].some(differs);
   if (annotationOf(after, "kustomize.toolkit.fluxcd.io/force").toLowerCase() === "enabled")
     return immutable.some(differs);
-  return inPool && [...(replaceable ? immutable : []), ...readOnce].some(differs);
+  return inPool && replacingFields(after.kind).some(differs);
 }
 
 function isRetained(doc: Doc): boolean {
