@@ -3,10 +3,10 @@ import { canonical, dig, type Fields } from "../core/data";
 import { differences } from "../core/differences";
 import { AS_WRITTEN } from "../core/findings";
 import { derive, peek, type Val } from "../core/held";
-import { formatPath } from "../core/path";
 import { plainText, say, shownFew, type Words } from "../core/saying";
 import type { AddedType } from "../machines/machine";
 import { Doc, type Provenance } from "../objects/doc";
+import { fieldName } from "../review/difference";
 import { review, type Change, type Review } from "../review/review";
 import { updateOf, type Unseen, type Versions } from "../review/update";
 import { nameInUrn } from "../sources/pulumi-state";
@@ -66,7 +66,7 @@ function changedSecrets({ kind, name }: Change, { expected }: Pending): string[]
   return expected
     .flatMap(({ stored, manifest }) => (stored && isSubject(manifest) ? differences(stored.manifest, manifest) : []))
     .filter(hasSecret)
-    .map(({ path }) => formatPath(path.filter((step) => step !== "spec")));
+    .map(({ path }) => fieldName(path));
 }
 
 function secretReason(change: Change, pending: Pending): Words {

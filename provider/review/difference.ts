@@ -1,15 +1,10 @@
 /** How a field differs, in words. Its values are shown only where they are known to hold no secret. */
 import { canonical, dig, isFields, unique } from "../core/data";
+import type { Difference } from "../core/differences";
 import { formatPath, type Path } from "../core/path";
 import { say, shown, shownFew, type Words } from "../core/saying";
 import { isShowable, isSpeltAsName, leavesOf } from "../core/showable";
 import { plural } from "../core/words";
-
-interface Difference {
-  path: Path;
-  before: unknown;
-  after: unknown;
-}
 
 function hasLines(value: unknown): value is string {
   return typeof value === "string" && value.trimEnd().includes("\n");
@@ -40,7 +35,7 @@ function innermost(difference: Difference): Difference[] {
   return inner.length > 0 ? inner.flatMap(innermost) : [difference];
 }
 
-function fieldName(path: Path): string {
+export function fieldName(path: Path): string {
   return formatPath(path.filter((step) => step !== "spec")) || "spec";
 }
 
