@@ -1,6 +1,7 @@
 /** The token that accepts a pool's refused changes. */
 import { dig, type Fields } from "../core/data";
 import { differences, type Difference } from "../core/differences";
+import type { Path } from "../core/path";
 import type { StoredObject } from "./earlier";
 import { digest, masked } from "./values";
 
@@ -11,10 +12,15 @@ export interface Acceptance {
   changes: string[];
 }
 
-/** The differences in the fields that Karpenter compares its nodes with. `manifest` is absent if the object goes. */
+/** The field that Karpenter compares its nodes with. Undefined for a kind that has none. */
+export function nodeFieldOf(kind: string): Path | undefined {
+  if (kind === "NodePool") return ["spec", "template"];
+  return kind.endsWith("NodeClass") ? ["spec"] : undefined;
+}
+
+/** The differences in that field. `manifest` is absent if the object goes. */
 export function nodeDifferences(stored: StoredObject, manifest: Fields | undefined): Difference[] {
-  const kind = String(stored.manifest.kind);
-  const field = kind === "NodePool" ? ["spec", "template"] : kind.endsWith("NodeClass") ? ["spec"] : undefined;
+  const field = nodeFieldOf(String(stored.manifest.kind));
   if (!field) return [];
   const overlaps = ({ path }: Difference): boolean => field.every((step, i) => (path[i] ?? step) === step);
   return differences(stored.manifest, manifest).filter(overlaps);

@@ -9,7 +9,7 @@ import { kindOf } from "../objects/kinds";
 import type { Manifest } from "../objects/manifest";
 import type { Planned } from "../pool/planned";
 
-function typeToken(apiVersion: string, kind: string): string {
+export function typeToken(apiVersion: string, kind: string): string {
   return `kubernetes:${groupOf(apiVersion) ? "" : "core/"}${apiVersion}:${kind}`;
 }
 

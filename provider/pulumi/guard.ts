@@ -9,12 +9,13 @@ import type { Match } from "../guard/matching";
 import { isIdle, type Pending } from "../guard/pending";
 import { settingsOf, type Settings } from "../guard/settings";
 import { planToStore, type Outcome, type StoredPlan } from "../guard/stored-plan";
+import { nodeFieldOf } from "../guard/token";
 import { opened } from "../guard/values";
 import type { Verdict } from "../guard/verdict";
 import type { Planned } from "../pool/planned";
 import { MOVED } from "../pool/stack-rules";
 import { lastLine } from "../review/notices";
-import { Child, childName, liveId } from "./children";
+import { Child, childName, liveId, typeToken } from "./children";
 import { refusal, throwOnErrors } from "./errors";
 import { movesOf } from "./moves";
 import { settled } from "./outputs";
@@ -33,7 +34,7 @@ export function readSettings(report: Report): Settings {
  */
 export async function withLiveObject(pool: WorkPool, match: Match): Promise<Match> {
   const { manifest, adopt } = match.object;
-  if (match.stored || !adopt || !/^NodePool$|NodeClass$/.test(manifest.kind)) return match;
+  if (match.stored || !adopt || !nodeFieldOf(manifest.kind)) return match;
   const name = childName(pool.name, `${match.key} (as found)`);
   // The live object has in clear whatever the program keeps secret, and kubectl copies that into an annotation.
   const additionalSecretOutputs = ["metadata", "spec", "__inputs"];
@@ -42,10 +43,11 @@ export async function withLiveObject(pool: WorkPool, match: Match): Promise<Matc
   if (outputs.spec === undefined) return match;
   const state = {
     urn: (await settled(live.urn))!,
-    type: `kubernetes:${manifest.apiVersion}:${manifest.kind}`,
+    type: typeToken(manifest.apiVersion, manifest.kind),
     outputs,
+    external: true,
   };
-  return { ...match, stored: storedObject({ key: match.key, state: { ...state, external: true } }) };
+  return { ...match, stored: storedObject({ key: match.key, state }) };
 }
 
 /** A variable that only lowers the mode for one preview is not to stop what the stack's own setting lets through. */
