@@ -73,10 +73,11 @@ export function planToStore({ outcomes, verdict, provider }: Finished, earlier: 
     const stamp = stampOf(outcome, verdict);
     // With no earlier plan, the least harm is to trust what the guard would let pass in any case.
     const isTrusted = !earlier.plan && verdict?.refused.every((child) => child !== outcome.stored);
-    if (isWritten(outcome) || isTrusted) plan.edits.push(...edits);
+    const wasWritten = isWritten(outcome);
+    if (wasWritten || isTrusted) plan.edits.push(...edits);
     else if (!earlier.plan && !stamp) return undefined;
     else plan.edits.push(...edits.filter((edit) => known.has(edit)));
-    if (stamp && !isWritten(outcome)) plan.accepted.push({ key: outcome.key, stamp, edits });
+    if (stamp && !wasWritten) plan.accepted.push({ key: outcome.key, stamp, edits });
   }
   return plan;
 }

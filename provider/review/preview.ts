@@ -118,7 +118,8 @@ export function readPreview(text: string): Update {
   }
   const broken = steps.findIndex((step) => typeof dig(step, "op") !== "string" || typeof dig(step, "urn") !== "string");
   if (broken >= 0) throw new NotAPreview(`steps[${broken}] has no op or no urn. ${HOW}`);
-  const unseen = incompleteIn(diagnosticsOf(json));
+  const logged = diagnosticsOf(json);
+  const unseen = incompleteIn(logged);
   const active = withGuardedDeletions(steps as Fields[]).filter((step) => !PASSIVE.includes(String(step.op)));
   const types = typesIn(active);
   const folded = [...groupBy(withoutSeemingDeletions(active, unseen), (step) => String(step.urn))].flatMap(
@@ -130,7 +131,7 @@ export function readPreview(text: string): Update {
     steps: folded.map(({ step }) => step).filter(isOurs),
     complete: typeof sames === "number" && sames <= active.filter((step) => step.op === "same").length,
     errors: failuresOf(json),
-    guard: noticesIn(diagnosticsOf(json)),
+    guard: noticesIn(logged),
     foreign: folded.filter(
       ({ urn, step }) =>
         step.op !== "same" && !isOurs(step) && !/[:$](pulumi:pulumi:Stack|workpool:index:\w+)::/.test(urn),
