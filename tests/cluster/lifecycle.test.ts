@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { KWOK, byIdentity, rendered } from "../support/pools";
-import { UNKNOWN, changesOf, newStack, pool } from "../support/stack";
+import { UNKNOWN, changesOf, coreObject, newStack, pool } from "../support/stack";
 import { giveAddress, kube, namespace } from "../support/workloads";
 
 async function uids(objects) {
@@ -189,11 +189,7 @@ test("with one unknown limit the preview shows all else, and a secret stays out 
   });
   const stack = await newStack(kube);
   // A namespace's id is its name, and is not known until it exists.
-  const source = {
-    type: "kubernetes:core/v1:Namespace",
-    properties: { metadata: { name: "64" } },
-    options: { provider: "${cluster}" },
-  };
+  const source = coreObject("Namespace", "64");
   await stack.declare(
     { source, pool: pool(inputs("${source.id}", "${token}")) },
     { config: { token: { type: "string", secret: true, default: "unset" } } },

@@ -1,6 +1,4 @@
 /** The way out of a stack in which two pools own one object, followed word for word. */
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ref } from "../support/kube";
 import { KWOK } from "../support/pools";
@@ -15,8 +13,7 @@ async function deployAsReleased(stack, inputs) {
   state.deployment.resources = state.deployment.resources
     .filter(({ type }) => type !== "workpool:index:Protection")
     .map((resource) => ({ ...resource, retainOnDelete: undefined }));
-  writeFileSync(join(stack.cwd, "state.json"), JSON.stringify(state));
-  await stack.must("stack", "import", "--file", "state.json");
+  await stack.importState(state);
 }
 
 test("a copied pool is told apart from the original, and no live object is lost on the way", async () => {

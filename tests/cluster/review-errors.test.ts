@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { container, job } from "../support/jobs";
 import { workpool } from "../support/pools";
-import { newStack } from "../support/stack";
+import { handWritten, newStack } from "../support/stack";
 import { kube } from "../support/workloads";
 
 const SECRET = "hunter2-in-the-environment";
@@ -16,7 +16,7 @@ test.each([
   await stack.declare({});
   await stack.up();
   await stack.declare({
-    job: { type: "kubernetes:yaml/v2:ConfigGroup", properties: { objs }, options: { provider: "${cluster}" } },
+    job: handWritten(objs),
   });
 
   const { stdout: preview } = await stack.run("preview", "--json", "--show-sames");

@@ -1,6 +1,6 @@
 /** Nothing may lead a user's machine to an address that the project does not own. */
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, inject, onTestFinished, test } from "vitest";
@@ -73,8 +73,7 @@ test("a stack that an SDK of 0.1.0 made keeps its objects, and asks the old addr
     __internal: { pluginDownloadURL: `http://127.0.0.1:${server.address().port}` },
   };
   const stack = await allowDownloads(await newStack()).write(read("tests/cases/compatibility/0.1.0/program.json"));
-  writeFileSync(join(stack.cwd, "state.json"), JSON.stringify(state));
-  await stack.must("stack", "import", "--file", "state.json");
+  await stack.importState(state);
   const losses = async () => changesOf(await stack.preview()).filter((change) => /^\S*(delete|replace)/.test(change));
 
   expect(await losses()).toEqual([]);

@@ -2,8 +2,7 @@
 import { expect, test } from "vitest";
 import { tokenIn, written } from "../support/guard";
 import { workpool } from "../support/pools";
-import { mustExec } from "../support/process";
-import { HASTY, WARN, changesOf, newStack, pool } from "../support/stack";
+import { HASTY, WARN, changesOf, coreObject, newStack, pool } from "../support/stack";
 
 const teams = (namespaces) => ({ teams: Object.entries(namespaces).map(([name, namespace]) => ({ name, namespace })) });
 const childrenOf = async (stack, kind) =>
@@ -40,11 +39,7 @@ test("a team keeps its LocalQueue under any new name, even another team's, and w
 
 test("a flavor and a lease keep their objects when only their Pulumi names change", async () => {
   const stack = await newStack();
-  const home = {
-    type: "kubernetes:core/v1:Namespace",
-    properties: { metadata: { name: "ml" } },
-    options: { provider: "${cluster}" },
-  };
+  const home = coreObject("Namespace", "ml");
   const declare = (flavor, ...leases) => stack.declare({ home, pool: pool({ flavors: [flavor], leases }) });
   await declare({ name: "x" }, { name: "l", namespace: "${home.id}" });
   await stack.up();
@@ -78,7 +73,7 @@ test("a second child that a failed rename has left is forgotten, and the object 
   const state = await stack.state();
   const queue = state.deployment.resources.find(({ type }) => type.endsWith(":LocalQueue"));
   state.deployment.resources.push({ ...queue, urn: queue.urn.replace(/b$/, "a") });
-  await mustExec("pulumi", ["stack", "import"], { cwd: stack.cwd, env: stack.env, input: JSON.stringify(state) });
+  await stack.importState(state);
   const before = written(stack);
 
   await stack.up();

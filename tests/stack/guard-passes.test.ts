@@ -100,7 +100,7 @@ test("a transform's own edit is not refused, and hides none of the program's", a
   // This is how 0.2.0 left the stack.
   const state = await stack.state();
   delete state.deployment.resources.find(({ type }) => type.endsWith(":WorkPool")).outputs;
-  await exec("pulumi", ["stack", "import"], { cwd: stack.cwd, env: stack.env, input: JSON.stringify(state) });
+  await stack.importState(state);
   const doubted = await run("preview", {}, changed);
   expect(doubted.all).toContain("transforms");
   expect((await run("up", {}, { ...changed, WORKPOOL_ACCEPT: tokenIn(doubted) })).code).toBe(0);

@@ -9,7 +9,7 @@ import { breakWriteOf, classSpec, guardWarnings, tokenIn, written } from "../sup
 import { workpool } from "../support/pools";
 import { edited } from "../support/previews";
 import { mustExec } from "../support/process";
-import { HASTY, WARN, newStack, pool } from "../support/stack";
+import { HASTY, WARN, coreObject, newStack, pool } from "../support/stack";
 
 const labelled = (image, more) => ({ nodeLabels: { image }, limits: { cpu: "10" }, ...more });
 const accepting = (token) => ({ WORKPOOL_ACCEPT: token });
@@ -122,11 +122,7 @@ test("a value that is unknown in the preview is judged in the update", async () 
   const stack = await newStack();
   const declare = (name) =>
     stack.declare({
-      role: {
-        type: "kubernetes:core/v1:ConfigMap",
-        properties: { metadata: { name } },
-        options: { provider: "${cluster}" },
-      },
+      role: coreObject("ConfigMap", name),
       pool: pool({ nodeClass: { spec: classSpec({ role: "${role.id}" }) } }),
     });
   await declare("first");

@@ -154,7 +154,7 @@ test.each(Object.keys(RUNNERS))(
     // As if the program had had a node label before.
     const nodePool = children.find(({ type }) => type.endsWith(":NodePool"));
     nodePool.inputs.spec.template.metadata = { labels: { "example.com/image": "1" } };
-    await mustExec("pulumi", ["stack", "import"], { cwd: stack.cwd, env: stack.env, input: JSON.stringify(state) });
+    await stack.importState(state);
     const refused = await runAgain();
     tokenIn(refused);
     expect(refused.all).not.toContain("hunter2");

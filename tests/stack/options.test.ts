@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { classSpec, guardWarnings } from "../support/guard";
 import { byIdentity, planned } from "../support/pools";
-import { changesOf, manifestsOf, newStack, pool } from "../support/stack";
+import { changesOf, coreObject, manifestsOf, newStack, pool } from "../support/stack";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 
@@ -140,11 +140,7 @@ test("an option with no meaning for a pool gets a warning, which can be silenced
 
 test("deletedWith, customTimeouts and additionalSecretOutputs reach the objects and outputs", async () => {
   const stack = await newStack();
-  const anchor = {
-    type: "kubernetes:core/v1:ConfigMap",
-    properties: { metadata: { name: "anchor" } },
-    options: { provider: "${cluster}" },
-  };
+  const anchor = coreObject("ConfigMap", "anchor");
   const options = {
     deletedWith: "${anchor}",
     customTimeouts: { create: "1m", update: "2m", delete: "3m" },

@@ -16,6 +16,15 @@ export function pool(properties, options = {}) {
   return { type: "workpool:index:WorkPool", properties, options: { providers: ["${cluster}"], ...options } };
 }
 
+/** A resource of the core API group that has only a name. */
+export function coreObject(kind, name) {
+  return {
+    type: `kubernetes:core/v1:${kind}`,
+    properties: { metadata: { name } },
+    options: { provider: "${cluster}" },
+  };
+}
+
 /** Hand-written Kubernetes objects, each a resource of its own kind. */
 export function handWritten(objs) {
   return {
@@ -50,16 +59,17 @@ export async function newStack(kube, project = "project") {
   const flags = ["--non-interactive", "--color=never"];
   let created = false;
 
+  const under = (variables) => ({
+    run: (...args) => exec("pulumi", [...args, ...flags], { cwd, env: { ...env, ...variables } }),
+    must: (...args) => mustExec("pulumi", [...args, ...flags], { cwd, env: { ...env, ...variables } }),
+  });
+
   const stack = {
     env,
     cwd,
-    run: (...args) => exec("pulumi", [...args, ...flags], { cwd, env }),
-    must: (...args) => mustExec("pulumi", [...args, ...flags], { cwd, env }),
+    ...under({}),
     /** The same stack under more variables. */
-    with: (variables) => ({
-      run: (...args) => exec("pulumi", [...args, ...flags], { cwd, env: { ...env, ...variables } }),
-      must: (...args) => mustExec("pulumi", [...args, ...flags], { cwd, env: { ...env, ...variables } }),
-    }),
+    with: under,
     /** The default provider is asked for by the version of the SDK that we inline. */
     async useDefaultProvider(kube) {
       if (kube) env.KUBECONFIG = kube.access.kubeconfig;
@@ -125,6 +135,8 @@ export async function newStack(kube, project = "project") {
     },
     outputs: async () => JSON.parse((await stack.must("stack", "output", "--json")).stdout),
     state: async () => JSON.parse((await stack.must("stack", "export")).stdout),
+    importState: (state) =>
+      mustExec("pulumi", ["stack", "import", ...flags], { cwd, env, input: JSON.stringify(state) }),
     destroy: () => stack.must("destroy", "--yes", "--skip-preview"),
   };
   return stack;
