@@ -95,3 +95,33 @@ test("a lease moves from one pool to another in the steps of docs/deleting.md, a
   await stack.destroy();
   expect(await uid()).toBeUndefined();
 });
+
+test("a flavor moves to another pool by the manual's steps, with no token, and keeps its objects", async () => {
+  const flavor = { name: "gpu", nodePoolName: "moving-gpu", resourceFlavorName: "moving-gpu" };
+  const adopt = ["NodePool/moving-gpu", "ResourceFlavor/moving-gpu"];
+  const home = await namespace("moving");
+  const inputs = (name, flavors, rest) => ({
+    name,
+    namespace: home,
+    nodeClass: KWOK,
+    deletionPolicy: "delete",
+    flavors: [{ name: "own" }, ...flavors].map((one) => ({ ...one, limits: { cpu: "8" } })),
+    ...rest,
+  });
+  const uids = () => Promise.all(adopt.map(async (label) => (await kube.get(...label.split("/")))?.metadata.uid));
+  const stack = await newStack(kube);
+  const update = async (from, to, options, rest) => {
+    await stack.declare({ p: pool(inputs("moving-from", from), options), q: pool(inputs("moving-to", to, rest)) });
+    await stack.must("up", "--yes");
+    return uids();
+  };
+  const created = await update([flavor], []);
+  expect(created).toEqual([expect.any(String), expect.any(String)]);
+  await expect(update([], [flavor])).rejects.toThrow(/moved-between-pools|The guard refuses/);
+
+  const retaining = { retainOnDelete: true };
+  expect(await update([{ ...flavor, deletionPolicy: "retain" }], [], retaining)).toEqual(created);
+  expect(await update([], [flavor], retaining, { adopt })).toEqual(created);
+  expect(await update([], [flavor])).toEqual(created);
+  await stack.destroy();
+});

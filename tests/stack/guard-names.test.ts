@@ -47,6 +47,7 @@ test("a flavor and a lease keep their objects when only their Pulumi names chang
   // A namespace that is an Output is no part of the child's name, so the first child is now that of another Lease.
   const flavor = { name: "y", nodePoolName: "pool-x", resourceFlavorName: "pool-x" };
   await declare(flavor, { name: "l", namespace: "other" }, { name: "l", namespace: "ml" });
+  await stack.must("preview");
   const changes = changesOf(await stack.preview());
   expect(changes.filter((change) => !change.startsWith("create"))).toEqual([]);
   expect(changes).toContain("create Lease pool/other/l");
