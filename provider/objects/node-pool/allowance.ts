@@ -49,6 +49,11 @@ export function allowance(budgets: { nodes: string }[]): Allowance {
   return settled(count, percent);
 }
 
+/** Whether a budget of 0 with no schedule keeps every node from going for this reason. */
+export function isAlwaysBlocked(budgets: SettledBudget[], reason: Reason): boolean {
+  return allowance(budgets.filter((budget) => !budget.schedule && caps(budget, reason))).count === 0;
+}
+
 /** The allowance for one reason in each of `length` minutes from `from` (minutes since 1970). */
 export class Timeline {
   private readonly counts: Float64Array;

@@ -5,10 +5,9 @@
 import { isHeld } from "../../core/held";
 import { say, shownFew, type Words } from "../../core/saying";
 import type { Doc } from "../../objects/doc";
-import { allowance, readBudgets } from "../../objects/node-pool/allowance";
+import { isAlwaysBlocked, readBudgets } from "../../objects/node-pool/allowance";
 import { NODE_POOL_KIND } from "../../objects/node-pool/kind";
 import type { NodePool } from "../../objects/node-pool/schema";
-import { caps } from "../../objects/node-pool/week";
 import type { ObjectSet } from "../../objects/set";
 import type { Effect } from "../effect";
 import { Field } from "../field";
@@ -27,7 +26,7 @@ function isAlwaysHeld(pool: Field<NodePool>): boolean {
   const written = pool.at("spec").at("disruption").at("budgets").anyShape.value;
   const budgets = isHeld(written) ? [] : readBudgets({ disruption: { budgets: written } });
   if (typeof budgets === "string") return false;
-  return allowance(budgets.filter((budget) => !budget.schedule && caps(budget, "Underutilized"))).count === 0;
+  return isAlwaysBlocked(budgets, "Underutilized");
 }
 
 function consolidating(objects: ObjectSet): Doc<NodePool>[] {
