@@ -104,6 +104,12 @@ export function derive<const T, R>(tree: T, compute: (plain: Plain<T>) => R): Va
   );
 }
 
+/** A part of what `derive` gave, with the sources and the secrecy of the whole. Unlike `derive`, it walks nothing. */
+export function pick<T, R>(whole: Val<T>, part: (plain: T) => R): Val<R> {
+  if (!(whole instanceof Held)) return part(whole);
+  return new Held(whole.from, whole.secret, whole.known, whole.known ? part(whole.value as T) : undefined);
+}
+
 /** Builds from collections that may be unknown as a whole, and leaves the held leaves inside them as they are. */
 export function assemble<const T extends readonly unknown[], R>(
   parts: T,

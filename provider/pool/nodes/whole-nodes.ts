@@ -1,20 +1,17 @@
 /** `quotaFrom: nodes`: how many nodes a flavor can have, and what each of them gives to jobs. */
 import { entry, groupBy, mapValues, unique } from "../../core/data";
-import { AS_WRITTEN, errorRule, warningRule, type Report } from "../../core/findings";
+import { errorRule, warningRule, type Report } from "../../core/findings";
 import { lookUp, REFUSED, assemble, derive, entriesOf, isUnknown, peek, type Val } from "../../core/held";
 import { didYouMean, plural, series } from "../../core/words";
 import { mostNodes } from "../../machines/limits";
 import { amountOf, type AddedType, type Amounts, type Machine } from "../../machines/machine";
 import { DISK, EFA, acceleratorsOf } from "../../machines/resources";
 import { roundedDown, someOf } from "../../machines/wording";
-import { Doc } from "../../objects/doc";
-import { NODE_POOL_KIND } from "../../objects/node-pool/kind";
-import { ObjectSet } from "../../objects/set";
-import { choiceOf, limitsOf, type Choice } from "../../placement/fleets";
+import type { Choice } from "../../placement/fleets";
 import { amount, formatQuantity } from "../../units/quantity";
-import type { Planned } from "../planned";
 import type { Flavor } from "./flavors";
-import { checkUnits, type InstanceTypeInputs } from "./instance-types";
+import { checkUnits } from "./instance-types";
+import type { FlavorOffer } from "./offers";
 
 const NO_SIZE = errorRule(
   "node-size-unknown",
@@ -37,7 +34,7 @@ const IDLE_OVERHEAD = warningRule(
   "`nodeOverhead` counts only under `quotaFrom: nodes`, and only for the resources whose quota comes from the nodes. Set that, or remove it.",
 );
 
-const DEFAULT_OVERHEAD: Record<string, string> = { cpu: "500m", memory: "1Gi", pods: "8" };
+export const DEFAULT_OVERHEAD: Record<string, string> = { cpu: "500m", memory: "1Gi", pods: "8" };
 const OF_EVERY_NODE = Object.keys(DEFAULT_OVERHEAD);
 
 const MOST_SIZES = 8;
@@ -140,24 +137,15 @@ function checkOverheadKeys(flavor: Flavor, resources: string[], report: Report):
     );
 }
 
-/** `nodePool` comes after the class that the pool creates for it, if there is one. */
-function wholeNodesOf(flavor: Flavor, nodePool: Planned, added: Val<AddedType[]>, report: Report): Val<WholeNodes> {
-  const docs = [nodePool, ...(nodePool.after ?? [])].map(
-    ({ manifest }) => new Doc(manifest, { ...AS_WRITTEN, instanceTypes: added }),
-  );
-  const objects = new ObjectSet(docs);
-  const [doc] = objects.all(NODE_POOL_KIND);
-  const found = choiceOf(doc, objects);
+function wholeNodesOf(flavor: Flavor, offer: FlavorOffer, report: Report): Val<WholeNodes> {
+  const { choice: found, added } = offer;
   return assemble([found, flavor.limits], (): Val<WholeNodes> => {
     let isSized = false;
     report.check([found, added], ([choice, added]) => (isSized = checkSize(choice, added, flavor, report)));
     if (!isSized) return REFUSED;
     const choice = found as Val<Choice>;
     const [first] = peek(choice)!.machines;
-    const others = [
-      ...(docs.length > 1 ? [DISK] : []),
-      ...(entry(peek(flavor.limits), EFA) === undefined ? [] : [EFA]),
-    ];
+    const others = [...(offer.hasClass ? [DISK] : []), ...(entry(peek(flavor.limits), EFA) === undefined ? [] : [EFA])];
     const resources = unique([
       ...OF_EVERY_NODE,
       ...acceleratorsOf(first),
@@ -172,28 +160,25 @@ function wholeNodesOf(flavor: Flavor, nodePool: Planned, added: Val<AddedType[]>
         report,
       ),
     );
-    return { count: countOf(choice, limitsOf(doc), flavor, report), each };
+    return { count: countOf(choice, offer.limits, flavor, report), each };
   }) as Val<WholeNodes>;
 }
 
 /** For each flavor with `quotaFrom: nodes`. */
 export function wholeNodes(
-  nodePools: Map<Flavor, Planned>,
-  types: Val<InstanceTypeInputs[]> | undefined,
+  flavors: Flavor[],
+  offerOf: (flavor: Flavor) => FlavorOffer | undefined,
   report: Report,
 ): Map<Flavor, Val<WholeNodes>> {
-  const counted = [...nodePools].filter(([{ quotaFrom }]) => quotaFrom === "nodes");
-  const used = new Set(counted.map(([{ nodeOverhead }]) => nodeOverhead));
-  for (const flavor of nodePools.keys())
+  const counted = flavors.filter(({ quotaFrom }) => quotaFrom === "nodes");
+  const used = new Set(counted.map(({ nodeOverhead }) => nodeOverhead));
+  for (const flavor of flavors)
     if (flavor.nodeOverhead !== undefined && !used.has(flavor.nodeOverhead))
       report.add(
         IDLE_OVERHEAD,
         flavor.at("nodeOverhead"),
         "It counts only under quotaFrom: nodes. Set that, or remove it.",
       );
-  for (const [flavor] of counted) checkUnits(flavor.nodeOverhead, flavor.at("nodeOverhead"), report);
-  // A price has no bearing on quota, so a secret one does not make that secret.
-  const sizes = assemble([types ?? []], ([all]) => all.map((type) => ({ ...type, hourlyPrice: undefined })));
-  const added = derive(sizes, (plain) => plain);
-  return new Map(counted.map(([flavor, nodePool]) => [flavor, wholeNodesOf(flavor, nodePool, added, report)]));
+  for (const flavor of counted) checkUnits(flavor.nodeOverhead, flavor.at("nodeOverhead"), report);
+  return new Map(counted.map((flavor) => [flavor, wholeNodesOf(flavor, offerOf(flavor)!, report)]));
 }

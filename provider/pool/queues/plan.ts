@@ -1,10 +1,11 @@
 /** Kueue's part of the plan. */
-import type { Fields } from "../../core/data";
-import { warningRule } from "../../core/findings";
+import { remembered, type Fields } from "../../core/data";
+import { warningRule, type Report } from "../../core/findings";
 import { assemble, peek, type Val } from "../../core/held";
 import { liveFields, type Part } from "../live";
 import type { Flavor, Pool } from "../nodes/flavors";
 import type { InstanceTypeInputs } from "../nodes/instance-types";
+import { offerOf, withoutPrices, type FlavorOffer } from "../nodes/offers";
 import { wholeNodes } from "../nodes/whole-nodes";
 import { addMetadata, type Planned } from "../planned";
 import { checkAdmissionChecks } from "./admission-checks";
@@ -16,7 +17,7 @@ import { QUEUE_LABEL, readQueueStatus } from "./outputs";
 import { checkQuota, checkSize } from "./quota-rules";
 import { quotaTable, quotaText, type Cell } from "./quota-table";
 import { flavorSelector, flavorSpec, resourceFlavor } from "./resource-flavors";
-import { resolveQueues } from "./teams";
+import { resolveQueues, type Queues } from "./teams";
 import { checkTopologies, topologies, topologyNameOf, topologyOf } from "./topologies";
 
 const DISABLED = warningRule(
@@ -44,6 +45,21 @@ function warnUnused({ flavors, report }: Pool, queue: QueueInputs, teams: TeamIn
   }
 }
 
+/** Most pools need no offer, and working one out loads the catalogue. */
+function nodesBehind(
+  nodePools: Map<Flavor, Planned>,
+  types: Val<InstanceTypeInputs[]> | undefined,
+  report: Report,
+): Pick<Queues, "wholeNodes" | "offerOf"> {
+  const added = withoutPrices(types);
+  const offers = new Map<Planned, FlavorOffer>();
+  const offerOfFlavor = (flavor: Flavor): FlavorOffer | undefined => {
+    const nodePool = nodePools.get(flavor);
+    return nodePool && remembered(offers, nodePool, () => offerOf(nodePool, added));
+  };
+  return { offerOf: offerOfFlavor, wholeNodes: wholeNodes([...nodePools.keys()], offerOfFlavor, report) };
+}
+
 export function planQueues(
   pool: Pool,
   inputs: {
@@ -67,7 +83,7 @@ export function planQueues(
     pool,
     inputs.queue,
     inputs.teams,
-    wholeNodes(counted, inputs.instanceTypes, pool.report),
+    nodesBehind(counted, inputs.instanceTypes, pool.report),
   );
   const { queue, flavors, teams } = queues;
   if (!checkSize(queues, inputs.ignoreWarnings)) return nothing;

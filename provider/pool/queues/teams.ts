@@ -5,6 +5,7 @@ import { peek, type Val } from "../../core/held";
 import { pathOf, type Path } from "../../core/path";
 import { quote } from "../../core/words";
 import type { Flavor, Pool } from "../nodes/flavors";
+import type { FlavorOffer } from "../nodes/offers";
 import type { WholeNodes } from "../nodes/whole-nodes";
 import { distinct } from "../planned";
 import type { QueueInputs, TeamInputs } from "./inputs";
@@ -24,6 +25,8 @@ export interface Queues extends Pool {
   teams: Team[];
   /** For the flavors with `quotaFrom: nodes`. */
   wholeNodes: Map<Flavor, Val<WholeNodes>>;
+  /** Undefined for a flavor with no NodePool. */
+  offerOf: (flavor: Flavor) => FlavorOffer | undefined;
 }
 
 const MODE = errorRule(
@@ -124,7 +127,7 @@ export function resolveQueues(
   pool: Pool,
   inputs: QueueInputs,
   written: TeamInputs[] | undefined,
-  wholeNodes: Queues["wholeNodes"],
+  nodes: Pick<Queues, "wholeNodes" | "offerOf">,
 ): Queues {
   const queue = { ...inputs, name: inputs.name ?? pool.name };
   const named = distinct(written, pool.report);
@@ -148,7 +151,7 @@ export function resolveQueues(
       createNamespace: false,
       path: [],
     });
-  const queues = { ...pool, queue, teams, wholeNodes };
+  const queues = { ...pool, ...nodes, queue, teams };
   checkMode(queues);
   return queues;
 }
