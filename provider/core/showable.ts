@@ -55,7 +55,7 @@ const OPEN = names(
     // A pool's other inputs
     `karpenterVersion deletionPolicy quota nodeOverhead optInTaints selectOn nodePoolName resourceFlavorName
      existingNodes topology resourceGroup instanceTypes coveredResources previousNames fairShareWeight groups
-     clusterQueueName share flavorShares borrowingLimit lendingLimit leases uploadTimeout serviceMonitorNamespace
+     clusterQueueName share flavorShares nodes borrowingLimit lendingLimit leases uploadTimeout serviceMonitorNamespace
      clientAddress loadBalancerClass className progressDeadline remove adopt ignoreWarnings`,
   ].join(" "),
 );

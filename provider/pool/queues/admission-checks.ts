@@ -4,7 +4,7 @@ import { pathOf } from "../../core/path";
 import type { Written } from "../../objects/fields";
 import type { ClusterQueue } from "../../objects/kueue/cluster-queue";
 import { checkDistinct } from "../../objects/lists";
-import { checkFlavorName } from "./quota-rules";
+import { checkFlavorName } from "./flavor-names";
 import type { Queues } from "./teams";
 
 type Strategy = NonNullable<NonNullable<ClusterQueue["spec"]>["admissionChecksStrategy"]>;

@@ -1,6 +1,6 @@
 /** Quota as exact integers, in billionths. */
 import { unitOf } from "../../objects/kueue/amounts";
-import { MEBI, ONE, amount, isBytes, parseQuantity, sum } from "../../units/quantity";
+import { MEBI, ONE, amount, isBytes, largest, parseQuantity, sum } from "../../units/quantity";
 
 /** A resource with no limit. */
 export const UNBOUNDED = "unbounded";
@@ -30,6 +30,15 @@ export function portion(
 ): bigint {
   const step = perNode && total % perNode === 0n ? perNode : stepOf(resource);
   return ((total * numerator) / (denominator * step)) * step;
+}
+
+/** As `portion`, but a part of a node is kept. Whole nodes stay exact, though their size is no multiple of the step. */
+export function finePortion(total: bigint, fraction: Fraction, resource: string, perNode?: bigint): bigint {
+  return largest([portion(total, fraction, resource), portion(total, fraction, resource, perNode)]);
+}
+
+export function largerFraction(a: Fraction, b: Fraction): Fraction {
+  return a.numerator * b.denominator >= b.numerator * a.denominator ? a : b;
 }
 
 export function hasHeadroom(resource: string): boolean {

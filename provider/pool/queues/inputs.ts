@@ -227,7 +227,7 @@ const queue = object(
 
 const SHARE = errorRule(
   "share-precision",
-  "A share is a percentage with two decimals at most. Round it, or give the team a `quota`.",
+  "A share is a percentage with two decimals at most. Round it, or give the team whole `nodes`.",
 );
 const share = z.number().check(
   z.gte(0),
@@ -288,7 +288,16 @@ const team = object(
       "Under `guaranteed`, its percentage of single flavors, by flavor. Default: `share`.",
       CUTS,
     ),
-    quota: optional(amounts, "Under `guaranteed`, its guarantee by flavor and resource. Default: its share.", CUTS),
+    nodes: optional(
+      held(map(held(integer(0)))),
+      "Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share.",
+      CUTS,
+    ),
+    quota: optional(
+      amounts,
+      "Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share.",
+      CUTS,
+    ),
     borrowingLimit: optional(
       amounts,
       "Under `guaranteed`, the most that it may use above its guarantee, by flavor and resource. Default: no limit.",

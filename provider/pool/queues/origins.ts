@@ -5,7 +5,8 @@ import type { Path } from "../../core/path";
 import { hasNodePool } from "../nodes/flavors";
 import { copyOf, type FieldInputs } from "../planned";
 import { rowsByGroup } from "./groups";
-import { teamEntry, type Cell, type QuotaTable } from "./quota-table";
+import { teamEntry } from "./guarantees";
+import type { Cell, QuotaTable } from "./quota-table";
 import type { Team } from "./teams";
 
 /** The input that sets a flavor's quota of a resource. */

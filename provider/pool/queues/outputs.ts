@@ -122,6 +122,19 @@ const flavorSelector = object(
   { title: "FlavorSelector", description: "What a job's pod template needs to be given one flavor." },
 );
 
+const teamQueue = object(
+  {
+    namespace: required(text(), "Where its jobs run."),
+    localQueue: required(text(), "Its LocalQueue, which jobs name in the label `kueue.x-k8s.io/queue-name`."),
+    clusterQueue: required(text(), "The ClusterQueue behind that."),
+    guarantees: required(
+      map(map(text())),
+      "Its quota by flavor and resource. Empty unless the sharing is `guaranteed`.",
+    ),
+  },
+  { title: "TeamQueue", description: "Where a team submits jobs, and what it is guaranteed." },
+);
+
 export const queueOutputs = {
   resourceFlavors: required(list(text()), "The names of the ResourceFlavors that the pool creates."),
   clusterQueues: required(list(text()), "The names of the ClusterQueues that the pool creates."),
@@ -131,6 +144,7 @@ export const queueOutputs = {
     "What a job's pod template needs to reach each flavor, by flavor. That of an `external` flavor is among its owner's outputs.",
   ),
   localQueues: required(list(localQueue), "The LocalQueues, in the order of the teams."),
+  teams: required(map(teamQueue), "Each team's queue and guarantees, by the team's name."),
 };
 
 export const QUEUE_LABEL = "kueue.x-k8s.io/queue-name";

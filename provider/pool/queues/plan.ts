@@ -15,7 +15,7 @@ import { checkSelectOn } from "./node-pool-labels";
 import { localQueue, poolQueue, priorityClasses, submitters, teamNamespaces, teamQueue } from "./objects";
 import { QUEUE_LABEL, readQueueStatus } from "./outputs";
 import { checkQuota, checkSize } from "./quota-rules";
-import { quotaTable, quotaText, type Cell } from "./quota-table";
+import { quotaTable, quotaText, type Cell, type QuotaTable } from "./quota-table";
 import { flavorSelector, flavorSpec, resourceFlavor } from "./resource-flavors";
 import { resolveQueues, type Queues } from "./teams";
 import { checkTopologies, topologies, topologyNameOf, topologyOf } from "./topologies";
@@ -45,6 +45,22 @@ function warnUnused({ flavors, report }: Pool, queue: QueueInputs, teams: TeamIn
   }
 }
 
+function byFlavorAndResource(table: Val<QuotaTable>, valueOf: (cell: Cell) => Val<string>): Val<Fields> {
+  const rowOutput = (row: Cell[]): Fields => Object.fromEntries(row.map((cell) => [cell.resource, valueOf(cell)]));
+  return assemble([table], ([{ rows }]) => Object.fromEntries(rows.map((row) => [row[0].flavor.name, rowOutput(row)])));
+}
+
+function teamsOutput({ teams, queue }: Queues, table: Val<QuotaTable>): Fields {
+  const guaranteesOf = (index: number): Val<Fields> =>
+    byFlavorAndResource(table, ({ teams, resource }) => quotaText(teams[index].nominal, resource, "team"));
+  const entries = teams.flatMap(({ name, namespace, queueName, clusterQueueName }, i) => {
+    if (name === undefined) return [];
+    const guarantees = queue.sharing === "guaranteed" ? guaranteesOf(i) : {};
+    return [[name, { namespace, localQueue: queueName, clusterQueue: clusterQueueName, guarantees }] as const];
+  });
+  return Object.fromEntries(entries);
+}
+
 /** Most pools need no offer, and working one out loads the catalogue. */
 function nodesBehind(
   nodePools: Map<Flavor, Planned>,
@@ -72,7 +88,7 @@ export function planQueues(
 ): Part {
   const nothing = {
     objects: [],
-    outputs: { resourceFlavors: [], clusterQueues: [], quota: {}, flavorSelectors: {}, localQueues: [] },
+    outputs: { resourceFlavors: [], clusterQueues: [], quota: {}, flavorSelectors: {}, localQueues: [], teams: {} },
   };
   if (!inputs.queue.enabled) {
     warnUnused(pool, inputs.queue, inputs.teams);
@@ -141,8 +157,6 @@ export function planQueues(
     ...own,
     ...perTeam.flatMap((team) => team.objects),
   ];
-  const rowOutput = (row: Cell[]): Fields =>
-    Object.fromEntries(row.map(({ resource, total }) => [resource, quotaText(total, resource, "pool")]));
   return {
     objects,
     outputs: {
@@ -150,11 +164,10 @@ export function planQueues(
       clusterQueues: objects
         .filter(({ manifest }) => manifest.kind === "ClusterQueue")
         .map(({ manifest }) => manifest.metadata.name),
-      quota: assemble([table], ([{ rows }]) =>
-        Object.fromEntries(rows.map((row) => [row[0].flavor.name, rowOutput(row)])),
-      ),
+      quota: byFlavorAndResource(table, ({ total, resource }) => quotaText(total, resource, "pool")),
       flavorSelectors: Object.fromEntries(defined.map((flavor) => [flavor.name, flavorSelector(flavor)])),
       localQueues: perTeam.map((team) => team.output),
+      teams: teamsOutput(queues, table),
     },
   };
 }

@@ -10,8 +10,12 @@ import { LABEL_KEY, labelKeyProblem } from "../../units/names";
 import { formatQuantity, sum } from "../../units/quantity";
 import { hasNodePool, type Flavor } from "../nodes/flavors";
 import { UNBOUNDED, WHOLE, hasHeadroom, hundredths } from "./arithmetic";
+import { NOT_IN_POOL, checkFlavorName } from "./flavor-names";
 import { checkGroups, resourcesOf } from "./groups";
-import { coveredResources, perNode, shareOf, teamEntry, type Cell, type QuotaTable } from "./quota-table";
+import { perNode, shareOf, teamEntry, teamNodes, type TeamQuota } from "./guarantees";
+import { checkHollow } from "./hollow";
+import { coveredResources, type Cell, type QuotaTable } from "./quota-table";
+import { checkTeamNodes } from "./team-nodes";
 import type { Queues, Team } from "./teams";
 
 const STATIC = errorRule(
@@ -22,22 +26,26 @@ const NO_HEADROOM = warningRule(
   "no-headroom",
   "Nodes reserve some cpu and memory, so with no headroom the last admitted jobs never get a node. Raise `queue.headroomPercent`.",
 );
-const SHARES = errorRule("shares-over-100", "The teams' shares add up to more than 100 percent. Lower some.");
+const SHARES = errorRule(
+  "shares-over-100",
+  "The teams' shares add up to more than 100 percent. Lower some, or give the teams whole `nodes`.",
+);
 const OVERCOMMITTED = errorRule(
   "guarantees-exceed-quota",
   "The teams' guarantees add up to more than the flavor has. Lower a guarantee, or raise the limit.",
 );
 const ZERO = warningRule(
   "share-rounds-to-zero",
-  "The team's share of this resource comes to 0, so it can only borrow. Raise its share, or give it a `quota`.",
+  "The team's share of this resource comes to 0, so it can only borrow. Raise its share, or give it whole `nodes`.",
 );
 const UNHELD = warningRule(
   "quota-without-cohort",
   "The Cohort holds the quota that is guaranteed to no team, and `queue.createCohort` is false, so no job can use it. Give it to a team, or turn `createCohort` on.",
 );
-const NOT_IN_POOL = errorRule(
-  "not-in-pool",
-  "The pool has no such flavor, or no quota of such a resource. Correct the name, or add it to a flavor's `limits`.",
+
+const LOWERED = warningRule(
+  "lending-limit-lowered",
+  "The `lendingLimit` is above a guarantee that follows from a `quota` of accelerators, so it is lowered to that guarantee. Lower it yourself, or remove it.",
 );
 
 const NO_LENDER = warningRule(
@@ -112,18 +120,6 @@ function checkFlavor({ queue, report }: Queues, flavor: Flavor): void {
   }
 }
 
-/** Whether the pool has the flavor. */
-export function checkFlavorName({ flavors, report }: Queues, name: string, path: Path): boolean {
-  const names = flavors.map((flavor) => flavor.name);
-  if (names.includes(name)) return true;
-  report.add(
-    NOT_IN_POOL,
-    path,
-    `The pool has no flavor ${quote(name)}.${chooseFrom(name, names, "Use a name from flavors.")}`,
-  );
-  return false;
-}
-
 function hasOwnShare(team: Team, flavor: Flavor): boolean {
   return entry(peek(team.flavorShares), flavor.name) !== undefined;
 }
@@ -133,7 +129,13 @@ function sharePath(team: Team, flavor: Flavor): Path {
 }
 
 /** False if they are known to be too many. */
-function checkShareSum(shares: (Val<number> | undefined)[], subject: string, path: Path, report: Report): boolean {
+function checkShareSum(
+  shares: (Val<number> | undefined)[],
+  subject: string,
+  path: Path,
+  example: string,
+  report: Report,
+): boolean {
   let fits = true;
   report.check(shares, (shares) => {
     const total = sum(shares.map((share) => hundredths(share ?? 0)));
@@ -142,7 +144,7 @@ function checkShareSum(shares: (Val<number> | undefined)[], subject: string, pat
       report.add(
         SHARES,
         path,
-        `${subject} add up to ${Number(total) / 100} percent. Lower them by ${Number(total - WHOLE) / 100}.`,
+        `${subject} add up to ${Number(total) / 100} percent. Lower them by ${Number(total - WHOLE) / 100}. Under quotaFrom: nodes, a team's nodes says it exactly, such as nodes: {${example}: 1}.`,
       );
   });
   return fits;
@@ -159,20 +161,23 @@ function checkShares(queues: Queues): Flavor[] {
       teams.map(({ share }) => share),
       "Shares",
       ["teams"],
+      flavors[0].name,
       report,
     ) ||
     named.includes(false)
   )
     return [];
   return flavors.filter((flavor) => {
-    const last = teams.findLast((team) => hasOwnShare(team, flavor));
+    const sharers = teams.filter((team) => teamNodes(team, flavor) === undefined);
+    const last = sharers.findLast((team) => hasOwnShare(team, flavor));
     const subject = `Counting share where a team has no flavorShares entry, the shares of ${quote(flavor.name)}`;
     return (
       !last ||
       checkShareSum(
-        teams.map((team) => shareOf(team, flavor)),
+        sharers.map((team) => shareOf(team, flavor)),
         subject,
         sharePath(last, flavor),
+        flavor.name,
         report,
       )
     );
@@ -208,7 +213,32 @@ function checkEntries(queues: Queues, team: Team, table: QuotaTable): boolean {
   );
 }
 
-function checkCell(queues: Queues, { flavor, resource, total, teams, rest }: Cell): void {
+function checkZero(queues: Queues, { flavor, resource, total }: Cell, { team, nominal, asked }: TeamQuota): void {
+  if (peek(nominal) !== 0n || peek(total) === 0n) return;
+  const hasEntry = (teamEntry(team, "quota", flavor, resource) ?? teamNodes(team, flavor) ?? peek(asked)) !== undefined;
+  if (hasEntry || peek(shareOf(team, flavor)) === 0) return;
+
+  queues.report.check([nominal, total, perNode(queues, flavor, resource)], ([, total, each]) => {
+    const all = total as bigint;
+    const isInNodes = each && all % each === 0n;
+    const whole = isInNodes ? plural(Number(all / each), "node") : `${formatQuantity(all, resource)} ${resource}`;
+    const instead = isInNodes ? `nodes: {${flavor.name}: 1}, or 0 if it is only to borrow` : "a quota";
+    const message = `Its share of the ${whole} of ${quote(flavor.name)} comes to 0, so it can only borrow them. Raise its share, or give it ${instead}.`;
+    queues.report.add(ZERO, sharePath(team, flavor), message);
+  });
+}
+
+function checkLowered({ report }: Queues, { flavor, resource }: Cell, { team, lendingLimit }: TeamQuota): void {
+  if (lendingLimit === undefined) return;
+  report.check([teamEntry(team, "lendingLimit", flavor, resource), lendingLimit], ([written, emitted]) => {
+    if (written === emitted) return;
+    const message = `A team's quota of accelerators brings its part of the ${resource} with it, which leaves this team a guarantee of ${emitted}. Nobody can lend more than that, so ${written} is lowered to it. Write ${emitted} or less, or remove the entry.`;
+    report.add(LOWERED, [...team.path, "lendingLimit", flavor.name, resource], message);
+  });
+}
+
+function checkCell(queues: Queues, cell: Cell): void {
+  const { flavor, resource, total, teams, rest } = cell;
   const { report } = queues;
   const text = (value: bigint): string => formatQuantity(value, resource);
   report.check([total, rest], ([total, rest]) => {
@@ -222,20 +252,9 @@ function checkCell(queues: Queues, { flavor, resource, total, teams, rest }: Cel
     const message = `Guarantees add up to ${text(total - rest)} of ${resource}, and the flavor ${quote(flavor.name)} has ${text(total)}. Lower a quota or a share, or raise the limit.`;
     report.add(OVERCOMMITTED, explicit ? [...explicit.path, "quota", flavor.name, resource] : ["teams"], message);
   });
-  for (const { team, nominal } of teams) {
-    if (
-      peek(nominal) === 0n &&
-      peek(total) !== 0n &&
-      peek(shareOf(team, flavor)) !== 0 &&
-      teamEntry(team, "quota", flavor, resource) === undefined
-    ) {
-      report.check([nominal, total, perNode(queues, flavor, resource)], ([, total, each]) => {
-        const all = total as bigint;
-        const whole = each && all % each === 0n ? plural(Number(all / each), "node") : `${text(all)} ${resource}`;
-        const message = `Its share of the ${whole} of ${quote(flavor.name)} comes to 0, so it can only borrow them. Raise its share, or give it a quota.`;
-        report.add(ZERO, sharePath(team, flavor), message);
-      });
-    }
+  for (const part of teams) {
+    checkZero(queues, cell, part);
+    checkLowered(queues, cell, part);
   }
 }
 
@@ -267,10 +286,12 @@ export function checkQuota(queues: Queues, table: QuotaTable | undefined): void 
   checkGroups(queues, table);
   for (const row of table.rows) checkLender(queues, row);
   if (queue.sharing !== "guaranteed") return;
-  const shared = checkShares(queues);
+  const withSoundShares = checkShares(queues);
+  const shared = checkTeamNodes(queues).filter((flavor) => withSoundShares.includes(flavor));
   const misnamed = teams.filter((team) => !checkEntries(queues, team, table));
   // An entry under a wrong name may be meant for any cell in which its team has none.
   const isSettled = ({ flavor, resource }: Cell): boolean =>
     shared.includes(flavor) && misnamed.every((team) => teamEntry(team, "quota", flavor, resource) !== undefined);
   for (const cell of table.rows.flat().filter(isSettled)) checkCell(queues, cell);
+  for (const row of table.rows.filter((cells) => cells.every(isSettled))) checkHollow(queues, row);
 }

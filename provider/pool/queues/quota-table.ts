@@ -1,32 +1,13 @@
 /** Each flavor's quota, and its division among teams. */
-import { entry, unique } from "../../core/data";
+import { unique } from "../../core/data";
 import { lookUp, assemble, derive, peek, type Val } from "../../core/held";
 import { STANDARD_RESOURCES } from "../../machines/resources";
 import { unboundedText } from "../../objects/kueue/amounts";
 import { amount, formatQuantity, sum } from "../../units/quantity";
 import type { Flavor } from "../nodes/flavors";
-import {
-  UNBOUNDED,
-  WHOLE,
-  equalPart,
-  fromLimit,
-  hasHeadroom,
-  hundredths,
-  partLeft,
-  portion,
-  type Amount,
-  type Fraction,
-} from "./arithmetic";
-import type { Queues, Team } from "./teams";
-
-export type TeamField = "quota" | "borrowingLimit" | "lendingLimit";
-
-export interface TeamQuota {
-  team: Team;
-  nominal: Val<Amount>;
-  borrowingLimit?: Val<string>;
-  lendingLimit?: Val<string>;
-}
+import { UNBOUNDED, fromLimit, hasHeadroom, type Amount } from "./arithmetic";
+import { guaranteesOf, perNode, type TeamQuota } from "./guarantees";
+import type { Queues } from "./teams";
 
 /** One resource of one flavor. */
 export interface Cell {
@@ -44,13 +25,6 @@ export interface QuotaTable {
   rows: Cell[][];
 }
 
-export function teamEntry(team: Team, field: TeamField, flavor: Flavor, resource: string): Val<string> | undefined {
-  return lookUp<Val<string>>(
-    lookUp(team[field], flavor.name) as Val<Record<string, Val<string>>> | undefined,
-    resource,
-  ) as Val<string> | undefined;
-}
-
 /** What a resource group covers. The main group has no name. */
 export function coveredResources({ flavors, queue, wholeNodes }: Queues, group: string | undefined): string[] {
   if (group === undefined && queue.coveredResources) return unique(queue.coveredResources);
@@ -64,11 +38,6 @@ export function coveredResources({ flavors, queue, wholeNodes }: Queues, group: 
 /** What a group covers by default, given the resources that its flavors name. */
 export function coveredFor(named: string[], isMain: boolean): string[] {
   return unique([...(isMain ? STANDARD_RESOURCES : []), ...named.filter((resource) => resource !== "nodes").sort()]);
-}
-
-/** What one node has for jobs, if the quota of the resource comes from the flavor's nodes. */
-export function perNode({ wholeNodes }: Queues, flavor: Flavor, resource: string): Val<bigint> | undefined {
-  return entry(peek(wholeNodes.get(flavor))?.each, resource);
 }
 
 function flavorTotal(queues: Queues, flavor: Flavor, resource: string): Val<Amount> {
@@ -92,72 +61,33 @@ export function borrowingBan({ retired, external }: Flavor): string | undefined 
   return retired && external ? "0" : undefined;
 }
 
-/** The team's percentage of the flavor. Without one it takes an equal part. */
-export function shareOf(team: Team, flavor: Flavor): Val<number> | undefined {
-  return (lookUp<Val<number>>(team.flavorShares, flavor.name) as Val<number> | undefined) ?? team.share;
+function teamQuotasOf(queues: Queues, flavor: Flavor): (resource: string) => TeamQuota[] {
+  if (queues.queue.sharing !== "guaranteed") return () => [];
+  if (flavor.retired)
+    return () => queues.teams.map((team) => ({ team, nominal: 0n, borrowingLimit: borrowingBan(flavor) }));
+  return guaranteesOf(queues, flavor, (resource) => flavorTotal(queues, flavor, resource));
 }
 
-/** Each team's guarantee: its `quota` entry, its share, or else an equal part. */
-function guarantees(queues: Queues, flavor: Flavor, resource: string, total: Val<Amount>): Val<Amount>[] {
-  const [{ teams }, each] = [queues, perNode(queues, flavor, resource)];
-  const partOf = (fraction: Val<Fraction>): Val<Amount> =>
-    total === UNBOUNDED || total === 0n
-      ? total
-      : derive([total, fraction, each], ([total, fraction, each]) =>
-          portion(total as bigint, fraction, resource, each),
-        );
-  const shares = teams.map((team) => shareOf(team, flavor));
-  const quotas = teams.map((team) => teamEntry(team, "quota", flavor, resource));
-  const claims = quotas.map((quota, i): Val<Amount> | undefined => {
-    const share = shares[i];
-    if (quota !== undefined) return derive(quota, amount);
-    return share === undefined
-      ? undefined
-      : partOf(derive(share, (percent) => ({ numerator: hundredths(percent), denominator: WHOLE })));
+function restOf(total: Val<Amount>, teams: TeamQuota[]): Val<Amount> {
+  if (total === UNBOUNDED) return total;
+  const taken = teams.map(({ nominal }) => nominal);
+  return derive([total, taken], ([total, taken]) => (total as bigint) - sum(taken as bigint[]));
+}
+
+function rowOf(queues: Queues, flavor: Flavor): Cell[] {
+  const teamQuotas = teamQuotasOf(queues, flavor);
+  return coveredResources(queues, flavor.resourceGroup).map((resource) => {
+    const total = flavorTotal(queues, flavor, resource);
+    const teams = teamQuotas(resource);
+    return { flavor, resource, total, teams, rest: restOf(total, teams) };
   });
-  const equal = derive(shares, equalPart);
-  // Shares alone always leave the equal parts.
-  const fraction =
-    total === UNBOUNDED || quotas.every((quota) => quota === undefined)
-      ? equal
-      : derive([equal, total, claims], ([equal, total, claims]) =>
-          partLeft(equal, total as bigint, claims as (bigint | undefined)[]),
-        );
-  const unclaimed = partOf(fraction);
-  return claims.map((claim) => claim ?? unclaimed);
-}
-
-function teamQuotas(queues: Queues, flavor: Flavor, resource: string, total: Val<Amount>): TeamQuota[] {
-  const { teams } = queues;
-  if (flavor.retired) return teams.map((team) => ({ team, nominal: 0n, borrowingLimit: borrowingBan(flavor) }));
-  return guarantees(queues, flavor, resource, total).map((nominal, i) => ({
-    team: teams[i],
-    nominal,
-    borrowingLimit: teamEntry(teams[i], "borrowingLimit", flavor, resource),
-    lendingLimit: teamEntry(teams[i], "lendingLimit", flavor, resource),
-  }));
-}
-
-function cellOf(queues: Queues, flavor: Flavor, resource: string): Cell {
-  const total = flavorTotal(queues, flavor, resource);
-  const parts = queues.queue.sharing === "guaranteed" ? teamQuotas(queues, flavor, resource, total) : [];
-  const rest =
-    total === UNBOUNDED
-      ? total
-      : derive(
-          [total, ...parts.map((part) => part.nominal)],
-          ([all, ...taken]) => (all as bigint) - sum(taken as bigint[]),
-        );
-  return { flavor, resource, total, teams: parts, rest };
 }
 
 export function quotaTable(queues: Queues): Val<QuotaTable> {
   const { flavors } = queues;
   // The maps' keys decide which resources are covered, so one unknown map leaves the whole table unknown.
   return assemble([...flavors.flatMap(({ limits, quota }) => [limits, quota]), ...queues.wholeNodes.values()], () => ({
-    rows: flavors
-      .map((flavor) => coveredResources(queues, flavor.resourceGroup).map((name) => cellOf(queues, flavor, name)))
-      .filter((row) => row.length > 0),
+    rows: flavors.map((flavor) => rowOf(queues, flavor)).filter((row) => row.length > 0),
   }));
 }
 

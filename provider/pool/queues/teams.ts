@@ -51,6 +51,7 @@ const GUARANTEED_ONLY = [
   "clusterQueueName",
   "share",
   "flavorShares",
+  "nodes",
   "quota",
   "borrowingLimit",
   "lendingLimit",
