@@ -81,6 +81,12 @@ namespace Pulumi.Workpool
         [Output("resourceFlavors")]
         public Output<ImmutableArray<string>> ResourceFlavors { get; private set; } = null!;
 
+        /// <summary>
+        /// Each team's queue and guarantees, by the team's name.
+        /// </summary>
+        [Output("teams")]
+        public Output<ImmutableDictionary<string, Outputs.TeamQueue>> Teams { get; private set; } = null!;
+
 
         /// <summary>
         /// Create a WorkPool resource with the given unique name, arguments, and options.

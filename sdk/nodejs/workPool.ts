@@ -69,6 +69,10 @@ export class WorkPool extends pulumi.ComponentResource {
      * The names of the ResourceFlavors that the pool creates.
      */
     declare public /*out*/ readonly resourceFlavors: pulumi.Output<string[]>;
+    /**
+     * Each team's queue and guarantees, by the team's name.
+     */
+    declare public readonly teams: pulumi.Output<{[key: string]: outputs.TeamQueue}>;
 
     /**
      * Create a WorkPool resource with the given unique name, arguments, and options.
@@ -133,6 +137,7 @@ export class WorkPool extends pulumi.ComponentResource {
             resourceInputs["nodePools"] = undefined /*out*/;
             resourceInputs["quota"] = undefined /*out*/;
             resourceInputs["resourceFlavors"] = undefined /*out*/;
+            resourceInputs["teams"] = undefined /*out*/;
         }
         opts = pulumi.mergeOptions(utilities.resourceOptsDefaults(), opts);
         super(WorkPool.__pulumiType, name, resourceInputs, opts, true /*remote*/);

@@ -99,6 +99,18 @@ namespace Pulumi.Workpool.Inputs
         [Input("namespace")]
         public Input<string>? Namespace { get; set; }
 
+        [Input("nodes")]
+        private InputMap<int>? _nodes;
+
+        /// <summary>
+        /// Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team's running jobs preempted.
+        /// </summary>
+        public InputMap<int> Nodes
+        {
+            get => _nodes ?? (_nodes = new InputMap<int>());
+            set => _nodes = value;
+        }
+
         [Input("previousNames")]
         private List<string>? _previousNames;
 
@@ -121,7 +133,7 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<ImmutableDictionary<string, string>>? _quota;
 
         /// <summary>
-        /// Under `guaranteed`, its guarantee by flavor and resource. Default: its share. Changing it to less may get the team's running jobs preempted.
+        /// Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team's running jobs preempted.
         /// </summary>
         public InputMap<ImmutableDictionary<string, string>> Quota
         {

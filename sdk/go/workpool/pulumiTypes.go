@@ -5870,11 +5870,13 @@ type Team struct {
 	Name string `pulumi:"name"`
 	// Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
 	Namespace *string `pulumi:"namespace"`
+	// Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team's running jobs preempted.
+	Nodes map[string]int `pulumi:"nodes"`
 	// Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
 	PreviousNames []string `pulumi:"previousNames"`
 	// Its LocalQueue's name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool's name. Changing it lets running jobs finish, but strands those that wait under the old one.
 	QueueName *string `pulumi:"queueName"`
-	// Under `guaranteed`, its guarantee by flavor and resource. Default: its share. Changing it to less may get the team's running jobs preempted.
+	// Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team's running jobs preempted.
 	Quota map[string]map[string]string `pulumi:"quota"`
 	// Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others' guarantees leave, if that is less. Changing it to less may get the team's running jobs preempted.
 	Share *float64 `pulumi:"share"`
@@ -5928,11 +5930,13 @@ type TeamArgs struct {
 	Name string `pulumi:"name"`
 	// Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
+	// Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team's running jobs preempted.
+	Nodes pulumi.IntMapInput `pulumi:"nodes"`
 	// Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
 	PreviousNames []string `pulumi:"previousNames"`
 	// Its LocalQueue's name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool's name. Changing it lets running jobs finish, but strands those that wait under the old one.
 	QueueName *string `pulumi:"queueName"`
-	// Under `guaranteed`, its guarantee by flavor and resource. Default: its share. Changing it to less may get the team's running jobs preempted.
+	// Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team's running jobs preempted.
 	Quota pulumi.StringMapMapInput `pulumi:"quota"`
 	// Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others' guarantees leave, if that is less. Changing it to less may get the team's running jobs preempted.
 	Share pulumi.Float64PtrInput `pulumi:"share"`
@@ -6054,6 +6058,11 @@ func (o TeamOutput) Namespace() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Team) *string { return v.Namespace }).(pulumi.StringPtrOutput)
 }
 
+// Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team's running jobs preempted.
+func (o TeamOutput) Nodes() pulumi.IntMapOutput {
+	return o.ApplyT(func(v Team) map[string]int { return v.Nodes }).(pulumi.IntMapOutput)
+}
+
 // Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
 func (o TeamOutput) PreviousNames() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v Team) []string { return v.PreviousNames }).(pulumi.StringArrayOutput)
@@ -6064,7 +6073,7 @@ func (o TeamOutput) QueueName() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Team) *string { return v.QueueName }).(pulumi.StringPtrOutput)
 }
 
-// Under `guaranteed`, its guarantee by flavor and resource. Default: its share. Changing it to less may get the team's running jobs preempted.
+// Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team's running jobs preempted.
 func (o TeamOutput) Quota() pulumi.StringMapMapOutput {
 	return o.ApplyT(func(v Team) map[string]map[string]string { return v.Quota }).(pulumi.StringMapMapOutput)
 }
@@ -6097,6 +6106,73 @@ func (o TeamArrayOutput) Index(i pulumi.IntInput) TeamOutput {
 	return pulumi.All(o, i).ApplyT(func(vs []interface{}) Team {
 		return vs[0].([]Team)[vs[1].(int)]
 	}).(TeamOutput)
+}
+
+// Where a team submits jobs, and what it is guaranteed.
+type TeamQueue struct {
+	// The ClusterQueue behind that.
+	ClusterQueue string `pulumi:"clusterQueue"`
+	// Its quota by flavor and resource. Empty unless the sharing is `guaranteed`.
+	Guarantees map[string]map[string]string `pulumi:"guarantees"`
+	// Its LocalQueue, which jobs name in the label `kueue.x-k8s.io/queue-name`.
+	LocalQueue string `pulumi:"localQueue"`
+	// Where its jobs run.
+	Namespace string `pulumi:"namespace"`
+}
+
+// Where a team submits jobs, and what it is guaranteed.
+type TeamQueueOutput struct{ *pulumi.OutputState }
+
+func (TeamQueueOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*TeamQueue)(nil)).Elem()
+}
+
+func (o TeamQueueOutput) ToTeamQueueOutput() TeamQueueOutput {
+	return o
+}
+
+func (o TeamQueueOutput) ToTeamQueueOutputWithContext(ctx context.Context) TeamQueueOutput {
+	return o
+}
+
+// The ClusterQueue behind that.
+func (o TeamQueueOutput) ClusterQueue() pulumi.StringOutput {
+	return o.ApplyT(func(v TeamQueue) string { return v.ClusterQueue }).(pulumi.StringOutput)
+}
+
+// Its quota by flavor and resource. Empty unless the sharing is `guaranteed`.
+func (o TeamQueueOutput) Guarantees() pulumi.StringMapMapOutput {
+	return o.ApplyT(func(v TeamQueue) map[string]map[string]string { return v.Guarantees }).(pulumi.StringMapMapOutput)
+}
+
+// Its LocalQueue, which jobs name in the label `kueue.x-k8s.io/queue-name`.
+func (o TeamQueueOutput) LocalQueue() pulumi.StringOutput {
+	return o.ApplyT(func(v TeamQueue) string { return v.LocalQueue }).(pulumi.StringOutput)
+}
+
+// Where its jobs run.
+func (o TeamQueueOutput) Namespace() pulumi.StringOutput {
+	return o.ApplyT(func(v TeamQueue) string { return v.Namespace }).(pulumi.StringOutput)
+}
+
+type TeamQueueMapOutput struct{ *pulumi.OutputState }
+
+func (TeamQueueMapOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*map[string]TeamQueue)(nil)).Elem()
+}
+
+func (o TeamQueueMapOutput) ToTeamQueueMapOutput() TeamQueueMapOutput {
+	return o
+}
+
+func (o TeamQueueMapOutput) ToTeamQueueMapOutputWithContext(ctx context.Context) TeamQueueMapOutput {
+	return o
+}
+
+func (o TeamQueueMapOutput) MapIndex(k pulumi.StringInput) TeamQueueOutput {
+	return pulumi.All(o, k).ApplyT(func(vs []interface{}) TeamQueue {
+		return vs[0].(map[string]TeamQueue)[vs[1].(string)]
+	}).(TeamQueueOutput)
 }
 
 // How one flavor fares in an experiment.
@@ -6505,6 +6581,8 @@ func init() {
 	pulumi.RegisterOutputType(TaintArrayOutput{})
 	pulumi.RegisterOutputType(TeamOutput{})
 	pulumi.RegisterOutputType(TeamArrayOutput{})
+	pulumi.RegisterOutputType(TeamQueueOutput{})
+	pulumi.RegisterOutputType(TeamQueueMapOutput{})
 	pulumi.RegisterOutputType(TemplateStatusOutput{})
 	pulumi.RegisterOutputType(TemplateStatusArrayOutput{})
 	pulumi.RegisterOutputType(TimeSpanOutput{})

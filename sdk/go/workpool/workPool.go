@@ -37,6 +37,8 @@ type WorkPool struct {
 	Quota pulumi.StringMapMapOutput `pulumi:"quota"`
 	// The names of the ResourceFlavors that the pool creates.
 	ResourceFlavors pulumi.StringArrayOutput `pulumi:"resourceFlavors"`
+	// Each team's queue and guarantees, by the team's name.
+	Teams TeamQueueMapOutput `pulumi:"teams"`
 }
 
 // NewWorkPool registers a new resource with the given unique name, arguments, and options.
@@ -296,6 +298,11 @@ func (o WorkPoolOutput) Quota() pulumi.StringMapMapOutput {
 // The names of the ResourceFlavors that the pool creates.
 func (o WorkPoolOutput) ResourceFlavors() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *WorkPool) pulumi.StringArrayOutput { return v.ResourceFlavors }).(pulumi.StringArrayOutput)
+}
+
+// Each team's queue and guarantees, by the team's name.
+func (o WorkPoolOutput) Teams() TeamQueueMapOutput {
+	return o.ApplyT(func(v *WorkPool) TeamQueueMapOutput { return v.Teams }).(TeamQueueMapOutput)
 }
 
 func init() {

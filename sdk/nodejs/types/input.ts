@@ -849,6 +849,10 @@ export interface TeamArgs {
      */
     namespace?: pulumi.Input<string | undefined>;
     /**
+     * Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team's running jobs preempted.
+     */
+    nodes?: pulumi.Input<{[key: string]: pulumi.Input<number>} | undefined>;
+    /**
      * Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
      */
     previousNames?: string[];
@@ -857,7 +861,7 @@ export interface TeamArgs {
      */
     queueName?: string;
     /**
-     * Under `guaranteed`, its guarantee by flavor and resource. Default: its share. Changing it to less may get the team's running jobs preempted.
+     * Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team's running jobs preempted.
      */
     quota?: pulumi.Input<{[key: string]: pulumi.Input<{[key: string]: pulumi.Input<string>}>} | undefined>;
     /**

@@ -413,6 +413,28 @@ export interface ResourceUsage {
 }
 
 /**
+ * Where a team submits jobs, and what it is guaranteed.
+ */
+export interface TeamQueue {
+    /**
+     * The ClusterQueue behind that.
+     */
+    clusterQueue: string;
+    /**
+     * Its quota by flavor and resource. Empty unless the sharing is `guaranteed`.
+     */
+    guarantees: {[key: string]: {[key: string]: string}};
+    /**
+     * Its LocalQueue, which jobs name in the label `kueue.x-k8s.io/queue-name`.
+     */
+    localQueue: string;
+    /**
+     * Where its jobs run.
+     */
+    namespace: string;
+}
+
+/**
  * How one flavor fares in an experiment.
  */
 export interface TemplateStatus {

@@ -3238,6 +3238,10 @@ class TeamArgsDict(TypedDict):
     """
     Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
     """
+    nodes: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.int]]]]]
+    """
+    Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team's running jobs preempted.
+    """
     previous_names: NotRequired[Sequence[_builtins.str]]
     """
     Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
@@ -3248,7 +3252,7 @@ class TeamArgsDict(TypedDict):
     """
     quota: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]]]]
     """
-    Under `guaranteed`, its guarantee by flavor and resource. Default: its share. Changing it to less may get the team's running jobs preempted.
+    Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team's running jobs preempted.
     """
     share: NotRequired[pulumi.Input[Optional[_builtins.float]]]
     """
@@ -3272,6 +3276,7 @@ class TeamArgs:
                  lending_limit: pulumi.Input[Optional[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]]] = None,
                  metadata: Optional['MetadataArgs'] = None,
                  namespace: pulumi.Input[Optional[_builtins.str]] = None,
+                 nodes: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.int]]]] = None,
                  previous_names: Optional[Sequence[_builtins.str]] = None,
                  queue_name: Optional[_builtins.str] = None,
                  quota: pulumi.Input[Optional[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]]] = None,
@@ -3290,9 +3295,10 @@ class TeamArgs:
         :param pulumi.Input[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]] lending_limit: Under `guaranteed`, the most of its guarantee that others may use, by flavor and resource. Default: all of it. Changing it lets running jobs finish; waiting ones may no longer fit.
         :param 'MetadataArgs' metadata: Labels and annotations of the team's objects, over the pool's. Default: the pool's alone. Changing it leaves running nodes and jobs alone.
         :param pulumi.Input[_builtins.str] namespace: Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.int]]] nodes: Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team's running jobs preempted.
         :param Sequence[_builtins.str] previous_names: Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
         :param _builtins.str queue_name: Its LocalQueue's name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool's name. Changing it lets running jobs finish, but strands those that wait under the old one.
-        :param pulumi.Input[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]] quota: Under `guaranteed`, its guarantee by flavor and resource. Default: its share. Changing it to less may get the team's running jobs preempted.
+        :param pulumi.Input[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]] quota: Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team's running jobs preempted.
         :param pulumi.Input[_builtins.float] share: Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others' guarantees leave, if that is less. Changing it to less may get the team's running jobs preempted.
         :param pulumi.Input['StopPolicy'] stop_policy: Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
         """
@@ -3317,6 +3323,8 @@ class TeamArgs:
             pulumi.set(__self__, "metadata", metadata)
         if namespace is not None:
             pulumi.set(__self__, "namespace", namespace)
+        if nodes is not None:
+            pulumi.set(__self__, "nodes", nodes)
         if previous_names is not None:
             pulumi.set(__self__, "previous_names", previous_names)
         if queue_name is not None:
@@ -3449,6 +3457,18 @@ class TeamArgs:
         pulumi.set(self, "namespace", value)
 
     @_builtins.property
+    @pulumi.getter
+    def nodes(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.int]]]]:
+        """
+        Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team's running jobs preempted.
+        """
+        return pulumi.get(self, "nodes")
+
+    @nodes.setter
+    def nodes(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.int]]]]):
+        pulumi.set(self, "nodes", value)
+
+    @_builtins.property
     @pulumi.getter(name="previousNames")
     def previous_names(self) -> Optional[Sequence[_builtins.str]]:
         """
@@ -3476,7 +3496,7 @@ class TeamArgs:
     @pulumi.getter
     def quota(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]]]:
         """
-        Under `guaranteed`, its guarantee by flavor and resource. Default: its share. Changing it to less may get the team's running jobs preempted.
+        Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team's running jobs preempted.
         """
         return pulumi.get(self, "quota")
 

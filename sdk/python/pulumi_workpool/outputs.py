@@ -37,6 +37,7 @@ __all__ = [
     'LocalQueue',
     'LocalQueueStatus',
     'ResourceUsage',
+    'TeamQueue',
     'TemplateStatus',
 ]
 
@@ -1319,6 +1320,81 @@ class ResourceUsage(dict):
         The quantity in use.
         """
         return pulumi.get(self, "total")
+
+
+@pulumi.output_type
+class TeamQueue(dict):
+    """
+    Where a team submits jobs, and what it is guaranteed.
+    """
+    @staticmethod
+    def __key_warning(key: str):
+        suggest = None
+        if key == "clusterQueue":
+            suggest = "cluster_queue"
+        elif key == "localQueue":
+            suggest = "local_queue"
+
+        if suggest:
+            pulumi.log.warn(f"Key '{key}' not found in TeamQueue. Access the value via the '{suggest}' property getter instead.")
+
+    def __getitem__(self, key: str) -> Any:
+        TeamQueue.__key_warning(key)
+        return super().__getitem__(key)
+
+    def get(self, key: str, default = None) -> Any:
+        TeamQueue.__key_warning(key)
+        return super().get(key, default)
+
+    def __init__(__self__, *,
+                 cluster_queue: _builtins.str,
+                 guarantees: Mapping[str, Mapping[str, _builtins.str]],
+                 local_queue: _builtins.str,
+                 namespace: _builtins.str):
+        """
+        Where a team submits jobs, and what it is guaranteed.
+
+        :param _builtins.str cluster_queue: The ClusterQueue behind that.
+        :param Mapping[str, Mapping[str, _builtins.str]] guarantees: Its quota by flavor and resource. Empty unless the sharing is `guaranteed`.
+        :param _builtins.str local_queue: Its LocalQueue, which jobs name in the label `kueue.x-k8s.io/queue-name`.
+        :param _builtins.str namespace: Where its jobs run.
+        """
+        pulumi.set(__self__, "cluster_queue", cluster_queue)
+        pulumi.set(__self__, "guarantees", guarantees)
+        pulumi.set(__self__, "local_queue", local_queue)
+        pulumi.set(__self__, "namespace", namespace)
+
+    @_builtins.property
+    @pulumi.getter(name="clusterQueue")
+    def cluster_queue(self) -> _builtins.str:
+        """
+        The ClusterQueue behind that.
+        """
+        return pulumi.get(self, "cluster_queue")
+
+    @_builtins.property
+    @pulumi.getter
+    def guarantees(self) -> Mapping[str, Mapping[str, _builtins.str]]:
+        """
+        Its quota by flavor and resource. Empty unless the sharing is `guaranteed`.
+        """
+        return pulumi.get(self, "guarantees")
+
+    @_builtins.property
+    @pulumi.getter(name="localQueue")
+    def local_queue(self) -> _builtins.str:
+        """
+        Its LocalQueue, which jobs name in the label `kueue.x-k8s.io/queue-name`.
+        """
+        return pulumi.get(self, "local_queue")
+
+    @_builtins.property
+    @pulumi.getter
+    def namespace(self) -> _builtins.str:
+        """
+        Where its jobs run.
+        """
+        return pulumi.get(self, "namespace")
 
 
 @pulumi.output_type

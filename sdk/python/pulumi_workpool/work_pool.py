@@ -829,3 +829,11 @@ class WorkPool(pulumi.ComponentResource):
         """
         return pulumi.get(self, "resource_flavors")
 
+    @_builtins.property
+    @pulumi.getter
+    def teams(self) -> pulumi.Output[Mapping[str, 'outputs.TeamQueue']]:
+        """
+        Each team's queue and guarantees, by the team's name.
+        """
+        return pulumi.get(self, "teams")
+

@@ -15,6 +15,7 @@ import com.workpool.workpool.outputs.Ingress;
 import com.workpool.workpool.outputs.Lease;
 import com.workpool.workpool.outputs.LeaseCandidateList;
 import com.workpool.workpool.outputs.LocalQueue;
+import com.workpool.workpool.outputs.TeamQueue;
 import java.lang.Double;
 import java.lang.String;
 import java.util.List;
@@ -181,6 +182,20 @@ public class WorkPool extends com.pulumi.resources.ComponentResource {
      */
     public Output<List<String>> resourceFlavors() {
         return this.resourceFlavors;
+    }
+    /**
+     * Each team&#39;s queue and guarantees, by the team&#39;s name.
+     * 
+     */
+    @Export(name="teams", refs={Map.class,String.class,TeamQueue.class}, tree="[0,1,2]")
+    private Output<Map<String,TeamQueue>> teams;
+
+    /**
+     * @return Each team&#39;s queue and guarantees, by the team&#39;s name.
+     * 
+     */
+    public Output<Map<String,TeamQueue>> teams() {
+        return this.teams;
     }
 
     /**

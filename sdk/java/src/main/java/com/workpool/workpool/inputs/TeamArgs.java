@@ -11,6 +11,7 @@ import com.workpool.workpool.enums.StopPolicy;
 import com.workpool.workpool.inputs.MetadataArgs;
 import java.lang.Boolean;
 import java.lang.Double;
+import java.lang.Integer;
 import java.lang.String;
 import java.util.List;
 import java.util.Map;
@@ -178,6 +179,21 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
+     * Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team&#39;s running jobs preempted.
+     * 
+     */
+    @Import(name="nodes")
+    private @Nullable Output<Map<String,Integer>> nodes;
+
+    /**
+     * @return Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team&#39;s running jobs preempted.
+     * 
+     */
+    public Optional<Output<Map<String,Integer>>> nodes() {
+        return Optional.ofNullable(this.nodes);
+    }
+
+    /**
      * Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
      * 
      */
@@ -208,14 +224,14 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Under `guaranteed`, its guarantee by flavor and resource. Default: its share. Changing it to less may get the team&#39;s running jobs preempted.
+     * Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor&#39;s other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team&#39;s running jobs preempted.
      * 
      */
     @Import(name="quota")
     private @Nullable Output<Map<String,Map<String,String>>> quota;
 
     /**
-     * @return Under `guaranteed`, its guarantee by flavor and resource. Default: its share. Changing it to less may get the team&#39;s running jobs preempted.
+     * @return Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor&#39;s other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team&#39;s running jobs preempted.
      * 
      */
     public Optional<Output<Map<String,Map<String,String>>>> quota() {
@@ -265,6 +281,7 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         this.metadata = $.metadata;
         this.name = $.name;
         this.namespace = $.namespace;
+        this.nodes = $.nodes;
         this.previousNames = $.previousNames;
         this.queueName = $.queueName;
         this.quota = $.quota;
@@ -461,6 +478,27 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
+         * @param nodes Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team&#39;s running jobs preempted.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder nodes(@Nullable Output<Map<String,Integer>> nodes) {
+            $.nodes = nodes;
+            return this;
+        }
+
+        /**
+         * @param nodes Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team&#39;s running jobs preempted.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder nodes(Map<String,Integer> nodes) {
+            return nodes(Output.of(nodes));
+        }
+
+        /**
          * @param previousNames Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
          * 
          * @return builder
@@ -493,7 +531,7 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param quota Under `guaranteed`, its guarantee by flavor and resource. Default: its share. Changing it to less may get the team&#39;s running jobs preempted.
+         * @param quota Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor&#39;s other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team&#39;s running jobs preempted.
          * 
          * @return builder
          * 
@@ -504,7 +542,7 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param quota Under `guaranteed`, its guarantee by flavor and resource. Default: its share. Changing it to less may get the team&#39;s running jobs preempted.
+         * @param quota Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor&#39;s other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team&#39;s running jobs preempted.
          * 
          * @return builder
          * 
