@@ -125,3 +125,14 @@ export function overlay<T>(
 ): Val<Record<string, T>> | undefined {
   return under && over ? assemble([under, over], ([a, b]) => ({ ...a, ...b })) : (over ?? under);
 }
+
+/** RFC 7386, over trees with held leaves. */
+export function merged(target: unknown, patch: unknown): unknown {
+  if (!isFields(patch)) return peek(patch) === null ? undefined : patch;
+  if (isUnknown(target)) return target;
+  const base = isFields(target) ? target : {};
+  return {
+    ...base,
+    ...Object.fromEntries(Object.entries(patch).map(([key, value]) => [key, merged(entry(base, key), value)])),
+  };
+}

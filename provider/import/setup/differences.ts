@@ -1,8 +1,9 @@
 /** Where a rendered object differs from the one that it stands for, as the API server would store both. */
 import { canonical, dig, isFields, listAt, mapValues, unique } from "../../core/data";
+import { merged } from "../../core/held";
 import type { Path } from "../../core/path";
 import { WAIT_FOR } from "../../pool/live";
-import { itemName, merged } from "../../pool/patches/fields";
+import { itemName } from "../../pool/patches/fields";
 import { isOldWord } from "../../pool/queues/policies";
 import { withServerDefaults } from "../../pool/server-defaults";
 import { amount } from "../../units/quantity";

@@ -1,10 +1,11 @@
 /** Makes a pool render exactly the objects that it stands for, and proves that it does. */
 import { compact, dig, isFields, listAt, nonEmpty, unique, type Fields } from "../../core/data";
 import { errorsIn, formatFinding, type Finding } from "../../core/findings";
+import { merged } from "../../core/held";
 import { formatPath, type Path } from "../../core/path";
 import { CLUSTER_QUEUE } from "../../objects/kueue/cluster-queue";
 import { WAIT_FOR } from "../../pool/live";
-import { merged, withField } from "../../pool/patches/fields";
+import { withField } from "../../pool/patches/fields";
 import { draft, plan } from "../../pool/plan";
 import { identityOf, type Planned } from "../../pool/planned";
 import { PATCH_FORCE } from "../fields";

@@ -1,13 +1,13 @@
 /** Applies `patches` to the planned objects. */
 import { dig, entry, groupBy, isFields } from "../../core/data";
 import { Report, errorRule } from "../../core/findings";
-import { isUnknown, peek } from "../../core/held";
+import { isUnknown, peek, merged } from "../../core/held";
 import { parsePath, pathOf, type Path } from "../../core/path";
 import { chooseFrom, quote } from "../../core/words";
 import type { Manifest } from "../../objects/manifest";
 import { byKindAndName, type Planned } from "../planned";
 import type { Copied } from "../whole-pool-rules";
-import { canSet, isHidden, merged, resolved, withField } from "./fields";
+import { canSet, isHidden, resolved, withField } from "./fields";
 import type { PatchInputs } from "./inputs";
 
 const NO_MATCH = errorRule(

@@ -1,5 +1,5 @@
 /** Finds, sets and removes one field of an object, by the path that a patch gives. */
-import { dig, entry, isFields, type Fields } from "../../core/data";
+import { dig, isFields, type Fields } from "../../core/data";
 import { isUnknown, peek } from "../../core/held";
 import type { Path } from "../../core/path";
 
@@ -43,15 +43,4 @@ export function withField(tree: unknown, [step, ...rest]: Path, value: unknown):
   const inner = rest.length === 0 ? value : withField(dig(tree, step), rest, value);
   if (!Array.isArray(tree)) return { ...(tree as Fields), [step]: inner };
   return inner === undefined ? tree.toSpliced(Number(step), 1) : tree.with(Number(step), inner);
-}
-
-/** RFC 7386, over trees with held leaves. */
-export function merged(target: unknown, patch: unknown): unknown {
-  if (!isFields(patch)) return peek(patch) === null ? undefined : patch;
-  if (isUnknown(target)) return target;
-  const base = isFields(target) ? target : {};
-  return {
-    ...base,
-    ...Object.fromEntries(Object.entries(patch).map(([key, value]) => [key, merged(entry(base, key), value)])),
-  };
 }

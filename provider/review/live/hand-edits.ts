@@ -1,12 +1,11 @@
 /** Fields that someone has edited in the cluster, and that the update writes too. */
 import { compact, dig, isFields, mapValues, type Fields } from "../../core/data";
 import { differences, type Difference } from "../../core/differences";
-import { heldIn } from "../../core/held";
+import { heldIn, merged } from "../../core/held";
 import { startsWith, type Path } from "../../core/path";
 import { say } from "../../core/saying";
 import type { Doc } from "../../objects/doc";
 import { KUEUE } from "../../objects/kind";
-import { merged } from "../../pool/patches/fields";
 import { inNewWords } from "../../pool/queues/policies";
 import { withServerDefaults } from "../../pool/server-defaults";
 import { parseDuration } from "../../units/duration";
