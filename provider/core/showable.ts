@@ -18,7 +18,7 @@ const GROUPS = names(`
   containers initContainers resources claims volumes secret csi securityContext
   livenessProbe readinessProbe startupProbe lifecycle postStart preStop httpGet tcpSocket grpc
   parameters clusterSource clusterProfileRef
-  nodeClass nodeAnnotations flavors teams queue priorityClasses ingressConfig serviceAnnotations
+  nodeClass ec2 nodeAnnotations flavors teams queue priorityClasses ingressConfig serviceAnnotations
   experiments podSpec patches merge
 `);
 

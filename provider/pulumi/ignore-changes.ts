@@ -43,8 +43,13 @@ const TAINTS: Ignorable = {
 
 const CLASS_REFERENCE: Ignorable = {
   fields: { nodePool: ["spec.template.spec.nodeClassRef"] },
-  unless: ["createdClass", "The pool creates the class, so a new name makes a new class. List nodeClass.spec instead."],
+  unless: [
+    "createdClass",
+    "The pool creates the class, so a new name makes a new class. List nodeClass.ec2 or nodeClass.spec instead.",
+  ],
 };
+
+const CLASS_SPEC: Ignorable = { fields: { createdClass: ["spec"] }, byKey: true };
 
 const SELECTING: Ignorable["unless"] = [
   "selectingFlavor",
@@ -65,7 +70,8 @@ const IGNORABLE = new Map<string, Ignorable>(
     terminationGracePeriod: { fields: { nodePool: ["spec.template.spec.terminationGracePeriod"] } },
     nodeClass: CLASS_REFERENCE,
     "nodeClass.name": CLASS_REFERENCE,
-    "nodeClass.spec": { fields: { createdClass: ["spec"] }, byKey: true },
+    "nodeClass.ec2": CLASS_SPEC,
+    "nodeClass.spec": CLASS_SPEC,
     disruption: { fields: { nodePool: ["spec.disruption", "spec.template.spec.expireAfter"] } },
     "disruption.expireAfter": { fields: { nodePool: ["spec.template.spec.expireAfter"] } },
     "disruption.consolidateAfter": { fields: { nodePool: ["spec.disruption.consolidateAfter"] } },

@@ -3,18 +3,11 @@ import { dig } from "../../core/data";
 import type { Report } from "../../core/findings";
 import { assemble, derive, isUnknown, itemsOf, overlay, peek, type Held, type Val } from "../../core/held";
 import { pathOf, type Path } from "../../core/path";
-import { cloudOf, type Cloud } from "../../machines/clouds";
 import { distinct, type DeletionPolicy } from "../planned";
 import type { Disruption } from "./disruption-inputs";
-import type { FlavorInputs, NodeClassInputs, SharedInputs, TaintInputs } from "./inputs";
+import type { FlavorInputs, SharedInputs, TaintInputs } from "./inputs";
+import { resolveClass, type NodeClass } from "./node-class";
 import { checkFields, inheritedFields, supplierOf, takenFields } from "./suppliers";
-
-export interface NodeClass extends NodeClassInputs {
-  name: Val<string>;
-  kind: string;
-  cloud?: Cloud;
-  path: Path;
-}
 
 export interface Flavor extends FlavorInputs {
   resourceFlavorName: string;
@@ -52,23 +45,6 @@ function replaceByKey<T extends { key: Val<string> }>(
   return assemble([shared, own], ([a, b]) => [...a.filter((item) => !replaced.has(peek(item.key))), ...b]);
 }
 
-export function resolveClass(inputs: NodeClassInputs | undefined, owner: string, path: Path): NodeClass {
-  const kind = inputs?.kind ?? "EC2NodeClass";
-  const known = cloudOf(kind);
-  const group = inputs?.group ?? known?.group;
-  const cloud = known?.group === group ? known : undefined;
-  const name = inputs?.name ?? (inputs?.spec ? owner : "default");
-  return {
-    name,
-    kind,
-    group,
-    cloud,
-    version: inputs?.version ?? cloud?.version,
-    spec: inputs?.spec,
-    path: [...path, "nodeClass"],
-  };
-}
-
 export function generatedName(poolName: string, { name }: Pick<FlavorInputs, "name">): string {
   return name === "default" ? poolName : `${poolName}-${name}`;
 }
@@ -97,7 +73,7 @@ function resolve(poolName: string, shared: SharedInputs, sharedClass: NodeClass,
   return {
     ...resolveCommon(poolName, shared, own, path),
     nodePoolName,
-    nodeClass: own.nodeClass ? resolveClass(own.nodeClass, nodePoolName, path) : sharedClass,
+    nodeClass: own.nodeClass ? resolveClass(own.nodeClass, nodePoolName, path, sharedClass) : sharedClass,
     requirements: replaceByKey(shared.requirements, own.requirements),
     startupTaints: replaceByKey(shared.startupTaints, own.startupTaints),
     nodeLabels: overlay(shared.nodeLabels, own.nodeLabels),

@@ -26,6 +26,7 @@ import { duration } from "../../units/duration";
 import { dnsLabel, labelKey, labelValue, labels, nonEmptyText, shortName, subdomain } from "../../units/names";
 import { nonNegativeQuantity, quantity } from "../../units/quantity";
 import { flavorDisruption, poolDisruption } from "./disruption-inputs";
+import { ec2Inputs } from "./ec2-inputs";
 import { inherited } from "./inherited";
 
 const NARROWING = "Changing it replaces the nodes that no longer fit; widening replaces none.";
@@ -72,11 +73,13 @@ const taint = object(
   },
 );
 
+const EDITS_CLASS = "Changing it replaces every node that uses the class, for most fields, `tags` among them.";
+
 const nodeClass = object(
   {
     name: optional(
       held(nonEmptyText),
-      "The class's name. Default: `default`; with `spec`, the name of the pool, or of the flavor's NodePool.",
+      "The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool.",
       REPLACES_NODES,
     ),
     kind: optional(nonEmptyText, "The class's kind. Default: `EC2NodeClass`.", IMMUTABLE),
@@ -90,10 +93,15 @@ const nodeClass = object(
       "The API version of a class that the pool creates. Default: that of a known kind.",
       HARMLESS,
     ),
+    ec2: optional(
+      ec2Inputs,
+      "Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`.",
+      EDITS_CLASS,
+    ),
     spec: optional(
       held(freeForm),
-      "Creates the class too, with this spec. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so the named one has to exist.",
-      "Changing it replaces every node that uses the class, for most fields, `tags` among them.",
+      "Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist.",
+      EDITS_CLASS,
     ),
   },
   { title: "NodeClass", description: "The cloud settings of the nodes: image, network and role." },
@@ -187,7 +195,8 @@ const DELETION =
 const RENAMING = "Changing it deletes the NodePool, which drains every node at once.";
 
 export const NODE_HINTS: Record<string, string> = {
-  kubelet: "Since Karpenter 1.0 it belongs to the node class: move it to nodeClass.spec.kubelet.",
+  kubelet:
+    "Since Karpenter 1.0 it belongs to the node class: move it to nodeClass.ec2.kubelet, or to nodeClass.spec.kubelet.",
   labels: "Use nodeLabels for nodes, or metadata.labels for the objects.",
   annotations: "Use nodeAnnotations for nodes, or metadata.annotations for the objects.",
   nodeClassRef: "Use nodeClass.",

@@ -7,10 +7,11 @@ import { KARPENTER } from "../../objects/kind";
 import type { NodePool } from "../../objects/node-pool/schema";
 import { copyOf, type DeletionPolicy, type FieldInputs, type Planned } from "../planned";
 import { budgetsOf, checkFreezes } from "./budgets";
-import { checkClass, classObject, refersTo } from "./classes";
-import { hasNodePool, nodeTaints, type Flavor, type NodeClass, type NodePoolFlavor, type Pool } from "./flavors";
+import { checkClass, classObject, isOnlyBase, refersTo } from "./classes";
+import { hasNodePool, nodeTaints, type Flavor, type NodePoolFlavor, type Pool } from "./flavors";
 import type { FlavorInputs } from "./inputs";
 import { checkVersion } from "./karpenter-version";
+import type { NodeClass } from "./node-class";
 
 /** Karpenter hashes `template`, so it holds only what the user wrote: an empty map of ours would replace every node. */
 function nodePool(flavor: NodePoolFlavor): ManifestOf<NodePool> {
@@ -78,6 +79,7 @@ export function planNodes(
   for (const flavor of flavors) checkFreezes(flavor, report);
   const created = classes
     .filter(({ spec }) => spec)
+    .filter((nodeClass) => nodeClass !== sharedClass || !isOnlyBase(sharedClass, flavors))
     .map((nodeClass) => ({ nodeClass, object: classObject(nodeClass, flavors, inputs.deletionPolicy) }));
   return {
     classes: created.map(({ object }) => object),

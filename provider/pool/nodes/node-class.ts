@@ -1,0 +1,71 @@
+/** A node class with its defaults settled, and with a flavor's `ec2` merged over the pool's. */
+import { dig, isFields, type Fields } from "../../core/data";
+import { merged, type Val } from "../../core/held";
+import type { Path } from "../../core/path";
+import { AWS, cloudOf, type Cloud } from "../../machines/clouds";
+import type { Verbatim } from "../planned";
+import type { NodeClassInputs } from "./inputs";
+
+/** One input that a created class is made of. */
+export interface Layer {
+  spec: Val<Fields>;
+  /** The input that a field of it comes from. */
+  inputOf(steps: Path): Path | Verbatim;
+}
+
+export interface NodeClass extends Pick<NodeClassInputs, "group" | "version"> {
+  name: Val<string>;
+  kind: string;
+  cloud?: Cloud;
+  /** Absent unless the pool creates the class. */
+  spec?: Val<Fields>;
+  /** What `spec` is merged from. The last wins. */
+  layers: Layer[];
+  path: Path;
+  written?: NodeClassInputs;
+}
+
+/** An EC2NodeClass takes just one of them. */
+const IDENTITIES = ["role", "instanceProfile"];
+
+function mergedOver(base: Val<Fields>, own: Val<Fields>): Val<Fields> {
+  const hasIdentity = IDENTITIES.some((field) => dig(own, field) !== undefined);
+  const kept = hasIdentity && isFields(base) ? { ...base, role: undefined, instanceProfile: undefined } : base;
+  return merged(kept, own) as Val<Fields>;
+}
+
+/** The class with one more layer on top. */
+export function withLayer(nodeClass: NodeClass, layer: Layer): NodeClass {
+  const { spec, layers } = nodeClass;
+  return { ...nodeClass, spec: spec ? mergedOver(spec, layer.spec) : layer.spec, layers: [...layers, layer] };
+}
+
+/** The input that a field of a created class comes from: that of the last layer that has most of the way to it. */
+export function inputOfField({ layers }: NodeClass, steps: Path): Path | Verbatim {
+  for (let depth = steps.length; depth > 0; depth--) {
+    const layer = layers.findLast(({ spec }) => dig(spec, ...steps.slice(0, depth)) !== undefined);
+    if (layer) return layer.inputOf(steps);
+  }
+  return layers.at(-1)!.inputOf(steps);
+}
+
+/** `owner` is the name of a created class that has none. `shared` is the pool's class, for that of a flavor. */
+export function resolveClass(
+  written: NodeClassInputs | undefined,
+  owner: string,
+  ownerPath: Path,
+  shared?: NodeClass,
+): NodeClass {
+  const { ec2, spec, kind = AWS.kind } = written ?? {};
+  const known = cloudOf(kind);
+  const group = written?.group ?? known?.group;
+  const cloud = known?.group === group ? known : undefined;
+  const name = written?.name ?? (spec || ec2 ? owner : "default");
+  const path = [...ownerPath, "nodeClass"];
+  const bare = { name, kind, group, cloud, version: written?.version ?? cloud?.version, layers: [], path, written };
+
+  if (spec) return withLayer(bare, { spec, inputOf: (steps) => ({ verbatim: [...path, "spec", ...steps] }) });
+  if (!ec2) return bare;
+  const base = shared?.cloud === AWS ? { spec: shared.spec, layers: shared.layers } : {};
+  return withLayer({ ...bare, ...base }, { spec: ec2, inputOf: (steps) => [...path, "ec2", ...steps] });
+}
