@@ -1,7 +1,11 @@
-import { load } from "js-yaml";
+import { load, loadAll } from "js-yaml";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { mapValues } from "../../provider/core/data";
+import { ec2Inputs } from "../../provider/pool/nodes/ec2-inputs";
+import { typeOf } from "../../tools/generate/model";
+import { otherCrds } from "../../tools/testbed/crds";
 import { goProgram } from "../../tools/testbed/programs";
 import { planned, readYamlFile } from "../support/pools";
 
@@ -35,4 +39,22 @@ test("every field of the pinned NodePool CRD is set by some input, or is waived 
   expect(fields.filter((field) => !specs.some((spec) => has(spec, field.split(".")))).sort()).toEqual(
     Object.keys(WAIVED).sort(),
   );
+});
+
+test("nodeClass.ec2 has the fields, the types and the choices of the pinned EC2NodeClass CRD", () => {
+  const ofCrd = ({ type, enum: choices, properties, items, additionalProperties: values }) => ({
+    type,
+    choices: choices?.toSorted(),
+    fields: properties && mapValues(properties, ofCrd),
+    items: (items ?? values) && ofCrd(items ?? values),
+  });
+  const ofInput = ({ type, enum: choices, fields, items }) => ({
+    type,
+    choices: choices?.toSorted(),
+    fields: fields && mapValues(fields, (field) => ofInput(field.type)),
+    items: items && ofInput(items),
+  });
+  const crds = otherCrds().flatMap((file) => loadAll(readFileSync(file, "utf8")));
+  const { versions } = crds.find((crd) => crd?.spec.names.kind === "EC2NodeClass").spec;
+  expect(ofInput(typeOf(ec2Inputs))).toEqual(ofCrd(versions[0].schema.openAPIV3Schema.properties.spec));
 });
