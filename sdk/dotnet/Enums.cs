@@ -180,6 +180,211 @@ namespace Pulumi.Workpool
     }
 
     [EnumType]
+    public readonly struct Ec2HttpTokens : IEquatable<Ec2HttpTokens>
+    {
+        private readonly string _value;
+
+        private Ec2HttpTokens(string value)
+        {
+            _value = value ?? throw new ArgumentNullException(nameof(value));
+        }
+
+        public static Ec2HttpTokens Required { get; } = new Ec2HttpTokens("required");
+        public static Ec2HttpTokens Optional { get; } = new Ec2HttpTokens("optional");
+
+        public static bool operator ==(Ec2HttpTokens left, Ec2HttpTokens right) => left.Equals(right);
+        public static bool operator !=(Ec2HttpTokens left, Ec2HttpTokens right) => !left.Equals(right);
+
+        public static explicit operator string(Ec2HttpTokens value) => value._value;
+
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        public override bool Equals(object? obj) => obj is Ec2HttpTokens other && Equals(other);
+        public bool Equals(Ec2HttpTokens other) => string.Equals(_value, other._value, StringComparison.Ordinal);
+
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        public override int GetHashCode() => _value?.GetHashCode() ?? 0;
+
+        public override string ToString() => _value;
+    }
+
+    [EnumType]
+    public readonly struct Ec2ImageFamily : IEquatable<Ec2ImageFamily>
+    {
+        private readonly string _value;
+
+        private Ec2ImageFamily(string value)
+        {
+            _value = value ?? throw new ArgumentNullException(nameof(value));
+        }
+
+        public static Ec2ImageFamily AL2 { get; } = new Ec2ImageFamily("AL2");
+        public static Ec2ImageFamily AL2023 { get; } = new Ec2ImageFamily("AL2023");
+        public static Ec2ImageFamily Bottlerocket { get; } = new Ec2ImageFamily("Bottlerocket");
+        public static Ec2ImageFamily Custom { get; } = new Ec2ImageFamily("Custom");
+        public static Ec2ImageFamily Windows2019 { get; } = new Ec2ImageFamily("Windows2019");
+        public static Ec2ImageFamily Windows2022 { get; } = new Ec2ImageFamily("Windows2022");
+        public static Ec2ImageFamily Windows2025 { get; } = new Ec2ImageFamily("Windows2025");
+
+        public static bool operator ==(Ec2ImageFamily left, Ec2ImageFamily right) => left.Equals(right);
+        public static bool operator !=(Ec2ImageFamily left, Ec2ImageFamily right) => !left.Equals(right);
+
+        public static explicit operator string(Ec2ImageFamily value) => value._value;
+
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        public override bool Equals(object? obj) => obj is Ec2ImageFamily other && Equals(other);
+        public bool Equals(Ec2ImageFamily other) => string.Equals(_value, other._value, StringComparison.Ordinal);
+
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        public override int GetHashCode() => _value?.GetHashCode() ?? 0;
+
+        public override string ToString() => _value;
+    }
+
+    [EnumType]
+    public readonly struct Ec2InstanceStorePolicy : IEquatable<Ec2InstanceStorePolicy>
+    {
+        private readonly string _value;
+
+        private Ec2InstanceStorePolicy(string value)
+        {
+            _value = value ?? throw new ArgumentNullException(nameof(value));
+        }
+
+        public static Ec2InstanceStorePolicy RAID0 { get; } = new Ec2InstanceStorePolicy("RAID0");
+
+        public static bool operator ==(Ec2InstanceStorePolicy left, Ec2InstanceStorePolicy right) => left.Equals(right);
+        public static bool operator !=(Ec2InstanceStorePolicy left, Ec2InstanceStorePolicy right) => !left.Equals(right);
+
+        public static explicit operator string(Ec2InstanceStorePolicy value) => value._value;
+
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        public override bool Equals(object? obj) => obj is Ec2InstanceStorePolicy other && Equals(other);
+        public bool Equals(Ec2InstanceStorePolicy other) => string.Equals(_value, other._value, StringComparison.Ordinal);
+
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        public override int GetHashCode() => _value?.GetHashCode() ?? 0;
+
+        public override string ToString() => _value;
+    }
+
+    [EnumType]
+    public readonly struct Ec2InterfaceType : IEquatable<Ec2InterfaceType>
+    {
+        private readonly string _value;
+
+        private Ec2InterfaceType(string value)
+        {
+            _value = value ?? throw new ArgumentNullException(nameof(value));
+        }
+
+        public static Ec2InterfaceType Interface { get; } = new Ec2InterfaceType("interface");
+        public static Ec2InterfaceType EfaOnly { get; } = new Ec2InterfaceType("efa-only");
+
+        public static bool operator ==(Ec2InterfaceType left, Ec2InterfaceType right) => left.Equals(right);
+        public static bool operator !=(Ec2InterfaceType left, Ec2InterfaceType right) => !left.Equals(right);
+
+        public static explicit operator string(Ec2InterfaceType value) => value._value;
+
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        public override bool Equals(object? obj) => obj is Ec2InterfaceType other && Equals(other);
+        public bool Equals(Ec2InterfaceType other) => string.Equals(_value, other._value, StringComparison.Ordinal);
+
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        public override int GetHashCode() => _value?.GetHashCode() ?? 0;
+
+        public override string ToString() => _value;
+    }
+
+    [EnumType]
+    public readonly struct Ec2MatchCriteria : IEquatable<Ec2MatchCriteria>
+    {
+        private readonly string _value;
+
+        private Ec2MatchCriteria(string value)
+        {
+            _value = value ?? throw new ArgumentNullException(nameof(value));
+        }
+
+        public static Ec2MatchCriteria Open { get; } = new Ec2MatchCriteria("open");
+        public static Ec2MatchCriteria Targeted { get; } = new Ec2MatchCriteria("targeted");
+
+        public static bool operator ==(Ec2MatchCriteria left, Ec2MatchCriteria right) => left.Equals(right);
+        public static bool operator !=(Ec2MatchCriteria left, Ec2MatchCriteria right) => !left.Equals(right);
+
+        public static explicit operator string(Ec2MatchCriteria value) => value._value;
+
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        public override bool Equals(object? obj) => obj is Ec2MatchCriteria other && Equals(other);
+        public bool Equals(Ec2MatchCriteria other) => string.Equals(_value, other._value, StringComparison.Ordinal);
+
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        public override int GetHashCode() => _value?.GetHashCode() ?? 0;
+
+        public override string ToString() => _value;
+    }
+
+    [EnumType]
+    public readonly struct Ec2Switch : IEquatable<Ec2Switch>
+    {
+        private readonly string _value;
+
+        private Ec2Switch(string value)
+        {
+            _value = value ?? throw new ArgumentNullException(nameof(value));
+        }
+
+        public static Ec2Switch Enabled { get; } = new Ec2Switch("enabled");
+        public static Ec2Switch Disabled { get; } = new Ec2Switch("disabled");
+
+        public static bool operator ==(Ec2Switch left, Ec2Switch right) => left.Equals(right);
+        public static bool operator !=(Ec2Switch left, Ec2Switch right) => !left.Equals(right);
+
+        public static explicit operator string(Ec2Switch value) => value._value;
+
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        public override bool Equals(object? obj) => obj is Ec2Switch other && Equals(other);
+        public bool Equals(Ec2Switch other) => string.Equals(_value, other._value, StringComparison.Ordinal);
+
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        public override int GetHashCode() => _value?.GetHashCode() ?? 0;
+
+        public override string ToString() => _value;
+    }
+
+    [EnumType]
+    public readonly struct Ec2VolumeType : IEquatable<Ec2VolumeType>
+    {
+        private readonly string _value;
+
+        private Ec2VolumeType(string value)
+        {
+            _value = value ?? throw new ArgumentNullException(nameof(value));
+        }
+
+        public static Ec2VolumeType Standard { get; } = new Ec2VolumeType("standard");
+        public static Ec2VolumeType Io1 { get; } = new Ec2VolumeType("io1");
+        public static Ec2VolumeType Io2 { get; } = new Ec2VolumeType("io2");
+        public static Ec2VolumeType Gp2 { get; } = new Ec2VolumeType("gp2");
+        public static Ec2VolumeType Sc1 { get; } = new Ec2VolumeType("sc1");
+        public static Ec2VolumeType St1 { get; } = new Ec2VolumeType("st1");
+        public static Ec2VolumeType Gp3 { get; } = new Ec2VolumeType("gp3");
+
+        public static bool operator ==(Ec2VolumeType left, Ec2VolumeType right) => left.Equals(right);
+        public static bool operator !=(Ec2VolumeType left, Ec2VolumeType right) => !left.Equals(right);
+
+        public static explicit operator string(Ec2VolumeType value) => value._value;
+
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        public override bool Equals(object? obj) => obj is Ec2VolumeType other && Equals(other);
+        public bool Equals(Ec2VolumeType other) => string.Equals(_value, other._value, StringComparison.Ordinal);
+
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        public override int GetHashCode() => _value?.GetHashCode() ?? 0;
+
+        public override string ToString() => _value;
+    }
+
+    [EnumType]
     public readonly struct ExperimentWait : IEquatable<ExperimentWait>
     {
         private readonly string _value;

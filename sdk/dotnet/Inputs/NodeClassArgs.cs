@@ -16,6 +16,12 @@ namespace Pulumi.Workpool.Inputs
     public sealed class NodeClassArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
+        /// Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+        /// </summary>
+        [Input("ec2")]
+        public Inputs.Ec2Args? Ec2 { get; set; }
+
+        /// <summary>
         /// The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
         /// </summary>
         [Input("group")]
@@ -28,7 +34,7 @@ namespace Pulumi.Workpool.Inputs
         public string? Kind { get; set; }
 
         /// <summary>
-        /// The class's name. Default: `default`; with `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+        /// The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
@@ -37,7 +43,7 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<object>? _spec;
 
         /// <summary>
-        /// Creates the class too, with this spec. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+        /// Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
         /// </summary>
         public InputMap<object> Spec
         {

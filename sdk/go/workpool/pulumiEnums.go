@@ -1053,6 +1053,1179 @@ func (o DisruptionReasonArrayOutput) Index(i pulumi.IntInput) DisruptionReasonOu
 	}).(DisruptionReasonOutput)
 }
 
+type Ec2HttpTokens string
+
+const (
+	Ec2HttpTokensRequired = Ec2HttpTokens("required")
+	Ec2HttpTokensOptional = Ec2HttpTokens("optional")
+)
+
+func (Ec2HttpTokens) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2HttpTokens)(nil)).Elem()
+}
+
+func (e Ec2HttpTokens) ToEc2HttpTokensOutput() Ec2HttpTokensOutput {
+	return pulumi.ToOutput(e).(Ec2HttpTokensOutput)
+}
+
+func (e Ec2HttpTokens) ToEc2HttpTokensOutputWithContext(ctx context.Context) Ec2HttpTokensOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(Ec2HttpTokensOutput)
+}
+
+func (e Ec2HttpTokens) ToEc2HttpTokensPtrOutput() Ec2HttpTokensPtrOutput {
+	return e.ToEc2HttpTokensPtrOutputWithContext(context.Background())
+}
+
+func (e Ec2HttpTokens) ToEc2HttpTokensPtrOutputWithContext(ctx context.Context) Ec2HttpTokensPtrOutput {
+	return Ec2HttpTokens(e).ToEc2HttpTokensOutputWithContext(ctx).ToEc2HttpTokensPtrOutputWithContext(ctx)
+}
+
+func (e Ec2HttpTokens) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e Ec2HttpTokens) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e Ec2HttpTokens) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e Ec2HttpTokens) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type Ec2HttpTokensOutput struct{ *pulumi.OutputState }
+
+func (Ec2HttpTokensOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2HttpTokens)(nil)).Elem()
+}
+
+func (o Ec2HttpTokensOutput) ToEc2HttpTokensOutput() Ec2HttpTokensOutput {
+	return o
+}
+
+func (o Ec2HttpTokensOutput) ToEc2HttpTokensOutputWithContext(ctx context.Context) Ec2HttpTokensOutput {
+	return o
+}
+
+func (o Ec2HttpTokensOutput) ToEc2HttpTokensPtrOutput() Ec2HttpTokensPtrOutput {
+	return o.ToEc2HttpTokensPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2HttpTokensOutput) ToEc2HttpTokensPtrOutputWithContext(ctx context.Context) Ec2HttpTokensPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v Ec2HttpTokens) *Ec2HttpTokens {
+		return &v
+	}).(Ec2HttpTokensPtrOutput)
+}
+
+func (o Ec2HttpTokensOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o Ec2HttpTokensOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e Ec2HttpTokens) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o Ec2HttpTokensOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2HttpTokensOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e Ec2HttpTokens) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type Ec2HttpTokensPtrOutput struct{ *pulumi.OutputState }
+
+func (Ec2HttpTokensPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2HttpTokens)(nil)).Elem()
+}
+
+func (o Ec2HttpTokensPtrOutput) ToEc2HttpTokensPtrOutput() Ec2HttpTokensPtrOutput {
+	return o
+}
+
+func (o Ec2HttpTokensPtrOutput) ToEc2HttpTokensPtrOutputWithContext(ctx context.Context) Ec2HttpTokensPtrOutput {
+	return o
+}
+
+func (o Ec2HttpTokensPtrOutput) Elem() Ec2HttpTokensOutput {
+	return o.ApplyT(func(v *Ec2HttpTokens) Ec2HttpTokens {
+		if v != nil {
+			return *v
+		}
+		var ret Ec2HttpTokens
+		return ret
+	}).(Ec2HttpTokensOutput)
+}
+
+func (o Ec2HttpTokensPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2HttpTokensPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *Ec2HttpTokens) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// Ec2HttpTokensInput is an input type that accepts values of the Ec2HttpTokens enum
+// A concrete instance of `Ec2HttpTokensInput` can be one of the following:
+//
+//	Ec2HttpTokensRequired
+//	Ec2HttpTokensOptional
+type Ec2HttpTokensInput interface {
+	pulumi.Input
+
+	ToEc2HttpTokensOutput() Ec2HttpTokensOutput
+	ToEc2HttpTokensOutputWithContext(context.Context) Ec2HttpTokensOutput
+}
+
+var ec2HttpTokensPtrType = reflect.TypeOf((**Ec2HttpTokens)(nil)).Elem()
+
+type Ec2HttpTokensPtrInput interface {
+	pulumi.Input
+
+	ToEc2HttpTokensPtrOutput() Ec2HttpTokensPtrOutput
+	ToEc2HttpTokensPtrOutputWithContext(context.Context) Ec2HttpTokensPtrOutput
+}
+
+type ec2HttpTokensPtr string
+
+func Ec2HttpTokensPtr(v string) Ec2HttpTokensPtrInput {
+	return (*ec2HttpTokensPtr)(&v)
+}
+
+func (*ec2HttpTokensPtr) ElementType() reflect.Type {
+	return ec2HttpTokensPtrType
+}
+
+func (in *ec2HttpTokensPtr) ToEc2HttpTokensPtrOutput() Ec2HttpTokensPtrOutput {
+	return pulumi.ToOutput(in).(Ec2HttpTokensPtrOutput)
+}
+
+func (in *ec2HttpTokensPtr) ToEc2HttpTokensPtrOutputWithContext(ctx context.Context) Ec2HttpTokensPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(Ec2HttpTokensPtrOutput)
+}
+
+type Ec2ImageFamily string
+
+const (
+	Ec2ImageFamilyAL2          = Ec2ImageFamily("AL2")
+	Ec2ImageFamilyAL2023       = Ec2ImageFamily("AL2023")
+	Ec2ImageFamilyBottlerocket = Ec2ImageFamily("Bottlerocket")
+	Ec2ImageFamilyCustom       = Ec2ImageFamily("Custom")
+	Ec2ImageFamilyWindows2019  = Ec2ImageFamily("Windows2019")
+	Ec2ImageFamilyWindows2022  = Ec2ImageFamily("Windows2022")
+	Ec2ImageFamilyWindows2025  = Ec2ImageFamily("Windows2025")
+)
+
+func (Ec2ImageFamily) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2ImageFamily)(nil)).Elem()
+}
+
+func (e Ec2ImageFamily) ToEc2ImageFamilyOutput() Ec2ImageFamilyOutput {
+	return pulumi.ToOutput(e).(Ec2ImageFamilyOutput)
+}
+
+func (e Ec2ImageFamily) ToEc2ImageFamilyOutputWithContext(ctx context.Context) Ec2ImageFamilyOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(Ec2ImageFamilyOutput)
+}
+
+func (e Ec2ImageFamily) ToEc2ImageFamilyPtrOutput() Ec2ImageFamilyPtrOutput {
+	return e.ToEc2ImageFamilyPtrOutputWithContext(context.Background())
+}
+
+func (e Ec2ImageFamily) ToEc2ImageFamilyPtrOutputWithContext(ctx context.Context) Ec2ImageFamilyPtrOutput {
+	return Ec2ImageFamily(e).ToEc2ImageFamilyOutputWithContext(ctx).ToEc2ImageFamilyPtrOutputWithContext(ctx)
+}
+
+func (e Ec2ImageFamily) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e Ec2ImageFamily) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e Ec2ImageFamily) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e Ec2ImageFamily) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type Ec2ImageFamilyOutput struct{ *pulumi.OutputState }
+
+func (Ec2ImageFamilyOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2ImageFamily)(nil)).Elem()
+}
+
+func (o Ec2ImageFamilyOutput) ToEc2ImageFamilyOutput() Ec2ImageFamilyOutput {
+	return o
+}
+
+func (o Ec2ImageFamilyOutput) ToEc2ImageFamilyOutputWithContext(ctx context.Context) Ec2ImageFamilyOutput {
+	return o
+}
+
+func (o Ec2ImageFamilyOutput) ToEc2ImageFamilyPtrOutput() Ec2ImageFamilyPtrOutput {
+	return o.ToEc2ImageFamilyPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2ImageFamilyOutput) ToEc2ImageFamilyPtrOutputWithContext(ctx context.Context) Ec2ImageFamilyPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v Ec2ImageFamily) *Ec2ImageFamily {
+		return &v
+	}).(Ec2ImageFamilyPtrOutput)
+}
+
+func (o Ec2ImageFamilyOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o Ec2ImageFamilyOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e Ec2ImageFamily) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o Ec2ImageFamilyOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2ImageFamilyOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e Ec2ImageFamily) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type Ec2ImageFamilyPtrOutput struct{ *pulumi.OutputState }
+
+func (Ec2ImageFamilyPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2ImageFamily)(nil)).Elem()
+}
+
+func (o Ec2ImageFamilyPtrOutput) ToEc2ImageFamilyPtrOutput() Ec2ImageFamilyPtrOutput {
+	return o
+}
+
+func (o Ec2ImageFamilyPtrOutput) ToEc2ImageFamilyPtrOutputWithContext(ctx context.Context) Ec2ImageFamilyPtrOutput {
+	return o
+}
+
+func (o Ec2ImageFamilyPtrOutput) Elem() Ec2ImageFamilyOutput {
+	return o.ApplyT(func(v *Ec2ImageFamily) Ec2ImageFamily {
+		if v != nil {
+			return *v
+		}
+		var ret Ec2ImageFamily
+		return ret
+	}).(Ec2ImageFamilyOutput)
+}
+
+func (o Ec2ImageFamilyPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2ImageFamilyPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *Ec2ImageFamily) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// Ec2ImageFamilyInput is an input type that accepts values of the Ec2ImageFamily enum
+// A concrete instance of `Ec2ImageFamilyInput` can be one of the following:
+//
+//	Ec2ImageFamilyAL2
+//	Ec2ImageFamilyAL2023
+//	Ec2ImageFamilyBottlerocket
+//	Ec2ImageFamilyCustom
+//	Ec2ImageFamilyWindows2019
+//	Ec2ImageFamilyWindows2022
+//	Ec2ImageFamilyWindows2025
+type Ec2ImageFamilyInput interface {
+	pulumi.Input
+
+	ToEc2ImageFamilyOutput() Ec2ImageFamilyOutput
+	ToEc2ImageFamilyOutputWithContext(context.Context) Ec2ImageFamilyOutput
+}
+
+var ec2ImageFamilyPtrType = reflect.TypeOf((**Ec2ImageFamily)(nil)).Elem()
+
+type Ec2ImageFamilyPtrInput interface {
+	pulumi.Input
+
+	ToEc2ImageFamilyPtrOutput() Ec2ImageFamilyPtrOutput
+	ToEc2ImageFamilyPtrOutputWithContext(context.Context) Ec2ImageFamilyPtrOutput
+}
+
+type ec2ImageFamilyPtr string
+
+func Ec2ImageFamilyPtr(v string) Ec2ImageFamilyPtrInput {
+	return (*ec2ImageFamilyPtr)(&v)
+}
+
+func (*ec2ImageFamilyPtr) ElementType() reflect.Type {
+	return ec2ImageFamilyPtrType
+}
+
+func (in *ec2ImageFamilyPtr) ToEc2ImageFamilyPtrOutput() Ec2ImageFamilyPtrOutput {
+	return pulumi.ToOutput(in).(Ec2ImageFamilyPtrOutput)
+}
+
+func (in *ec2ImageFamilyPtr) ToEc2ImageFamilyPtrOutputWithContext(ctx context.Context) Ec2ImageFamilyPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(Ec2ImageFamilyPtrOutput)
+}
+
+type Ec2InstanceStorePolicy string
+
+const (
+	Ec2InstanceStorePolicyRAID0 = Ec2InstanceStorePolicy("RAID0")
+)
+
+func (Ec2InstanceStorePolicy) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2InstanceStorePolicy)(nil)).Elem()
+}
+
+func (e Ec2InstanceStorePolicy) ToEc2InstanceStorePolicyOutput() Ec2InstanceStorePolicyOutput {
+	return pulumi.ToOutput(e).(Ec2InstanceStorePolicyOutput)
+}
+
+func (e Ec2InstanceStorePolicy) ToEc2InstanceStorePolicyOutputWithContext(ctx context.Context) Ec2InstanceStorePolicyOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(Ec2InstanceStorePolicyOutput)
+}
+
+func (e Ec2InstanceStorePolicy) ToEc2InstanceStorePolicyPtrOutput() Ec2InstanceStorePolicyPtrOutput {
+	return e.ToEc2InstanceStorePolicyPtrOutputWithContext(context.Background())
+}
+
+func (e Ec2InstanceStorePolicy) ToEc2InstanceStorePolicyPtrOutputWithContext(ctx context.Context) Ec2InstanceStorePolicyPtrOutput {
+	return Ec2InstanceStorePolicy(e).ToEc2InstanceStorePolicyOutputWithContext(ctx).ToEc2InstanceStorePolicyPtrOutputWithContext(ctx)
+}
+
+func (e Ec2InstanceStorePolicy) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e Ec2InstanceStorePolicy) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e Ec2InstanceStorePolicy) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e Ec2InstanceStorePolicy) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type Ec2InstanceStorePolicyOutput struct{ *pulumi.OutputState }
+
+func (Ec2InstanceStorePolicyOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2InstanceStorePolicy)(nil)).Elem()
+}
+
+func (o Ec2InstanceStorePolicyOutput) ToEc2InstanceStorePolicyOutput() Ec2InstanceStorePolicyOutput {
+	return o
+}
+
+func (o Ec2InstanceStorePolicyOutput) ToEc2InstanceStorePolicyOutputWithContext(ctx context.Context) Ec2InstanceStorePolicyOutput {
+	return o
+}
+
+func (o Ec2InstanceStorePolicyOutput) ToEc2InstanceStorePolicyPtrOutput() Ec2InstanceStorePolicyPtrOutput {
+	return o.ToEc2InstanceStorePolicyPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2InstanceStorePolicyOutput) ToEc2InstanceStorePolicyPtrOutputWithContext(ctx context.Context) Ec2InstanceStorePolicyPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v Ec2InstanceStorePolicy) *Ec2InstanceStorePolicy {
+		return &v
+	}).(Ec2InstanceStorePolicyPtrOutput)
+}
+
+func (o Ec2InstanceStorePolicyOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o Ec2InstanceStorePolicyOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e Ec2InstanceStorePolicy) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o Ec2InstanceStorePolicyOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2InstanceStorePolicyOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e Ec2InstanceStorePolicy) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type Ec2InstanceStorePolicyPtrOutput struct{ *pulumi.OutputState }
+
+func (Ec2InstanceStorePolicyPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2InstanceStorePolicy)(nil)).Elem()
+}
+
+func (o Ec2InstanceStorePolicyPtrOutput) ToEc2InstanceStorePolicyPtrOutput() Ec2InstanceStorePolicyPtrOutput {
+	return o
+}
+
+func (o Ec2InstanceStorePolicyPtrOutput) ToEc2InstanceStorePolicyPtrOutputWithContext(ctx context.Context) Ec2InstanceStorePolicyPtrOutput {
+	return o
+}
+
+func (o Ec2InstanceStorePolicyPtrOutput) Elem() Ec2InstanceStorePolicyOutput {
+	return o.ApplyT(func(v *Ec2InstanceStorePolicy) Ec2InstanceStorePolicy {
+		if v != nil {
+			return *v
+		}
+		var ret Ec2InstanceStorePolicy
+		return ret
+	}).(Ec2InstanceStorePolicyOutput)
+}
+
+func (o Ec2InstanceStorePolicyPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2InstanceStorePolicyPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *Ec2InstanceStorePolicy) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// Ec2InstanceStorePolicyInput is an input type that accepts values of the Ec2InstanceStorePolicy enum
+// A concrete instance of `Ec2InstanceStorePolicyInput` can be one of the following:
+//
+//	Ec2InstanceStorePolicyRAID0
+type Ec2InstanceStorePolicyInput interface {
+	pulumi.Input
+
+	ToEc2InstanceStorePolicyOutput() Ec2InstanceStorePolicyOutput
+	ToEc2InstanceStorePolicyOutputWithContext(context.Context) Ec2InstanceStorePolicyOutput
+}
+
+var ec2InstanceStorePolicyPtrType = reflect.TypeOf((**Ec2InstanceStorePolicy)(nil)).Elem()
+
+type Ec2InstanceStorePolicyPtrInput interface {
+	pulumi.Input
+
+	ToEc2InstanceStorePolicyPtrOutput() Ec2InstanceStorePolicyPtrOutput
+	ToEc2InstanceStorePolicyPtrOutputWithContext(context.Context) Ec2InstanceStorePolicyPtrOutput
+}
+
+type ec2InstanceStorePolicyPtr string
+
+func Ec2InstanceStorePolicyPtr(v string) Ec2InstanceStorePolicyPtrInput {
+	return (*ec2InstanceStorePolicyPtr)(&v)
+}
+
+func (*ec2InstanceStorePolicyPtr) ElementType() reflect.Type {
+	return ec2InstanceStorePolicyPtrType
+}
+
+func (in *ec2InstanceStorePolicyPtr) ToEc2InstanceStorePolicyPtrOutput() Ec2InstanceStorePolicyPtrOutput {
+	return pulumi.ToOutput(in).(Ec2InstanceStorePolicyPtrOutput)
+}
+
+func (in *ec2InstanceStorePolicyPtr) ToEc2InstanceStorePolicyPtrOutputWithContext(ctx context.Context) Ec2InstanceStorePolicyPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(Ec2InstanceStorePolicyPtrOutput)
+}
+
+type Ec2InterfaceType string
+
+const (
+	Ec2InterfaceTypeInterface = Ec2InterfaceType("interface")
+	Ec2InterfaceTypeEfaOnly   = Ec2InterfaceType("efa-only")
+)
+
+func (Ec2InterfaceType) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2InterfaceType)(nil)).Elem()
+}
+
+func (e Ec2InterfaceType) ToEc2InterfaceTypeOutput() Ec2InterfaceTypeOutput {
+	return pulumi.ToOutput(e).(Ec2InterfaceTypeOutput)
+}
+
+func (e Ec2InterfaceType) ToEc2InterfaceTypeOutputWithContext(ctx context.Context) Ec2InterfaceTypeOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(Ec2InterfaceTypeOutput)
+}
+
+func (e Ec2InterfaceType) ToEc2InterfaceTypePtrOutput() Ec2InterfaceTypePtrOutput {
+	return e.ToEc2InterfaceTypePtrOutputWithContext(context.Background())
+}
+
+func (e Ec2InterfaceType) ToEc2InterfaceTypePtrOutputWithContext(ctx context.Context) Ec2InterfaceTypePtrOutput {
+	return Ec2InterfaceType(e).ToEc2InterfaceTypeOutputWithContext(ctx).ToEc2InterfaceTypePtrOutputWithContext(ctx)
+}
+
+func (e Ec2InterfaceType) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e Ec2InterfaceType) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e Ec2InterfaceType) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e Ec2InterfaceType) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type Ec2InterfaceTypeOutput struct{ *pulumi.OutputState }
+
+func (Ec2InterfaceTypeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2InterfaceType)(nil)).Elem()
+}
+
+func (o Ec2InterfaceTypeOutput) ToEc2InterfaceTypeOutput() Ec2InterfaceTypeOutput {
+	return o
+}
+
+func (o Ec2InterfaceTypeOutput) ToEc2InterfaceTypeOutputWithContext(ctx context.Context) Ec2InterfaceTypeOutput {
+	return o
+}
+
+func (o Ec2InterfaceTypeOutput) ToEc2InterfaceTypePtrOutput() Ec2InterfaceTypePtrOutput {
+	return o.ToEc2InterfaceTypePtrOutputWithContext(context.Background())
+}
+
+func (o Ec2InterfaceTypeOutput) ToEc2InterfaceTypePtrOutputWithContext(ctx context.Context) Ec2InterfaceTypePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v Ec2InterfaceType) *Ec2InterfaceType {
+		return &v
+	}).(Ec2InterfaceTypePtrOutput)
+}
+
+func (o Ec2InterfaceTypeOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o Ec2InterfaceTypeOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e Ec2InterfaceType) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o Ec2InterfaceTypeOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2InterfaceTypeOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e Ec2InterfaceType) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type Ec2InterfaceTypePtrOutput struct{ *pulumi.OutputState }
+
+func (Ec2InterfaceTypePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2InterfaceType)(nil)).Elem()
+}
+
+func (o Ec2InterfaceTypePtrOutput) ToEc2InterfaceTypePtrOutput() Ec2InterfaceTypePtrOutput {
+	return o
+}
+
+func (o Ec2InterfaceTypePtrOutput) ToEc2InterfaceTypePtrOutputWithContext(ctx context.Context) Ec2InterfaceTypePtrOutput {
+	return o
+}
+
+func (o Ec2InterfaceTypePtrOutput) Elem() Ec2InterfaceTypeOutput {
+	return o.ApplyT(func(v *Ec2InterfaceType) Ec2InterfaceType {
+		if v != nil {
+			return *v
+		}
+		var ret Ec2InterfaceType
+		return ret
+	}).(Ec2InterfaceTypeOutput)
+}
+
+func (o Ec2InterfaceTypePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2InterfaceTypePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *Ec2InterfaceType) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// Ec2InterfaceTypeInput is an input type that accepts values of the Ec2InterfaceType enum
+// A concrete instance of `Ec2InterfaceTypeInput` can be one of the following:
+//
+//	Ec2InterfaceTypeInterface
+//	Ec2InterfaceTypeEfaOnly
+type Ec2InterfaceTypeInput interface {
+	pulumi.Input
+
+	ToEc2InterfaceTypeOutput() Ec2InterfaceTypeOutput
+	ToEc2InterfaceTypeOutputWithContext(context.Context) Ec2InterfaceTypeOutput
+}
+
+var ec2InterfaceTypePtrType = reflect.TypeOf((**Ec2InterfaceType)(nil)).Elem()
+
+type Ec2InterfaceTypePtrInput interface {
+	pulumi.Input
+
+	ToEc2InterfaceTypePtrOutput() Ec2InterfaceTypePtrOutput
+	ToEc2InterfaceTypePtrOutputWithContext(context.Context) Ec2InterfaceTypePtrOutput
+}
+
+type ec2InterfaceTypePtr string
+
+func Ec2InterfaceTypePtr(v string) Ec2InterfaceTypePtrInput {
+	return (*ec2InterfaceTypePtr)(&v)
+}
+
+func (*ec2InterfaceTypePtr) ElementType() reflect.Type {
+	return ec2InterfaceTypePtrType
+}
+
+func (in *ec2InterfaceTypePtr) ToEc2InterfaceTypePtrOutput() Ec2InterfaceTypePtrOutput {
+	return pulumi.ToOutput(in).(Ec2InterfaceTypePtrOutput)
+}
+
+func (in *ec2InterfaceTypePtr) ToEc2InterfaceTypePtrOutputWithContext(ctx context.Context) Ec2InterfaceTypePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(Ec2InterfaceTypePtrOutput)
+}
+
+type Ec2MatchCriteria string
+
+const (
+	Ec2MatchCriteriaOpen     = Ec2MatchCriteria("open")
+	Ec2MatchCriteriaTargeted = Ec2MatchCriteria("targeted")
+)
+
+func (Ec2MatchCriteria) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2MatchCriteria)(nil)).Elem()
+}
+
+func (e Ec2MatchCriteria) ToEc2MatchCriteriaOutput() Ec2MatchCriteriaOutput {
+	return pulumi.ToOutput(e).(Ec2MatchCriteriaOutput)
+}
+
+func (e Ec2MatchCriteria) ToEc2MatchCriteriaOutputWithContext(ctx context.Context) Ec2MatchCriteriaOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(Ec2MatchCriteriaOutput)
+}
+
+func (e Ec2MatchCriteria) ToEc2MatchCriteriaPtrOutput() Ec2MatchCriteriaPtrOutput {
+	return e.ToEc2MatchCriteriaPtrOutputWithContext(context.Background())
+}
+
+func (e Ec2MatchCriteria) ToEc2MatchCriteriaPtrOutputWithContext(ctx context.Context) Ec2MatchCriteriaPtrOutput {
+	return Ec2MatchCriteria(e).ToEc2MatchCriteriaOutputWithContext(ctx).ToEc2MatchCriteriaPtrOutputWithContext(ctx)
+}
+
+func (e Ec2MatchCriteria) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e Ec2MatchCriteria) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e Ec2MatchCriteria) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e Ec2MatchCriteria) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type Ec2MatchCriteriaOutput struct{ *pulumi.OutputState }
+
+func (Ec2MatchCriteriaOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2MatchCriteria)(nil)).Elem()
+}
+
+func (o Ec2MatchCriteriaOutput) ToEc2MatchCriteriaOutput() Ec2MatchCriteriaOutput {
+	return o
+}
+
+func (o Ec2MatchCriteriaOutput) ToEc2MatchCriteriaOutputWithContext(ctx context.Context) Ec2MatchCriteriaOutput {
+	return o
+}
+
+func (o Ec2MatchCriteriaOutput) ToEc2MatchCriteriaPtrOutput() Ec2MatchCriteriaPtrOutput {
+	return o.ToEc2MatchCriteriaPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2MatchCriteriaOutput) ToEc2MatchCriteriaPtrOutputWithContext(ctx context.Context) Ec2MatchCriteriaPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v Ec2MatchCriteria) *Ec2MatchCriteria {
+		return &v
+	}).(Ec2MatchCriteriaPtrOutput)
+}
+
+func (o Ec2MatchCriteriaOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o Ec2MatchCriteriaOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e Ec2MatchCriteria) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o Ec2MatchCriteriaOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2MatchCriteriaOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e Ec2MatchCriteria) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type Ec2MatchCriteriaPtrOutput struct{ *pulumi.OutputState }
+
+func (Ec2MatchCriteriaPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2MatchCriteria)(nil)).Elem()
+}
+
+func (o Ec2MatchCriteriaPtrOutput) ToEc2MatchCriteriaPtrOutput() Ec2MatchCriteriaPtrOutput {
+	return o
+}
+
+func (o Ec2MatchCriteriaPtrOutput) ToEc2MatchCriteriaPtrOutputWithContext(ctx context.Context) Ec2MatchCriteriaPtrOutput {
+	return o
+}
+
+func (o Ec2MatchCriteriaPtrOutput) Elem() Ec2MatchCriteriaOutput {
+	return o.ApplyT(func(v *Ec2MatchCriteria) Ec2MatchCriteria {
+		if v != nil {
+			return *v
+		}
+		var ret Ec2MatchCriteria
+		return ret
+	}).(Ec2MatchCriteriaOutput)
+}
+
+func (o Ec2MatchCriteriaPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2MatchCriteriaPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *Ec2MatchCriteria) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// Ec2MatchCriteriaInput is an input type that accepts values of the Ec2MatchCriteria enum
+// A concrete instance of `Ec2MatchCriteriaInput` can be one of the following:
+//
+//	Ec2MatchCriteriaOpen
+//	Ec2MatchCriteriaTargeted
+type Ec2MatchCriteriaInput interface {
+	pulumi.Input
+
+	ToEc2MatchCriteriaOutput() Ec2MatchCriteriaOutput
+	ToEc2MatchCriteriaOutputWithContext(context.Context) Ec2MatchCriteriaOutput
+}
+
+var ec2MatchCriteriaPtrType = reflect.TypeOf((**Ec2MatchCriteria)(nil)).Elem()
+
+type Ec2MatchCriteriaPtrInput interface {
+	pulumi.Input
+
+	ToEc2MatchCriteriaPtrOutput() Ec2MatchCriteriaPtrOutput
+	ToEc2MatchCriteriaPtrOutputWithContext(context.Context) Ec2MatchCriteriaPtrOutput
+}
+
+type ec2MatchCriteriaPtr string
+
+func Ec2MatchCriteriaPtr(v string) Ec2MatchCriteriaPtrInput {
+	return (*ec2MatchCriteriaPtr)(&v)
+}
+
+func (*ec2MatchCriteriaPtr) ElementType() reflect.Type {
+	return ec2MatchCriteriaPtrType
+}
+
+func (in *ec2MatchCriteriaPtr) ToEc2MatchCriteriaPtrOutput() Ec2MatchCriteriaPtrOutput {
+	return pulumi.ToOutput(in).(Ec2MatchCriteriaPtrOutput)
+}
+
+func (in *ec2MatchCriteriaPtr) ToEc2MatchCriteriaPtrOutputWithContext(ctx context.Context) Ec2MatchCriteriaPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(Ec2MatchCriteriaPtrOutput)
+}
+
+type Ec2Switch string
+
+const (
+	Ec2SwitchEnabled  = Ec2Switch("enabled")
+	Ec2SwitchDisabled = Ec2Switch("disabled")
+)
+
+func (Ec2Switch) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2Switch)(nil)).Elem()
+}
+
+func (e Ec2Switch) ToEc2SwitchOutput() Ec2SwitchOutput {
+	return pulumi.ToOutput(e).(Ec2SwitchOutput)
+}
+
+func (e Ec2Switch) ToEc2SwitchOutputWithContext(ctx context.Context) Ec2SwitchOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(Ec2SwitchOutput)
+}
+
+func (e Ec2Switch) ToEc2SwitchPtrOutput() Ec2SwitchPtrOutput {
+	return e.ToEc2SwitchPtrOutputWithContext(context.Background())
+}
+
+func (e Ec2Switch) ToEc2SwitchPtrOutputWithContext(ctx context.Context) Ec2SwitchPtrOutput {
+	return Ec2Switch(e).ToEc2SwitchOutputWithContext(ctx).ToEc2SwitchPtrOutputWithContext(ctx)
+}
+
+func (e Ec2Switch) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e Ec2Switch) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e Ec2Switch) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e Ec2Switch) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type Ec2SwitchOutput struct{ *pulumi.OutputState }
+
+func (Ec2SwitchOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2Switch)(nil)).Elem()
+}
+
+func (o Ec2SwitchOutput) ToEc2SwitchOutput() Ec2SwitchOutput {
+	return o
+}
+
+func (o Ec2SwitchOutput) ToEc2SwitchOutputWithContext(ctx context.Context) Ec2SwitchOutput {
+	return o
+}
+
+func (o Ec2SwitchOutput) ToEc2SwitchPtrOutput() Ec2SwitchPtrOutput {
+	return o.ToEc2SwitchPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2SwitchOutput) ToEc2SwitchPtrOutputWithContext(ctx context.Context) Ec2SwitchPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v Ec2Switch) *Ec2Switch {
+		return &v
+	}).(Ec2SwitchPtrOutput)
+}
+
+func (o Ec2SwitchOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o Ec2SwitchOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e Ec2Switch) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o Ec2SwitchOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2SwitchOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e Ec2Switch) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type Ec2SwitchPtrOutput struct{ *pulumi.OutputState }
+
+func (Ec2SwitchPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2Switch)(nil)).Elem()
+}
+
+func (o Ec2SwitchPtrOutput) ToEc2SwitchPtrOutput() Ec2SwitchPtrOutput {
+	return o
+}
+
+func (o Ec2SwitchPtrOutput) ToEc2SwitchPtrOutputWithContext(ctx context.Context) Ec2SwitchPtrOutput {
+	return o
+}
+
+func (o Ec2SwitchPtrOutput) Elem() Ec2SwitchOutput {
+	return o.ApplyT(func(v *Ec2Switch) Ec2Switch {
+		if v != nil {
+			return *v
+		}
+		var ret Ec2Switch
+		return ret
+	}).(Ec2SwitchOutput)
+}
+
+func (o Ec2SwitchPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2SwitchPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *Ec2Switch) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// Ec2SwitchInput is an input type that accepts values of the Ec2Switch enum
+// A concrete instance of `Ec2SwitchInput` can be one of the following:
+//
+//	Ec2SwitchEnabled
+//	Ec2SwitchDisabled
+type Ec2SwitchInput interface {
+	pulumi.Input
+
+	ToEc2SwitchOutput() Ec2SwitchOutput
+	ToEc2SwitchOutputWithContext(context.Context) Ec2SwitchOutput
+}
+
+var ec2SwitchPtrType = reflect.TypeOf((**Ec2Switch)(nil)).Elem()
+
+type Ec2SwitchPtrInput interface {
+	pulumi.Input
+
+	ToEc2SwitchPtrOutput() Ec2SwitchPtrOutput
+	ToEc2SwitchPtrOutputWithContext(context.Context) Ec2SwitchPtrOutput
+}
+
+type ec2SwitchPtr string
+
+func Ec2SwitchPtr(v string) Ec2SwitchPtrInput {
+	return (*ec2SwitchPtr)(&v)
+}
+
+func (*ec2SwitchPtr) ElementType() reflect.Type {
+	return ec2SwitchPtrType
+}
+
+func (in *ec2SwitchPtr) ToEc2SwitchPtrOutput() Ec2SwitchPtrOutput {
+	return pulumi.ToOutput(in).(Ec2SwitchPtrOutput)
+}
+
+func (in *ec2SwitchPtr) ToEc2SwitchPtrOutputWithContext(ctx context.Context) Ec2SwitchPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(Ec2SwitchPtrOutput)
+}
+
+type Ec2VolumeType string
+
+const (
+	Ec2VolumeTypeStandard = Ec2VolumeType("standard")
+	Ec2VolumeTypeIo1      = Ec2VolumeType("io1")
+	Ec2VolumeTypeIo2      = Ec2VolumeType("io2")
+	Ec2VolumeTypeGp2      = Ec2VolumeType("gp2")
+	Ec2VolumeTypeSc1      = Ec2VolumeType("sc1")
+	Ec2VolumeTypeSt1      = Ec2VolumeType("st1")
+	Ec2VolumeTypeGp3      = Ec2VolumeType("gp3")
+)
+
+func (Ec2VolumeType) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2VolumeType)(nil)).Elem()
+}
+
+func (e Ec2VolumeType) ToEc2VolumeTypeOutput() Ec2VolumeTypeOutput {
+	return pulumi.ToOutput(e).(Ec2VolumeTypeOutput)
+}
+
+func (e Ec2VolumeType) ToEc2VolumeTypeOutputWithContext(ctx context.Context) Ec2VolumeTypeOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(Ec2VolumeTypeOutput)
+}
+
+func (e Ec2VolumeType) ToEc2VolumeTypePtrOutput() Ec2VolumeTypePtrOutput {
+	return e.ToEc2VolumeTypePtrOutputWithContext(context.Background())
+}
+
+func (e Ec2VolumeType) ToEc2VolumeTypePtrOutputWithContext(ctx context.Context) Ec2VolumeTypePtrOutput {
+	return Ec2VolumeType(e).ToEc2VolumeTypeOutputWithContext(ctx).ToEc2VolumeTypePtrOutputWithContext(ctx)
+}
+
+func (e Ec2VolumeType) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e Ec2VolumeType) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e Ec2VolumeType) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e Ec2VolumeType) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type Ec2VolumeTypeOutput struct{ *pulumi.OutputState }
+
+func (Ec2VolumeTypeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2VolumeType)(nil)).Elem()
+}
+
+func (o Ec2VolumeTypeOutput) ToEc2VolumeTypeOutput() Ec2VolumeTypeOutput {
+	return o
+}
+
+func (o Ec2VolumeTypeOutput) ToEc2VolumeTypeOutputWithContext(ctx context.Context) Ec2VolumeTypeOutput {
+	return o
+}
+
+func (o Ec2VolumeTypeOutput) ToEc2VolumeTypePtrOutput() Ec2VolumeTypePtrOutput {
+	return o.ToEc2VolumeTypePtrOutputWithContext(context.Background())
+}
+
+func (o Ec2VolumeTypeOutput) ToEc2VolumeTypePtrOutputWithContext(ctx context.Context) Ec2VolumeTypePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v Ec2VolumeType) *Ec2VolumeType {
+		return &v
+	}).(Ec2VolumeTypePtrOutput)
+}
+
+func (o Ec2VolumeTypeOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o Ec2VolumeTypeOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e Ec2VolumeType) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o Ec2VolumeTypeOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2VolumeTypeOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e Ec2VolumeType) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type Ec2VolumeTypePtrOutput struct{ *pulumi.OutputState }
+
+func (Ec2VolumeTypePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2VolumeType)(nil)).Elem()
+}
+
+func (o Ec2VolumeTypePtrOutput) ToEc2VolumeTypePtrOutput() Ec2VolumeTypePtrOutput {
+	return o
+}
+
+func (o Ec2VolumeTypePtrOutput) ToEc2VolumeTypePtrOutputWithContext(ctx context.Context) Ec2VolumeTypePtrOutput {
+	return o
+}
+
+func (o Ec2VolumeTypePtrOutput) Elem() Ec2VolumeTypeOutput {
+	return o.ApplyT(func(v *Ec2VolumeType) Ec2VolumeType {
+		if v != nil {
+			return *v
+		}
+		var ret Ec2VolumeType
+		return ret
+	}).(Ec2VolumeTypeOutput)
+}
+
+func (o Ec2VolumeTypePtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2VolumeTypePtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *Ec2VolumeType) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// Ec2VolumeTypeInput is an input type that accepts values of the Ec2VolumeType enum
+// A concrete instance of `Ec2VolumeTypeInput` can be one of the following:
+//
+//	Ec2VolumeTypeStandard
+//	Ec2VolumeTypeIo1
+//	Ec2VolumeTypeIo2
+//	Ec2VolumeTypeGp2
+//	Ec2VolumeTypeSc1
+//	Ec2VolumeTypeSt1
+//	Ec2VolumeTypeGp3
+type Ec2VolumeTypeInput interface {
+	pulumi.Input
+
+	ToEc2VolumeTypeOutput() Ec2VolumeTypeOutput
+	ToEc2VolumeTypeOutputWithContext(context.Context) Ec2VolumeTypeOutput
+}
+
+var ec2VolumeTypePtrType = reflect.TypeOf((**Ec2VolumeType)(nil)).Elem()
+
+type Ec2VolumeTypePtrInput interface {
+	pulumi.Input
+
+	ToEc2VolumeTypePtrOutput() Ec2VolumeTypePtrOutput
+	ToEc2VolumeTypePtrOutputWithContext(context.Context) Ec2VolumeTypePtrOutput
+}
+
+type ec2VolumeTypePtr string
+
+func Ec2VolumeTypePtr(v string) Ec2VolumeTypePtrInput {
+	return (*ec2VolumeTypePtr)(&v)
+}
+
+func (*ec2VolumeTypePtr) ElementType() reflect.Type {
+	return ec2VolumeTypePtrType
+}
+
+func (in *ec2VolumeTypePtr) ToEc2VolumeTypePtrOutput() Ec2VolumeTypePtrOutput {
+	return pulumi.ToOutput(in).(Ec2VolumeTypePtrOutput)
+}
+
+func (in *ec2VolumeTypePtr) ToEc2VolumeTypePtrOutputWithContext(ctx context.Context) Ec2VolumeTypePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(Ec2VolumeTypePtrOutput)
+}
+
 type ExperimentWait string
 
 const (
@@ -3786,6 +4959,20 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*DisruptionReasonInput)(nil)).Elem(), DisruptionReason("Drifted"))
 	pulumi.RegisterInputType(reflect.TypeOf((*DisruptionReasonPtrInput)(nil)).Elem(), DisruptionReason("Drifted"))
 	pulumi.RegisterInputType(reflect.TypeOf((*DisruptionReasonArrayInput)(nil)).Elem(), DisruptionReasonArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2HttpTokensInput)(nil)).Elem(), Ec2HttpTokens("required"))
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2HttpTokensPtrInput)(nil)).Elem(), Ec2HttpTokens("required"))
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2ImageFamilyInput)(nil)).Elem(), Ec2ImageFamily("AL2"))
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2ImageFamilyPtrInput)(nil)).Elem(), Ec2ImageFamily("AL2"))
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2InstanceStorePolicyInput)(nil)).Elem(), Ec2InstanceStorePolicy("RAID0"))
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2InstanceStorePolicyPtrInput)(nil)).Elem(), Ec2InstanceStorePolicy("RAID0"))
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2InterfaceTypeInput)(nil)).Elem(), Ec2InterfaceType("interface"))
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2InterfaceTypePtrInput)(nil)).Elem(), Ec2InterfaceType("interface"))
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2MatchCriteriaInput)(nil)).Elem(), Ec2MatchCriteria("open"))
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2MatchCriteriaPtrInput)(nil)).Elem(), Ec2MatchCriteria("open"))
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2SwitchInput)(nil)).Elem(), Ec2Switch("enabled"))
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2SwitchPtrInput)(nil)).Elem(), Ec2Switch("enabled"))
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2VolumeTypeInput)(nil)).Elem(), Ec2VolumeType("standard"))
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2VolumeTypePtrInput)(nil)).Elem(), Ec2VolumeType("standard"))
 	pulumi.RegisterInputType(reflect.TypeOf((*ExperimentWaitInput)(nil)).Elem(), ExperimentWait("none"))
 	pulumi.RegisterInputType(reflect.TypeOf((*ExperimentWaitPtrInput)(nil)).Elem(), ExperimentWait("none"))
 	pulumi.RegisterInputType(reflect.TypeOf((*FungibilityPolicyInput)(nil)).Elem(), FungibilityPolicy("MayStopSearch"))
@@ -3832,6 +5019,20 @@ func init() {
 	pulumi.RegisterOutputType(DisruptionReasonOutput{})
 	pulumi.RegisterOutputType(DisruptionReasonPtrOutput{})
 	pulumi.RegisterOutputType(DisruptionReasonArrayOutput{})
+	pulumi.RegisterOutputType(Ec2HttpTokensOutput{})
+	pulumi.RegisterOutputType(Ec2HttpTokensPtrOutput{})
+	pulumi.RegisterOutputType(Ec2ImageFamilyOutput{})
+	pulumi.RegisterOutputType(Ec2ImageFamilyPtrOutput{})
+	pulumi.RegisterOutputType(Ec2InstanceStorePolicyOutput{})
+	pulumi.RegisterOutputType(Ec2InstanceStorePolicyPtrOutput{})
+	pulumi.RegisterOutputType(Ec2InterfaceTypeOutput{})
+	pulumi.RegisterOutputType(Ec2InterfaceTypePtrOutput{})
+	pulumi.RegisterOutputType(Ec2MatchCriteriaOutput{})
+	pulumi.RegisterOutputType(Ec2MatchCriteriaPtrOutput{})
+	pulumi.RegisterOutputType(Ec2SwitchOutput{})
+	pulumi.RegisterOutputType(Ec2SwitchPtrOutput{})
+	pulumi.RegisterOutputType(Ec2VolumeTypeOutput{})
+	pulumi.RegisterOutputType(Ec2VolumeTypePtrOutput{})
 	pulumi.RegisterOutputType(ExperimentWaitOutput{})
 	pulumi.RegisterOutputType(ExperimentWaitPtrOutput{})
 	pulumi.RegisterOutputType(FungibilityPolicyOutput{})

@@ -1185,6 +1185,2576 @@ func (o DisruptionConfigPtrOutput) Windows() TimeSpanArrayOutput {
 	}).(TimeSpanArrayOutput)
 }
 
+// The `spec` of an EC2NodeClass.
+type Ec2 struct {
+	// The images' operating system. Default: that of the `alias`. Changing it replaces every node, at the pace of the budgets.
+	AmiFamily *Ec2ImageFamily `pulumi:"amiFamily"`
+	// The images that nodes may boot. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
+	AmiSelectorTerms []Ec2ImageTerm `pulumi:"amiSelectorTerms"`
+	// Whether a node gets a public address. Default: as its subnet is set. Changing it replaces every node, at the pace of the budgets.
+	AssociatePublicIPAddress *bool `pulumi:"associatePublicIPAddress"`
+	// The disks of a node. Default: those of the image family. Changing it replaces every node, at the pace of the budgets.
+	BlockDeviceMappings []Ec2Disk `pulumi:"blockDeviceMappings"`
+	// Reservations that nodes may use. For a single one, a flavor's `reservation` is shorter. Default: none is used. Changing it replaces the nodes that use what it no longer selects.
+	CapacityReservationSelectorTerms []Ec2ReservationTerm `pulumi:"capacityReservationSelectorTerms"`
+	// How long security groups remember an idle connection. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	ConnectionTracking *Ec2ConnectionTracking `pulumi:"connectionTracking"`
+	// A value that AWS may give you, to pass on with each launch. Default: none is passed. Changing it replaces every node, at the pace of the budgets.
+	Context *string `pulumi:"context"`
+	// Settings of the processor. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	CpuOptions *Ec2CpuOptions `pulumi:"cpuOptions"`
+	// Whether CloudWatch gets an instance's metrics every minute. Default: every five minutes. Changing it replaces every node, at the pace of the budgets.
+	DetailedMonitoring *bool `pulumi:"detailedMonitoring"`
+	// The name of an instance profile that you manage. Default: Karpenter makes one for `role`. Changing it replaces every node, at the pace of the budgets.
+	InstanceProfile *string `pulumi:"instanceProfile"`
+	// Joins the instance's own disks for pods' files. Default: they stay unused. Changing it replaces every node, at the pace of the budgets.
+	InstanceStorePolicy *Ec2InstanceStorePolicy `pulumi:"instanceStorePolicy"`
+	// How many address prefixes a node's first interface starts with. Default: none. Changing it leaves running nodes and jobs alone.
+	IpPrefixCount *int `pulumi:"ipPrefixCount"`
+	// Settings of the kubelet. Default: those of the image family. Changing it replaces every node, at the pace of the budgets.
+	Kubelet *Ec2Kubelet `pulumi:"kubelet"`
+	// Access to the instance metadata service. Default: each field's own. Changing it replaces every node, at the pace of the budgets.
+	MetadataOptions *Ec2MetadataOptions `pulumi:"metadataOptions"`
+	// The network interfaces of a node. Default: Karpenter chooses them. Changing it replaces every node, at the pace of the budgets.
+	NetworkInterfaces []Ec2NetworkInterface `pulumi:"networkInterfaces"`
+	// A placement group to launch nodes in. Default: none. Changing it replaces every node, at the pace of the budgets.
+	PlacementGroupSelector *Ec2PlacementGroup `pulumi:"placementGroupSelector"`
+	// The name of the nodes' IAM role. Default: `instanceProfile` has to be given. Changing it replaces every node, at the pace of the budgets.
+	Role *string `pulumi:"role"`
+	// The security groups of every node. Default: none, and a class needs one. Changing it replaces every node, at the pace of the budgets.
+	SecurityGroupSelectorTerms []Ec2SecurityGroupTerm `pulumi:"securityGroupSelectorTerms"`
+	// The subnets that nodes may be in. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
+	SubnetSelectorTerms []Ec2SubnetTerm `pulumi:"subnetSelectorTerms"`
+	// Tags of each instance and its volumes. Default: only Karpenter's own. Changing it replaces every node, at the pace of the budgets.
+	Tags map[string]string `pulumi:"tags"`
+	// A script or settings that nodes boot with, in the image family's format. Default: only Karpenter's own. Changing it replaces every node, at the pace of the budgets.
+	UserData *string `pulumi:"userData"`
+}
+
+// Ec2Input is an input type that accepts Ec2Args and Ec2Output values.
+// You can construct a concrete instance of `Ec2Input` via:
+//
+//	Ec2Args{...}
+type Ec2Input interface {
+	pulumi.Input
+
+	ToEc2Output() Ec2Output
+	ToEc2OutputWithContext(context.Context) Ec2Output
+}
+
+// The `spec` of an EC2NodeClass.
+type Ec2Args struct {
+	// The images' operating system. Default: that of the `alias`. Changing it replaces every node, at the pace of the budgets.
+	AmiFamily Ec2ImageFamilyPtrInput `pulumi:"amiFamily"`
+	// The images that nodes may boot. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
+	AmiSelectorTerms Ec2ImageTermArrayInput `pulumi:"amiSelectorTerms"`
+	// Whether a node gets a public address. Default: as its subnet is set. Changing it replaces every node, at the pace of the budgets.
+	AssociatePublicIPAddress pulumi.BoolPtrInput `pulumi:"associatePublicIPAddress"`
+	// The disks of a node. Default: those of the image family. Changing it replaces every node, at the pace of the budgets.
+	BlockDeviceMappings Ec2DiskArrayInput `pulumi:"blockDeviceMappings"`
+	// Reservations that nodes may use. For a single one, a flavor's `reservation` is shorter. Default: none is used. Changing it replaces the nodes that use what it no longer selects.
+	CapacityReservationSelectorTerms Ec2ReservationTermArrayInput `pulumi:"capacityReservationSelectorTerms"`
+	// How long security groups remember an idle connection. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	ConnectionTracking *Ec2ConnectionTrackingArgs `pulumi:"connectionTracking"`
+	// A value that AWS may give you, to pass on with each launch. Default: none is passed. Changing it replaces every node, at the pace of the budgets.
+	Context pulumi.StringPtrInput `pulumi:"context"`
+	// Settings of the processor. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	CpuOptions *Ec2CpuOptionsArgs `pulumi:"cpuOptions"`
+	// Whether CloudWatch gets an instance's metrics every minute. Default: every five minutes. Changing it replaces every node, at the pace of the budgets.
+	DetailedMonitoring pulumi.BoolPtrInput `pulumi:"detailedMonitoring"`
+	// The name of an instance profile that you manage. Default: Karpenter makes one for `role`. Changing it replaces every node, at the pace of the budgets.
+	InstanceProfile pulumi.StringPtrInput `pulumi:"instanceProfile"`
+	// Joins the instance's own disks for pods' files. Default: they stay unused. Changing it replaces every node, at the pace of the budgets.
+	InstanceStorePolicy Ec2InstanceStorePolicyPtrInput `pulumi:"instanceStorePolicy"`
+	// How many address prefixes a node's first interface starts with. Default: none. Changing it leaves running nodes and jobs alone.
+	IpPrefixCount pulumi.IntPtrInput `pulumi:"ipPrefixCount"`
+	// Settings of the kubelet. Default: those of the image family. Changing it replaces every node, at the pace of the budgets.
+	Kubelet *Ec2KubeletArgs `pulumi:"kubelet"`
+	// Access to the instance metadata service. Default: each field's own. Changing it replaces every node, at the pace of the budgets.
+	MetadataOptions *Ec2MetadataOptionsArgs `pulumi:"metadataOptions"`
+	// The network interfaces of a node. Default: Karpenter chooses them. Changing it replaces every node, at the pace of the budgets.
+	NetworkInterfaces Ec2NetworkInterfaceArrayInput `pulumi:"networkInterfaces"`
+	// A placement group to launch nodes in. Default: none. Changing it replaces every node, at the pace of the budgets.
+	PlacementGroupSelector *Ec2PlacementGroupArgs `pulumi:"placementGroupSelector"`
+	// The name of the nodes' IAM role. Default: `instanceProfile` has to be given. Changing it replaces every node, at the pace of the budgets.
+	Role pulumi.StringPtrInput `pulumi:"role"`
+	// The security groups of every node. Default: none, and a class needs one. Changing it replaces every node, at the pace of the budgets.
+	SecurityGroupSelectorTerms Ec2SecurityGroupTermArrayInput `pulumi:"securityGroupSelectorTerms"`
+	// The subnets that nodes may be in. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
+	SubnetSelectorTerms Ec2SubnetTermArrayInput `pulumi:"subnetSelectorTerms"`
+	// Tags of each instance and its volumes. Default: only Karpenter's own. Changing it replaces every node, at the pace of the budgets.
+	Tags pulumi.StringMapInput `pulumi:"tags"`
+	// A script or settings that nodes boot with, in the image family's format. Default: only Karpenter's own. Changing it replaces every node, at the pace of the budgets.
+	UserData pulumi.StringPtrInput `pulumi:"userData"`
+}
+
+func (Ec2Args) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2)(nil)).Elem()
+}
+
+func (i Ec2Args) ToEc2Output() Ec2Output {
+	return i.ToEc2OutputWithContext(context.Background())
+}
+
+func (i Ec2Args) ToEc2OutputWithContext(ctx context.Context) Ec2Output {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2Output)
+}
+
+func (i Ec2Args) ToEc2PtrOutput() Ec2PtrOutput {
+	return i.ToEc2PtrOutputWithContext(context.Background())
+}
+
+func (i Ec2Args) ToEc2PtrOutputWithContext(ctx context.Context) Ec2PtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2Output).ToEc2PtrOutputWithContext(ctx)
+}
+
+// Ec2PtrInput is an input type that accepts Ec2Args, Ec2Ptr and Ec2PtrOutput values.
+// You can construct a concrete instance of `Ec2PtrInput` via:
+//
+//	        Ec2Args{...}
+//
+//	or:
+//
+//	        nil
+type Ec2PtrInput interface {
+	pulumi.Input
+
+	ToEc2PtrOutput() Ec2PtrOutput
+	ToEc2PtrOutputWithContext(context.Context) Ec2PtrOutput
+}
+
+type ec2PtrType Ec2Args
+
+func Ec2Ptr(v *Ec2Args) Ec2PtrInput {
+	return (*ec2PtrType)(v)
+}
+
+func (*ec2PtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2)(nil)).Elem()
+}
+
+func (i *ec2PtrType) ToEc2PtrOutput() Ec2PtrOutput {
+	return i.ToEc2PtrOutputWithContext(context.Background())
+}
+
+func (i *ec2PtrType) ToEc2PtrOutputWithContext(ctx context.Context) Ec2PtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2PtrOutput)
+}
+
+// The `spec` of an EC2NodeClass.
+type Ec2Output struct{ *pulumi.OutputState }
+
+func (Ec2Output) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2)(nil)).Elem()
+}
+
+func (o Ec2Output) ToEc2Output() Ec2Output {
+	return o
+}
+
+func (o Ec2Output) ToEc2OutputWithContext(ctx context.Context) Ec2Output {
+	return o
+}
+
+func (o Ec2Output) ToEc2PtrOutput() Ec2PtrOutput {
+	return o.ToEc2PtrOutputWithContext(context.Background())
+}
+
+func (o Ec2Output) ToEc2PtrOutputWithContext(ctx context.Context) Ec2PtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v Ec2) *Ec2 {
+		return &v
+	}).(Ec2PtrOutput)
+}
+
+// The images' operating system. Default: that of the `alias`. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) AmiFamily() Ec2ImageFamilyPtrOutput {
+	return o.ApplyT(func(v Ec2) *Ec2ImageFamily { return v.AmiFamily }).(Ec2ImageFamilyPtrOutput)
+}
+
+// The images that nodes may boot. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2Output) AmiSelectorTerms() Ec2ImageTermArrayOutput {
+	return o.ApplyT(func(v Ec2) []Ec2ImageTerm { return v.AmiSelectorTerms }).(Ec2ImageTermArrayOutput)
+}
+
+// Whether a node gets a public address. Default: as its subnet is set. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) AssociatePublicIPAddress() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v Ec2) *bool { return v.AssociatePublicIPAddress }).(pulumi.BoolPtrOutput)
+}
+
+// The disks of a node. Default: those of the image family. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) BlockDeviceMappings() Ec2DiskArrayOutput {
+	return o.ApplyT(func(v Ec2) []Ec2Disk { return v.BlockDeviceMappings }).(Ec2DiskArrayOutput)
+}
+
+// Reservations that nodes may use. For a single one, a flavor's `reservation` is shorter. Default: none is used. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2Output) CapacityReservationSelectorTerms() Ec2ReservationTermArrayOutput {
+	return o.ApplyT(func(v Ec2) []Ec2ReservationTerm { return v.CapacityReservationSelectorTerms }).(Ec2ReservationTermArrayOutput)
+}
+
+// How long security groups remember an idle connection. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) ConnectionTracking() Ec2ConnectionTrackingPtrOutput {
+	return o.ApplyT(func(v Ec2) *Ec2ConnectionTracking { return v.ConnectionTracking }).(Ec2ConnectionTrackingPtrOutput)
+}
+
+// A value that AWS may give you, to pass on with each launch. Default: none is passed. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) Context() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2) *string { return v.Context }).(pulumi.StringPtrOutput)
+}
+
+// Settings of the processor. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) CpuOptions() Ec2CpuOptionsPtrOutput {
+	return o.ApplyT(func(v Ec2) *Ec2CpuOptions { return v.CpuOptions }).(Ec2CpuOptionsPtrOutput)
+}
+
+// Whether CloudWatch gets an instance's metrics every minute. Default: every five minutes. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) DetailedMonitoring() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v Ec2) *bool { return v.DetailedMonitoring }).(pulumi.BoolPtrOutput)
+}
+
+// The name of an instance profile that you manage. Default: Karpenter makes one for `role`. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) InstanceProfile() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2) *string { return v.InstanceProfile }).(pulumi.StringPtrOutput)
+}
+
+// Joins the instance's own disks for pods' files. Default: they stay unused. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) InstanceStorePolicy() Ec2InstanceStorePolicyPtrOutput {
+	return o.ApplyT(func(v Ec2) *Ec2InstanceStorePolicy { return v.InstanceStorePolicy }).(Ec2InstanceStorePolicyPtrOutput)
+}
+
+// How many address prefixes a node's first interface starts with. Default: none. Changing it leaves running nodes and jobs alone.
+func (o Ec2Output) IpPrefixCount() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v Ec2) *int { return v.IpPrefixCount }).(pulumi.IntPtrOutput)
+}
+
+// Settings of the kubelet. Default: those of the image family. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) Kubelet() Ec2KubeletPtrOutput {
+	return o.ApplyT(func(v Ec2) *Ec2Kubelet { return v.Kubelet }).(Ec2KubeletPtrOutput)
+}
+
+// Access to the instance metadata service. Default: each field's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) MetadataOptions() Ec2MetadataOptionsPtrOutput {
+	return o.ApplyT(func(v Ec2) *Ec2MetadataOptions { return v.MetadataOptions }).(Ec2MetadataOptionsPtrOutput)
+}
+
+// The network interfaces of a node. Default: Karpenter chooses them. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) NetworkInterfaces() Ec2NetworkInterfaceArrayOutput {
+	return o.ApplyT(func(v Ec2) []Ec2NetworkInterface { return v.NetworkInterfaces }).(Ec2NetworkInterfaceArrayOutput)
+}
+
+// A placement group to launch nodes in. Default: none. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) PlacementGroupSelector() Ec2PlacementGroupPtrOutput {
+	return o.ApplyT(func(v Ec2) *Ec2PlacementGroup { return v.PlacementGroupSelector }).(Ec2PlacementGroupPtrOutput)
+}
+
+// The name of the nodes' IAM role. Default: `instanceProfile` has to be given. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) Role() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2) *string { return v.Role }).(pulumi.StringPtrOutput)
+}
+
+// The security groups of every node. Default: none, and a class needs one. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) SecurityGroupSelectorTerms() Ec2SecurityGroupTermArrayOutput {
+	return o.ApplyT(func(v Ec2) []Ec2SecurityGroupTerm { return v.SecurityGroupSelectorTerms }).(Ec2SecurityGroupTermArrayOutput)
+}
+
+// The subnets that nodes may be in. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2Output) SubnetSelectorTerms() Ec2SubnetTermArrayOutput {
+	return o.ApplyT(func(v Ec2) []Ec2SubnetTerm { return v.SubnetSelectorTerms }).(Ec2SubnetTermArrayOutput)
+}
+
+// Tags of each instance and its volumes. Default: only Karpenter's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) Tags() pulumi.StringMapOutput {
+	return o.ApplyT(func(v Ec2) map[string]string { return v.Tags }).(pulumi.StringMapOutput)
+}
+
+// A script or settings that nodes boot with, in the image family's format. Default: only Karpenter's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2Output) UserData() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2) *string { return v.UserData }).(pulumi.StringPtrOutput)
+}
+
+type Ec2PtrOutput struct{ *pulumi.OutputState }
+
+func (Ec2PtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2)(nil)).Elem()
+}
+
+func (o Ec2PtrOutput) ToEc2PtrOutput() Ec2PtrOutput {
+	return o
+}
+
+func (o Ec2PtrOutput) ToEc2PtrOutputWithContext(ctx context.Context) Ec2PtrOutput {
+	return o
+}
+
+func (o Ec2PtrOutput) Elem() Ec2Output {
+	return o.ApplyT(func(v *Ec2) Ec2 {
+		if v != nil {
+			return *v
+		}
+		var ret Ec2
+		return ret
+	}).(Ec2Output)
+}
+
+// The images' operating system. Default: that of the `alias`. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) AmiFamily() Ec2ImageFamilyPtrOutput {
+	return o.ApplyT(func(v *Ec2) *Ec2ImageFamily {
+		if v == nil {
+			return nil
+		}
+		return v.AmiFamily
+	}).(Ec2ImageFamilyPtrOutput)
+}
+
+// The images that nodes may boot. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2PtrOutput) AmiSelectorTerms() Ec2ImageTermArrayOutput {
+	return o.ApplyT(func(v *Ec2) []Ec2ImageTerm {
+		if v == nil {
+			return nil
+		}
+		return v.AmiSelectorTerms
+	}).(Ec2ImageTermArrayOutput)
+}
+
+// Whether a node gets a public address. Default: as its subnet is set. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) AssociatePublicIPAddress() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v *Ec2) *bool {
+		if v == nil {
+			return nil
+		}
+		return v.AssociatePublicIPAddress
+	}).(pulumi.BoolPtrOutput)
+}
+
+// The disks of a node. Default: those of the image family. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) BlockDeviceMappings() Ec2DiskArrayOutput {
+	return o.ApplyT(func(v *Ec2) []Ec2Disk {
+		if v == nil {
+			return nil
+		}
+		return v.BlockDeviceMappings
+	}).(Ec2DiskArrayOutput)
+}
+
+// Reservations that nodes may use. For a single one, a flavor's `reservation` is shorter. Default: none is used. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2PtrOutput) CapacityReservationSelectorTerms() Ec2ReservationTermArrayOutput {
+	return o.ApplyT(func(v *Ec2) []Ec2ReservationTerm {
+		if v == nil {
+			return nil
+		}
+		return v.CapacityReservationSelectorTerms
+	}).(Ec2ReservationTermArrayOutput)
+}
+
+// How long security groups remember an idle connection. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) ConnectionTracking() Ec2ConnectionTrackingPtrOutput {
+	return o.ApplyT(func(v *Ec2) *Ec2ConnectionTracking {
+		if v == nil {
+			return nil
+		}
+		return v.ConnectionTracking
+	}).(Ec2ConnectionTrackingPtrOutput)
+}
+
+// A value that AWS may give you, to pass on with each launch. Default: none is passed. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) Context() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Ec2) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Context
+	}).(pulumi.StringPtrOutput)
+}
+
+// Settings of the processor. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) CpuOptions() Ec2CpuOptionsPtrOutput {
+	return o.ApplyT(func(v *Ec2) *Ec2CpuOptions {
+		if v == nil {
+			return nil
+		}
+		return v.CpuOptions
+	}).(Ec2CpuOptionsPtrOutput)
+}
+
+// Whether CloudWatch gets an instance's metrics every minute. Default: every five minutes. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) DetailedMonitoring() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v *Ec2) *bool {
+		if v == nil {
+			return nil
+		}
+		return v.DetailedMonitoring
+	}).(pulumi.BoolPtrOutput)
+}
+
+// The name of an instance profile that you manage. Default: Karpenter makes one for `role`. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) InstanceProfile() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Ec2) *string {
+		if v == nil {
+			return nil
+		}
+		return v.InstanceProfile
+	}).(pulumi.StringPtrOutput)
+}
+
+// Joins the instance's own disks for pods' files. Default: they stay unused. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) InstanceStorePolicy() Ec2InstanceStorePolicyPtrOutput {
+	return o.ApplyT(func(v *Ec2) *Ec2InstanceStorePolicy {
+		if v == nil {
+			return nil
+		}
+		return v.InstanceStorePolicy
+	}).(Ec2InstanceStorePolicyPtrOutput)
+}
+
+// How many address prefixes a node's first interface starts with. Default: none. Changing it leaves running nodes and jobs alone.
+func (o Ec2PtrOutput) IpPrefixCount() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Ec2) *int {
+		if v == nil {
+			return nil
+		}
+		return v.IpPrefixCount
+	}).(pulumi.IntPtrOutput)
+}
+
+// Settings of the kubelet. Default: those of the image family. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) Kubelet() Ec2KubeletPtrOutput {
+	return o.ApplyT(func(v *Ec2) *Ec2Kubelet {
+		if v == nil {
+			return nil
+		}
+		return v.Kubelet
+	}).(Ec2KubeletPtrOutput)
+}
+
+// Access to the instance metadata service. Default: each field's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) MetadataOptions() Ec2MetadataOptionsPtrOutput {
+	return o.ApplyT(func(v *Ec2) *Ec2MetadataOptions {
+		if v == nil {
+			return nil
+		}
+		return v.MetadataOptions
+	}).(Ec2MetadataOptionsPtrOutput)
+}
+
+// The network interfaces of a node. Default: Karpenter chooses them. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) NetworkInterfaces() Ec2NetworkInterfaceArrayOutput {
+	return o.ApplyT(func(v *Ec2) []Ec2NetworkInterface {
+		if v == nil {
+			return nil
+		}
+		return v.NetworkInterfaces
+	}).(Ec2NetworkInterfaceArrayOutput)
+}
+
+// A placement group to launch nodes in. Default: none. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) PlacementGroupSelector() Ec2PlacementGroupPtrOutput {
+	return o.ApplyT(func(v *Ec2) *Ec2PlacementGroup {
+		if v == nil {
+			return nil
+		}
+		return v.PlacementGroupSelector
+	}).(Ec2PlacementGroupPtrOutput)
+}
+
+// The name of the nodes' IAM role. Default: `instanceProfile` has to be given. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) Role() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Ec2) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Role
+	}).(pulumi.StringPtrOutput)
+}
+
+// The security groups of every node. Default: none, and a class needs one. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) SecurityGroupSelectorTerms() Ec2SecurityGroupTermArrayOutput {
+	return o.ApplyT(func(v *Ec2) []Ec2SecurityGroupTerm {
+		if v == nil {
+			return nil
+		}
+		return v.SecurityGroupSelectorTerms
+	}).(Ec2SecurityGroupTermArrayOutput)
+}
+
+// The subnets that nodes may be in. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2PtrOutput) SubnetSelectorTerms() Ec2SubnetTermArrayOutput {
+	return o.ApplyT(func(v *Ec2) []Ec2SubnetTerm {
+		if v == nil {
+			return nil
+		}
+		return v.SubnetSelectorTerms
+	}).(Ec2SubnetTermArrayOutput)
+}
+
+// Tags of each instance and its volumes. Default: only Karpenter's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) Tags() pulumi.StringMapOutput {
+	return o.ApplyT(func(v *Ec2) map[string]string {
+		if v == nil {
+			return nil
+		}
+		return v.Tags
+	}).(pulumi.StringMapOutput)
+}
+
+// A script or settings that nodes boot with, in the image family's format. Default: only Karpenter's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PtrOutput) UserData() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Ec2) *string {
+		if v == nil {
+			return nil
+		}
+		return v.UserData
+	}).(pulumi.StringPtrOutput)
+}
+
+// How long security groups remember an idle connection.
+type Ec2ConnectionTracking struct {
+	// Seconds for TCP. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	TcpEstablishedTimeout *int `pulumi:"tcpEstablishedTimeout"`
+	// Seconds for UDP that has had an answer. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	UdpStreamTimeout *int `pulumi:"udpStreamTimeout"`
+	// Seconds for other UDP. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	UdpTimeout *int `pulumi:"udpTimeout"`
+}
+
+// Ec2ConnectionTrackingInput is an input type that accepts Ec2ConnectionTrackingArgs and Ec2ConnectionTrackingOutput values.
+// You can construct a concrete instance of `Ec2ConnectionTrackingInput` via:
+//
+//	Ec2ConnectionTrackingArgs{...}
+type Ec2ConnectionTrackingInput interface {
+	pulumi.Input
+
+	ToEc2ConnectionTrackingOutput() Ec2ConnectionTrackingOutput
+	ToEc2ConnectionTrackingOutputWithContext(context.Context) Ec2ConnectionTrackingOutput
+}
+
+// How long security groups remember an idle connection.
+type Ec2ConnectionTrackingArgs struct {
+	// Seconds for TCP. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	TcpEstablishedTimeout pulumi.IntPtrInput `pulumi:"tcpEstablishedTimeout"`
+	// Seconds for UDP that has had an answer. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	UdpStreamTimeout pulumi.IntPtrInput `pulumi:"udpStreamTimeout"`
+	// Seconds for other UDP. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	UdpTimeout pulumi.IntPtrInput `pulumi:"udpTimeout"`
+}
+
+func (Ec2ConnectionTrackingArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2ConnectionTracking)(nil)).Elem()
+}
+
+func (i Ec2ConnectionTrackingArgs) ToEc2ConnectionTrackingOutput() Ec2ConnectionTrackingOutput {
+	return i.ToEc2ConnectionTrackingOutputWithContext(context.Background())
+}
+
+func (i Ec2ConnectionTrackingArgs) ToEc2ConnectionTrackingOutputWithContext(ctx context.Context) Ec2ConnectionTrackingOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2ConnectionTrackingOutput)
+}
+
+func (i Ec2ConnectionTrackingArgs) ToEc2ConnectionTrackingPtrOutput() Ec2ConnectionTrackingPtrOutput {
+	return i.ToEc2ConnectionTrackingPtrOutputWithContext(context.Background())
+}
+
+func (i Ec2ConnectionTrackingArgs) ToEc2ConnectionTrackingPtrOutputWithContext(ctx context.Context) Ec2ConnectionTrackingPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2ConnectionTrackingOutput).ToEc2ConnectionTrackingPtrOutputWithContext(ctx)
+}
+
+// Ec2ConnectionTrackingPtrInput is an input type that accepts Ec2ConnectionTrackingArgs, Ec2ConnectionTrackingPtr and Ec2ConnectionTrackingPtrOutput values.
+// You can construct a concrete instance of `Ec2ConnectionTrackingPtrInput` via:
+//
+//	        Ec2ConnectionTrackingArgs{...}
+//
+//	or:
+//
+//	        nil
+type Ec2ConnectionTrackingPtrInput interface {
+	pulumi.Input
+
+	ToEc2ConnectionTrackingPtrOutput() Ec2ConnectionTrackingPtrOutput
+	ToEc2ConnectionTrackingPtrOutputWithContext(context.Context) Ec2ConnectionTrackingPtrOutput
+}
+
+type ec2ConnectionTrackingPtrType Ec2ConnectionTrackingArgs
+
+func Ec2ConnectionTrackingPtr(v *Ec2ConnectionTrackingArgs) Ec2ConnectionTrackingPtrInput {
+	return (*ec2ConnectionTrackingPtrType)(v)
+}
+
+func (*ec2ConnectionTrackingPtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2ConnectionTracking)(nil)).Elem()
+}
+
+func (i *ec2ConnectionTrackingPtrType) ToEc2ConnectionTrackingPtrOutput() Ec2ConnectionTrackingPtrOutput {
+	return i.ToEc2ConnectionTrackingPtrOutputWithContext(context.Background())
+}
+
+func (i *ec2ConnectionTrackingPtrType) ToEc2ConnectionTrackingPtrOutputWithContext(ctx context.Context) Ec2ConnectionTrackingPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2ConnectionTrackingPtrOutput)
+}
+
+// How long security groups remember an idle connection.
+type Ec2ConnectionTrackingOutput struct{ *pulumi.OutputState }
+
+func (Ec2ConnectionTrackingOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2ConnectionTracking)(nil)).Elem()
+}
+
+func (o Ec2ConnectionTrackingOutput) ToEc2ConnectionTrackingOutput() Ec2ConnectionTrackingOutput {
+	return o
+}
+
+func (o Ec2ConnectionTrackingOutput) ToEc2ConnectionTrackingOutputWithContext(ctx context.Context) Ec2ConnectionTrackingOutput {
+	return o
+}
+
+func (o Ec2ConnectionTrackingOutput) ToEc2ConnectionTrackingPtrOutput() Ec2ConnectionTrackingPtrOutput {
+	return o.ToEc2ConnectionTrackingPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2ConnectionTrackingOutput) ToEc2ConnectionTrackingPtrOutputWithContext(ctx context.Context) Ec2ConnectionTrackingPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v Ec2ConnectionTracking) *Ec2ConnectionTracking {
+		return &v
+	}).(Ec2ConnectionTrackingPtrOutput)
+}
+
+// Seconds for TCP. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2ConnectionTrackingOutput) TcpEstablishedTimeout() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v Ec2ConnectionTracking) *int { return v.TcpEstablishedTimeout }).(pulumi.IntPtrOutput)
+}
+
+// Seconds for UDP that has had an answer. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2ConnectionTrackingOutput) UdpStreamTimeout() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v Ec2ConnectionTracking) *int { return v.UdpStreamTimeout }).(pulumi.IntPtrOutput)
+}
+
+// Seconds for other UDP. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2ConnectionTrackingOutput) UdpTimeout() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v Ec2ConnectionTracking) *int { return v.UdpTimeout }).(pulumi.IntPtrOutput)
+}
+
+type Ec2ConnectionTrackingPtrOutput struct{ *pulumi.OutputState }
+
+func (Ec2ConnectionTrackingPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2ConnectionTracking)(nil)).Elem()
+}
+
+func (o Ec2ConnectionTrackingPtrOutput) ToEc2ConnectionTrackingPtrOutput() Ec2ConnectionTrackingPtrOutput {
+	return o
+}
+
+func (o Ec2ConnectionTrackingPtrOutput) ToEc2ConnectionTrackingPtrOutputWithContext(ctx context.Context) Ec2ConnectionTrackingPtrOutput {
+	return o
+}
+
+func (o Ec2ConnectionTrackingPtrOutput) Elem() Ec2ConnectionTrackingOutput {
+	return o.ApplyT(func(v *Ec2ConnectionTracking) Ec2ConnectionTracking {
+		if v != nil {
+			return *v
+		}
+		var ret Ec2ConnectionTracking
+		return ret
+	}).(Ec2ConnectionTrackingOutput)
+}
+
+// Seconds for TCP. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2ConnectionTrackingPtrOutput) TcpEstablishedTimeout() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Ec2ConnectionTracking) *int {
+		if v == nil {
+			return nil
+		}
+		return v.TcpEstablishedTimeout
+	}).(pulumi.IntPtrOutput)
+}
+
+// Seconds for UDP that has had an answer. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2ConnectionTrackingPtrOutput) UdpStreamTimeout() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Ec2ConnectionTracking) *int {
+		if v == nil {
+			return nil
+		}
+		return v.UdpStreamTimeout
+	}).(pulumi.IntPtrOutput)
+}
+
+// Seconds for other UDP. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2ConnectionTrackingPtrOutput) UdpTimeout() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Ec2ConnectionTracking) *int {
+		if v == nil {
+			return nil
+		}
+		return v.UdpTimeout
+	}).(pulumi.IntPtrOutput)
+}
+
+// Settings of the processor.
+type Ec2CpuOptions struct {
+	// Whether a node can run virtual machines. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	NestedVirtualization *Ec2Switch `pulumi:"nestedVirtualization"`
+}
+
+// Ec2CpuOptionsInput is an input type that accepts Ec2CpuOptionsArgs and Ec2CpuOptionsOutput values.
+// You can construct a concrete instance of `Ec2CpuOptionsInput` via:
+//
+//	Ec2CpuOptionsArgs{...}
+type Ec2CpuOptionsInput interface {
+	pulumi.Input
+
+	ToEc2CpuOptionsOutput() Ec2CpuOptionsOutput
+	ToEc2CpuOptionsOutputWithContext(context.Context) Ec2CpuOptionsOutput
+}
+
+// Settings of the processor.
+type Ec2CpuOptionsArgs struct {
+	// Whether a node can run virtual machines. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	NestedVirtualization Ec2SwitchPtrInput `pulumi:"nestedVirtualization"`
+}
+
+func (Ec2CpuOptionsArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2CpuOptions)(nil)).Elem()
+}
+
+func (i Ec2CpuOptionsArgs) ToEc2CpuOptionsOutput() Ec2CpuOptionsOutput {
+	return i.ToEc2CpuOptionsOutputWithContext(context.Background())
+}
+
+func (i Ec2CpuOptionsArgs) ToEc2CpuOptionsOutputWithContext(ctx context.Context) Ec2CpuOptionsOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2CpuOptionsOutput)
+}
+
+func (i Ec2CpuOptionsArgs) ToEc2CpuOptionsPtrOutput() Ec2CpuOptionsPtrOutput {
+	return i.ToEc2CpuOptionsPtrOutputWithContext(context.Background())
+}
+
+func (i Ec2CpuOptionsArgs) ToEc2CpuOptionsPtrOutputWithContext(ctx context.Context) Ec2CpuOptionsPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2CpuOptionsOutput).ToEc2CpuOptionsPtrOutputWithContext(ctx)
+}
+
+// Ec2CpuOptionsPtrInput is an input type that accepts Ec2CpuOptionsArgs, Ec2CpuOptionsPtr and Ec2CpuOptionsPtrOutput values.
+// You can construct a concrete instance of `Ec2CpuOptionsPtrInput` via:
+//
+//	        Ec2CpuOptionsArgs{...}
+//
+//	or:
+//
+//	        nil
+type Ec2CpuOptionsPtrInput interface {
+	pulumi.Input
+
+	ToEc2CpuOptionsPtrOutput() Ec2CpuOptionsPtrOutput
+	ToEc2CpuOptionsPtrOutputWithContext(context.Context) Ec2CpuOptionsPtrOutput
+}
+
+type ec2CpuOptionsPtrType Ec2CpuOptionsArgs
+
+func Ec2CpuOptionsPtr(v *Ec2CpuOptionsArgs) Ec2CpuOptionsPtrInput {
+	return (*ec2CpuOptionsPtrType)(v)
+}
+
+func (*ec2CpuOptionsPtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2CpuOptions)(nil)).Elem()
+}
+
+func (i *ec2CpuOptionsPtrType) ToEc2CpuOptionsPtrOutput() Ec2CpuOptionsPtrOutput {
+	return i.ToEc2CpuOptionsPtrOutputWithContext(context.Background())
+}
+
+func (i *ec2CpuOptionsPtrType) ToEc2CpuOptionsPtrOutputWithContext(ctx context.Context) Ec2CpuOptionsPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2CpuOptionsPtrOutput)
+}
+
+// Settings of the processor.
+type Ec2CpuOptionsOutput struct{ *pulumi.OutputState }
+
+func (Ec2CpuOptionsOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2CpuOptions)(nil)).Elem()
+}
+
+func (o Ec2CpuOptionsOutput) ToEc2CpuOptionsOutput() Ec2CpuOptionsOutput {
+	return o
+}
+
+func (o Ec2CpuOptionsOutput) ToEc2CpuOptionsOutputWithContext(ctx context.Context) Ec2CpuOptionsOutput {
+	return o
+}
+
+func (o Ec2CpuOptionsOutput) ToEc2CpuOptionsPtrOutput() Ec2CpuOptionsPtrOutput {
+	return o.ToEc2CpuOptionsPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2CpuOptionsOutput) ToEc2CpuOptionsPtrOutputWithContext(ctx context.Context) Ec2CpuOptionsPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v Ec2CpuOptions) *Ec2CpuOptions {
+		return &v
+	}).(Ec2CpuOptionsPtrOutput)
+}
+
+// Whether a node can run virtual machines. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2CpuOptionsOutput) NestedVirtualization() Ec2SwitchPtrOutput {
+	return o.ApplyT(func(v Ec2CpuOptions) *Ec2Switch { return v.NestedVirtualization }).(Ec2SwitchPtrOutput)
+}
+
+type Ec2CpuOptionsPtrOutput struct{ *pulumi.OutputState }
+
+func (Ec2CpuOptionsPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2CpuOptions)(nil)).Elem()
+}
+
+func (o Ec2CpuOptionsPtrOutput) ToEc2CpuOptionsPtrOutput() Ec2CpuOptionsPtrOutput {
+	return o
+}
+
+func (o Ec2CpuOptionsPtrOutput) ToEc2CpuOptionsPtrOutputWithContext(ctx context.Context) Ec2CpuOptionsPtrOutput {
+	return o
+}
+
+func (o Ec2CpuOptionsPtrOutput) Elem() Ec2CpuOptionsOutput {
+	return o.ApplyT(func(v *Ec2CpuOptions) Ec2CpuOptions {
+		if v != nil {
+			return *v
+		}
+		var ret Ec2CpuOptions
+		return ret
+	}).(Ec2CpuOptionsOutput)
+}
+
+// Whether a node can run virtual machines. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2CpuOptionsPtrOutput) NestedVirtualization() Ec2SwitchPtrOutput {
+	return o.ApplyT(func(v *Ec2CpuOptions) *Ec2Switch {
+		if v == nil {
+			return nil
+		}
+		return v.NestedVirtualization
+	}).(Ec2SwitchPtrOutput)
+}
+
+// The disks of a node.
+type Ec2Disk struct {
+	// The device, such as `/dev/xvda`. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
+	DeviceName *string `pulumi:"deviceName"`
+	// The EBS volume. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
+	Ebs *Ec2Volume `pulumi:"ebs"`
+	// Whether pods' files are on this disk. Default: they are on the image family's device. Changing it replaces every node, at the pace of the budgets.
+	RootVolume *bool `pulumi:"rootVolume"`
+}
+
+// Ec2DiskInput is an input type that accepts Ec2DiskArgs and Ec2DiskOutput values.
+// You can construct a concrete instance of `Ec2DiskInput` via:
+//
+//	Ec2DiskArgs{...}
+type Ec2DiskInput interface {
+	pulumi.Input
+
+	ToEc2DiskOutput() Ec2DiskOutput
+	ToEc2DiskOutputWithContext(context.Context) Ec2DiskOutput
+}
+
+// The disks of a node.
+type Ec2DiskArgs struct {
+	// The device, such as `/dev/xvda`. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
+	DeviceName pulumi.StringPtrInput `pulumi:"deviceName"`
+	// The EBS volume. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
+	Ebs *Ec2VolumeArgs `pulumi:"ebs"`
+	// Whether pods' files are on this disk. Default: they are on the image family's device. Changing it replaces every node, at the pace of the budgets.
+	RootVolume pulumi.BoolPtrInput `pulumi:"rootVolume"`
+}
+
+func (Ec2DiskArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2Disk)(nil)).Elem()
+}
+
+func (i Ec2DiskArgs) ToEc2DiskOutput() Ec2DiskOutput {
+	return i.ToEc2DiskOutputWithContext(context.Background())
+}
+
+func (i Ec2DiskArgs) ToEc2DiskOutputWithContext(ctx context.Context) Ec2DiskOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2DiskOutput)
+}
+
+// Ec2DiskArrayInput is an input type that accepts Ec2DiskArray and Ec2DiskArrayOutput values.
+// You can construct a concrete instance of `Ec2DiskArrayInput` via:
+//
+//	Ec2DiskArray{ Ec2DiskArgs{...} }
+type Ec2DiskArrayInput interface {
+	pulumi.Input
+
+	ToEc2DiskArrayOutput() Ec2DiskArrayOutput
+	ToEc2DiskArrayOutputWithContext(context.Context) Ec2DiskArrayOutput
+}
+
+type Ec2DiskArray []Ec2DiskInput
+
+func (Ec2DiskArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]Ec2Disk)(nil)).Elem()
+}
+
+func (i Ec2DiskArray) ToEc2DiskArrayOutput() Ec2DiskArrayOutput {
+	return i.ToEc2DiskArrayOutputWithContext(context.Background())
+}
+
+func (i Ec2DiskArray) ToEc2DiskArrayOutputWithContext(ctx context.Context) Ec2DiskArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2DiskArrayOutput)
+}
+
+// The disks of a node.
+type Ec2DiskOutput struct{ *pulumi.OutputState }
+
+func (Ec2DiskOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2Disk)(nil)).Elem()
+}
+
+func (o Ec2DiskOutput) ToEc2DiskOutput() Ec2DiskOutput {
+	return o
+}
+
+func (o Ec2DiskOutput) ToEc2DiskOutputWithContext(ctx context.Context) Ec2DiskOutput {
+	return o
+}
+
+// The device, such as `/dev/xvda`. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2DiskOutput) DeviceName() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2Disk) *string { return v.DeviceName }).(pulumi.StringPtrOutput)
+}
+
+// The EBS volume. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2DiskOutput) Ebs() Ec2VolumePtrOutput {
+	return o.ApplyT(func(v Ec2Disk) *Ec2Volume { return v.Ebs }).(Ec2VolumePtrOutput)
+}
+
+// Whether pods' files are on this disk. Default: they are on the image family's device. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2DiskOutput) RootVolume() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v Ec2Disk) *bool { return v.RootVolume }).(pulumi.BoolPtrOutput)
+}
+
+type Ec2DiskArrayOutput struct{ *pulumi.OutputState }
+
+func (Ec2DiskArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]Ec2Disk)(nil)).Elem()
+}
+
+func (o Ec2DiskArrayOutput) ToEc2DiskArrayOutput() Ec2DiskArrayOutput {
+	return o
+}
+
+func (o Ec2DiskArrayOutput) ToEc2DiskArrayOutputWithContext(ctx context.Context) Ec2DiskArrayOutput {
+	return o
+}
+
+func (o Ec2DiskArrayOutput) Index(i pulumi.IntInput) Ec2DiskOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) Ec2Disk {
+		return vs[0].([]Ec2Disk)[vs[1].(int)]
+	}).(Ec2DiskOutput)
+}
+
+// The images that nodes may boot.
+type Ec2ImageTerm struct {
+	// One of AWS's images as `family@version`, such as `al2023@v20260101`. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	Alias *string `pulumi:"alias"`
+	// The image's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	Id *string `pulumi:"id"`
+	// The image's name, in which `*` matches any text. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	Name *string `pulumi:"name"`
+	// The account that owns the image. Default: your own, or Amazon, for a term with `name`. Changing it replaces the nodes that use what it no longer selects.
+	Owner *string `pulumi:"owner"`
+	// A Systems Manager parameter that holds the image's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	SsmParameter *string `pulumi:"ssmParameter"`
+	// Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	Tags map[string]string `pulumi:"tags"`
+}
+
+// Ec2ImageTermInput is an input type that accepts Ec2ImageTermArgs and Ec2ImageTermOutput values.
+// You can construct a concrete instance of `Ec2ImageTermInput` via:
+//
+//	Ec2ImageTermArgs{...}
+type Ec2ImageTermInput interface {
+	pulumi.Input
+
+	ToEc2ImageTermOutput() Ec2ImageTermOutput
+	ToEc2ImageTermOutputWithContext(context.Context) Ec2ImageTermOutput
+}
+
+// The images that nodes may boot.
+type Ec2ImageTermArgs struct {
+	// One of AWS's images as `family@version`, such as `al2023@v20260101`. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	Alias pulumi.StringPtrInput `pulumi:"alias"`
+	// The image's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	Id pulumi.StringPtrInput `pulumi:"id"`
+	// The image's name, in which `*` matches any text. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	Name pulumi.StringPtrInput `pulumi:"name"`
+	// The account that owns the image. Default: your own, or Amazon, for a term with `name`. Changing it replaces the nodes that use what it no longer selects.
+	Owner pulumi.StringPtrInput `pulumi:"owner"`
+	// A Systems Manager parameter that holds the image's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	SsmParameter pulumi.StringPtrInput `pulumi:"ssmParameter"`
+	// Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	Tags pulumi.StringMapInput `pulumi:"tags"`
+}
+
+func (Ec2ImageTermArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2ImageTerm)(nil)).Elem()
+}
+
+func (i Ec2ImageTermArgs) ToEc2ImageTermOutput() Ec2ImageTermOutput {
+	return i.ToEc2ImageTermOutputWithContext(context.Background())
+}
+
+func (i Ec2ImageTermArgs) ToEc2ImageTermOutputWithContext(ctx context.Context) Ec2ImageTermOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2ImageTermOutput)
+}
+
+// Ec2ImageTermArrayInput is an input type that accepts Ec2ImageTermArray and Ec2ImageTermArrayOutput values.
+// You can construct a concrete instance of `Ec2ImageTermArrayInput` via:
+//
+//	Ec2ImageTermArray{ Ec2ImageTermArgs{...} }
+type Ec2ImageTermArrayInput interface {
+	pulumi.Input
+
+	ToEc2ImageTermArrayOutput() Ec2ImageTermArrayOutput
+	ToEc2ImageTermArrayOutputWithContext(context.Context) Ec2ImageTermArrayOutput
+}
+
+type Ec2ImageTermArray []Ec2ImageTermInput
+
+func (Ec2ImageTermArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]Ec2ImageTerm)(nil)).Elem()
+}
+
+func (i Ec2ImageTermArray) ToEc2ImageTermArrayOutput() Ec2ImageTermArrayOutput {
+	return i.ToEc2ImageTermArrayOutputWithContext(context.Background())
+}
+
+func (i Ec2ImageTermArray) ToEc2ImageTermArrayOutputWithContext(ctx context.Context) Ec2ImageTermArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2ImageTermArrayOutput)
+}
+
+// The images that nodes may boot.
+type Ec2ImageTermOutput struct{ *pulumi.OutputState }
+
+func (Ec2ImageTermOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2ImageTerm)(nil)).Elem()
+}
+
+func (o Ec2ImageTermOutput) ToEc2ImageTermOutput() Ec2ImageTermOutput {
+	return o
+}
+
+func (o Ec2ImageTermOutput) ToEc2ImageTermOutputWithContext(ctx context.Context) Ec2ImageTermOutput {
+	return o
+}
+
+// One of AWS's images as `family@version`, such as `al2023@v20260101`. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2ImageTermOutput) Alias() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2ImageTerm) *string { return v.Alias }).(pulumi.StringPtrOutput)
+}
+
+// The image's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2ImageTermOutput) Id() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2ImageTerm) *string { return v.Id }).(pulumi.StringPtrOutput)
+}
+
+// The image's name, in which `*` matches any text. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2ImageTermOutput) Name() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2ImageTerm) *string { return v.Name }).(pulumi.StringPtrOutput)
+}
+
+// The account that owns the image. Default: your own, or Amazon, for a term with `name`. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2ImageTermOutput) Owner() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2ImageTerm) *string { return v.Owner }).(pulumi.StringPtrOutput)
+}
+
+// A Systems Manager parameter that holds the image's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2ImageTermOutput) SsmParameter() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2ImageTerm) *string { return v.SsmParameter }).(pulumi.StringPtrOutput)
+}
+
+// Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2ImageTermOutput) Tags() pulumi.StringMapOutput {
+	return o.ApplyT(func(v Ec2ImageTerm) map[string]string { return v.Tags }).(pulumi.StringMapOutput)
+}
+
+type Ec2ImageTermArrayOutput struct{ *pulumi.OutputState }
+
+func (Ec2ImageTermArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]Ec2ImageTerm)(nil)).Elem()
+}
+
+func (o Ec2ImageTermArrayOutput) ToEc2ImageTermArrayOutput() Ec2ImageTermArrayOutput {
+	return o
+}
+
+func (o Ec2ImageTermArrayOutput) ToEc2ImageTermArrayOutputWithContext(ctx context.Context) Ec2ImageTermArrayOutput {
+	return o
+}
+
+func (o Ec2ImageTermArrayOutput) Index(i pulumi.IntInput) Ec2ImageTermOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) Ec2ImageTerm {
+		return vs[0].([]Ec2ImageTerm)[vs[1].(int)]
+	}).(Ec2ImageTermOutput)
+}
+
+// Settings of the kubelet.
+type Ec2Kubelet struct {
+	// The addresses of the DNS servers that pods use. Default: the cluster's. Changing it replaces every node, at the pace of the budgets.
+	ClusterDNS []string `pulumi:"clusterDNS"`
+	// Whether containers are throttled at their cpu limits. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+	CpuCFSQuota *bool `pulumi:"cpuCFSQuota"`
+	// By signal, such as `memory.available`, the level at which pods are evicted at once. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+	EvictionHard map[string]string `pulumi:"evictionHard"`
+	// The most seconds that a pod gets to stop in a soft eviction. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+	EvictionMaxPodGracePeriod *int `pulumi:"evictionMaxPodGracePeriod"`
+	// By signal, the level at which pods are evicted after a grace period. Default: no such level. Changing it replaces every node, at the pace of the budgets.
+	EvictionSoft map[string]string `pulumi:"evictionSoft"`
+	// That grace period, for each signal of `evictionSoft`. Default: none. Changing it replaces every node, at the pace of the budgets.
+	EvictionSoftGracePeriod map[string]string `pulumi:"evictionSoftGracePeriod"`
+	// How full the disk is when the kubelet starts to remove unused images. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+	ImageGCHighThresholdPercent *int `pulumi:"imageGCHighThresholdPercent"`
+	// How full it is when the kubelet stops. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+	ImageGCLowThresholdPercent *int `pulumi:"imageGCLowThresholdPercent"`
+	// What is kept from pods for Kubernetes itself, by resource. Default: it grows with the node. Changing it replaces every node, at the pace of the budgets.
+	KubeReserved map[string]string `pulumi:"kubeReserved"`
+	// The most pods on a node. Default: as many as its network interfaces have addresses for. Changing it replaces every node, at the pace of the budgets.
+	MaxPods *int `pulumi:"maxPods"`
+	// The most pods for each cpu. Default: no such limit. Changing it replaces every node, at the pace of the budgets.
+	PodsPerCore *int `pulumi:"podsPerCore"`
+	// What is kept from pods for the operating system, by resource. Default: nothing. Changing it replaces every node, at the pace of the budgets.
+	SystemReserved map[string]string `pulumi:"systemReserved"`
+}
+
+// Ec2KubeletInput is an input type that accepts Ec2KubeletArgs and Ec2KubeletOutput values.
+// You can construct a concrete instance of `Ec2KubeletInput` via:
+//
+//	Ec2KubeletArgs{...}
+type Ec2KubeletInput interface {
+	pulumi.Input
+
+	ToEc2KubeletOutput() Ec2KubeletOutput
+	ToEc2KubeletOutputWithContext(context.Context) Ec2KubeletOutput
+}
+
+// Settings of the kubelet.
+type Ec2KubeletArgs struct {
+	// The addresses of the DNS servers that pods use. Default: the cluster's. Changing it replaces every node, at the pace of the budgets.
+	ClusterDNS pulumi.StringArrayInput `pulumi:"clusterDNS"`
+	// Whether containers are throttled at their cpu limits. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+	CpuCFSQuota pulumi.BoolPtrInput `pulumi:"cpuCFSQuota"`
+	// By signal, such as `memory.available`, the level at which pods are evicted at once. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+	EvictionHard pulumi.StringMapInput `pulumi:"evictionHard"`
+	// The most seconds that a pod gets to stop in a soft eviction. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+	EvictionMaxPodGracePeriod pulumi.IntPtrInput `pulumi:"evictionMaxPodGracePeriod"`
+	// By signal, the level at which pods are evicted after a grace period. Default: no such level. Changing it replaces every node, at the pace of the budgets.
+	EvictionSoft pulumi.StringMapInput `pulumi:"evictionSoft"`
+	// That grace period, for each signal of `evictionSoft`. Default: none. Changing it replaces every node, at the pace of the budgets.
+	EvictionSoftGracePeriod pulumi.StringMapInput `pulumi:"evictionSoftGracePeriod"`
+	// How full the disk is when the kubelet starts to remove unused images. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+	ImageGCHighThresholdPercent pulumi.IntPtrInput `pulumi:"imageGCHighThresholdPercent"`
+	// How full it is when the kubelet stops. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+	ImageGCLowThresholdPercent pulumi.IntPtrInput `pulumi:"imageGCLowThresholdPercent"`
+	// What is kept from pods for Kubernetes itself, by resource. Default: it grows with the node. Changing it replaces every node, at the pace of the budgets.
+	KubeReserved pulumi.StringMapInput `pulumi:"kubeReserved"`
+	// The most pods on a node. Default: as many as its network interfaces have addresses for. Changing it replaces every node, at the pace of the budgets.
+	MaxPods pulumi.IntPtrInput `pulumi:"maxPods"`
+	// The most pods for each cpu. Default: no such limit. Changing it replaces every node, at the pace of the budgets.
+	PodsPerCore pulumi.IntPtrInput `pulumi:"podsPerCore"`
+	// What is kept from pods for the operating system, by resource. Default: nothing. Changing it replaces every node, at the pace of the budgets.
+	SystemReserved pulumi.StringMapInput `pulumi:"systemReserved"`
+}
+
+func (Ec2KubeletArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2Kubelet)(nil)).Elem()
+}
+
+func (i Ec2KubeletArgs) ToEc2KubeletOutput() Ec2KubeletOutput {
+	return i.ToEc2KubeletOutputWithContext(context.Background())
+}
+
+func (i Ec2KubeletArgs) ToEc2KubeletOutputWithContext(ctx context.Context) Ec2KubeletOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2KubeletOutput)
+}
+
+func (i Ec2KubeletArgs) ToEc2KubeletPtrOutput() Ec2KubeletPtrOutput {
+	return i.ToEc2KubeletPtrOutputWithContext(context.Background())
+}
+
+func (i Ec2KubeletArgs) ToEc2KubeletPtrOutputWithContext(ctx context.Context) Ec2KubeletPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2KubeletOutput).ToEc2KubeletPtrOutputWithContext(ctx)
+}
+
+// Ec2KubeletPtrInput is an input type that accepts Ec2KubeletArgs, Ec2KubeletPtr and Ec2KubeletPtrOutput values.
+// You can construct a concrete instance of `Ec2KubeletPtrInput` via:
+//
+//	        Ec2KubeletArgs{...}
+//
+//	or:
+//
+//	        nil
+type Ec2KubeletPtrInput interface {
+	pulumi.Input
+
+	ToEc2KubeletPtrOutput() Ec2KubeletPtrOutput
+	ToEc2KubeletPtrOutputWithContext(context.Context) Ec2KubeletPtrOutput
+}
+
+type ec2KubeletPtrType Ec2KubeletArgs
+
+func Ec2KubeletPtr(v *Ec2KubeletArgs) Ec2KubeletPtrInput {
+	return (*ec2KubeletPtrType)(v)
+}
+
+func (*ec2KubeletPtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2Kubelet)(nil)).Elem()
+}
+
+func (i *ec2KubeletPtrType) ToEc2KubeletPtrOutput() Ec2KubeletPtrOutput {
+	return i.ToEc2KubeletPtrOutputWithContext(context.Background())
+}
+
+func (i *ec2KubeletPtrType) ToEc2KubeletPtrOutputWithContext(ctx context.Context) Ec2KubeletPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2KubeletPtrOutput)
+}
+
+// Settings of the kubelet.
+type Ec2KubeletOutput struct{ *pulumi.OutputState }
+
+func (Ec2KubeletOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2Kubelet)(nil)).Elem()
+}
+
+func (o Ec2KubeletOutput) ToEc2KubeletOutput() Ec2KubeletOutput {
+	return o
+}
+
+func (o Ec2KubeletOutput) ToEc2KubeletOutputWithContext(ctx context.Context) Ec2KubeletOutput {
+	return o
+}
+
+func (o Ec2KubeletOutput) ToEc2KubeletPtrOutput() Ec2KubeletPtrOutput {
+	return o.ToEc2KubeletPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2KubeletOutput) ToEc2KubeletPtrOutputWithContext(ctx context.Context) Ec2KubeletPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v Ec2Kubelet) *Ec2Kubelet {
+		return &v
+	}).(Ec2KubeletPtrOutput)
+}
+
+// The addresses of the DNS servers that pods use. Default: the cluster's. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletOutput) ClusterDNS() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v Ec2Kubelet) []string { return v.ClusterDNS }).(pulumi.StringArrayOutput)
+}
+
+// Whether containers are throttled at their cpu limits. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletOutput) CpuCFSQuota() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v Ec2Kubelet) *bool { return v.CpuCFSQuota }).(pulumi.BoolPtrOutput)
+}
+
+// By signal, such as `memory.available`, the level at which pods are evicted at once. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletOutput) EvictionHard() pulumi.StringMapOutput {
+	return o.ApplyT(func(v Ec2Kubelet) map[string]string { return v.EvictionHard }).(pulumi.StringMapOutput)
+}
+
+// The most seconds that a pod gets to stop in a soft eviction. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletOutput) EvictionMaxPodGracePeriod() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v Ec2Kubelet) *int { return v.EvictionMaxPodGracePeriod }).(pulumi.IntPtrOutput)
+}
+
+// By signal, the level at which pods are evicted after a grace period. Default: no such level. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletOutput) EvictionSoft() pulumi.StringMapOutput {
+	return o.ApplyT(func(v Ec2Kubelet) map[string]string { return v.EvictionSoft }).(pulumi.StringMapOutput)
+}
+
+// That grace period, for each signal of `evictionSoft`. Default: none. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletOutput) EvictionSoftGracePeriod() pulumi.StringMapOutput {
+	return o.ApplyT(func(v Ec2Kubelet) map[string]string { return v.EvictionSoftGracePeriod }).(pulumi.StringMapOutput)
+}
+
+// How full the disk is when the kubelet starts to remove unused images. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletOutput) ImageGCHighThresholdPercent() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v Ec2Kubelet) *int { return v.ImageGCHighThresholdPercent }).(pulumi.IntPtrOutput)
+}
+
+// How full it is when the kubelet stops. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletOutput) ImageGCLowThresholdPercent() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v Ec2Kubelet) *int { return v.ImageGCLowThresholdPercent }).(pulumi.IntPtrOutput)
+}
+
+// What is kept from pods for Kubernetes itself, by resource. Default: it grows with the node. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletOutput) KubeReserved() pulumi.StringMapOutput {
+	return o.ApplyT(func(v Ec2Kubelet) map[string]string { return v.KubeReserved }).(pulumi.StringMapOutput)
+}
+
+// The most pods on a node. Default: as many as its network interfaces have addresses for. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletOutput) MaxPods() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v Ec2Kubelet) *int { return v.MaxPods }).(pulumi.IntPtrOutput)
+}
+
+// The most pods for each cpu. Default: no such limit. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletOutput) PodsPerCore() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v Ec2Kubelet) *int { return v.PodsPerCore }).(pulumi.IntPtrOutput)
+}
+
+// What is kept from pods for the operating system, by resource. Default: nothing. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletOutput) SystemReserved() pulumi.StringMapOutput {
+	return o.ApplyT(func(v Ec2Kubelet) map[string]string { return v.SystemReserved }).(pulumi.StringMapOutput)
+}
+
+type Ec2KubeletPtrOutput struct{ *pulumi.OutputState }
+
+func (Ec2KubeletPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2Kubelet)(nil)).Elem()
+}
+
+func (o Ec2KubeletPtrOutput) ToEc2KubeletPtrOutput() Ec2KubeletPtrOutput {
+	return o
+}
+
+func (o Ec2KubeletPtrOutput) ToEc2KubeletPtrOutputWithContext(ctx context.Context) Ec2KubeletPtrOutput {
+	return o
+}
+
+func (o Ec2KubeletPtrOutput) Elem() Ec2KubeletOutput {
+	return o.ApplyT(func(v *Ec2Kubelet) Ec2Kubelet {
+		if v != nil {
+			return *v
+		}
+		var ret Ec2Kubelet
+		return ret
+	}).(Ec2KubeletOutput)
+}
+
+// The addresses of the DNS servers that pods use. Default: the cluster's. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletPtrOutput) ClusterDNS() pulumi.StringArrayOutput {
+	return o.ApplyT(func(v *Ec2Kubelet) []string {
+		if v == nil {
+			return nil
+		}
+		return v.ClusterDNS
+	}).(pulumi.StringArrayOutput)
+}
+
+// Whether containers are throttled at their cpu limits. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletPtrOutput) CpuCFSQuota() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v *Ec2Kubelet) *bool {
+		if v == nil {
+			return nil
+		}
+		return v.CpuCFSQuota
+	}).(pulumi.BoolPtrOutput)
+}
+
+// By signal, such as `memory.available`, the level at which pods are evicted at once. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletPtrOutput) EvictionHard() pulumi.StringMapOutput {
+	return o.ApplyT(func(v *Ec2Kubelet) map[string]string {
+		if v == nil {
+			return nil
+		}
+		return v.EvictionHard
+	}).(pulumi.StringMapOutput)
+}
+
+// The most seconds that a pod gets to stop in a soft eviction. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletPtrOutput) EvictionMaxPodGracePeriod() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Ec2Kubelet) *int {
+		if v == nil {
+			return nil
+		}
+		return v.EvictionMaxPodGracePeriod
+	}).(pulumi.IntPtrOutput)
+}
+
+// By signal, the level at which pods are evicted after a grace period. Default: no such level. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletPtrOutput) EvictionSoft() pulumi.StringMapOutput {
+	return o.ApplyT(func(v *Ec2Kubelet) map[string]string {
+		if v == nil {
+			return nil
+		}
+		return v.EvictionSoft
+	}).(pulumi.StringMapOutput)
+}
+
+// That grace period, for each signal of `evictionSoft`. Default: none. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletPtrOutput) EvictionSoftGracePeriod() pulumi.StringMapOutput {
+	return o.ApplyT(func(v *Ec2Kubelet) map[string]string {
+		if v == nil {
+			return nil
+		}
+		return v.EvictionSoftGracePeriod
+	}).(pulumi.StringMapOutput)
+}
+
+// How full the disk is when the kubelet starts to remove unused images. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletPtrOutput) ImageGCHighThresholdPercent() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Ec2Kubelet) *int {
+		if v == nil {
+			return nil
+		}
+		return v.ImageGCHighThresholdPercent
+	}).(pulumi.IntPtrOutput)
+}
+
+// How full it is when the kubelet stops. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletPtrOutput) ImageGCLowThresholdPercent() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Ec2Kubelet) *int {
+		if v == nil {
+			return nil
+		}
+		return v.ImageGCLowThresholdPercent
+	}).(pulumi.IntPtrOutput)
+}
+
+// What is kept from pods for Kubernetes itself, by resource. Default: it grows with the node. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletPtrOutput) KubeReserved() pulumi.StringMapOutput {
+	return o.ApplyT(func(v *Ec2Kubelet) map[string]string {
+		if v == nil {
+			return nil
+		}
+		return v.KubeReserved
+	}).(pulumi.StringMapOutput)
+}
+
+// The most pods on a node. Default: as many as its network interfaces have addresses for. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletPtrOutput) MaxPods() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Ec2Kubelet) *int {
+		if v == nil {
+			return nil
+		}
+		return v.MaxPods
+	}).(pulumi.IntPtrOutput)
+}
+
+// The most pods for each cpu. Default: no such limit. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletPtrOutput) PodsPerCore() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Ec2Kubelet) *int {
+		if v == nil {
+			return nil
+		}
+		return v.PodsPerCore
+	}).(pulumi.IntPtrOutput)
+}
+
+// What is kept from pods for the operating system, by resource. Default: nothing. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2KubeletPtrOutput) SystemReserved() pulumi.StringMapOutput {
+	return o.ApplyT(func(v *Ec2Kubelet) map[string]string {
+		if v == nil {
+			return nil
+		}
+		return v.SystemReserved
+	}).(pulumi.StringMapOutput)
+}
+
+// Access to the instance metadata service.
+type Ec2MetadataOptions struct {
+	// Whether the service answers. Default: `enabled`. Changing it replaces every node, at the pace of the budgets.
+	HttpEndpoint *Ec2Switch `pulumi:"httpEndpoint"`
+	// Whether it answers over IPv6. Default: `disabled`. Changing it replaces every node, at the pace of the budgets.
+	HttpProtocolIPv6 *Ec2Switch `pulumi:"httpProtocolIPv6"`
+	// How many hops its answers may make. Default: 1, which keeps most pods out. Changing it replaces every node, at the pace of the budgets.
+	HttpPutResponseHopLimit *int `pulumi:"httpPutResponseHopLimit"`
+	// Whether a request needs a token. Default: `required`. Changing it replaces every node, at the pace of the budgets.
+	HttpTokens *Ec2HttpTokens `pulumi:"httpTokens"`
+}
+
+// Ec2MetadataOptionsInput is an input type that accepts Ec2MetadataOptionsArgs and Ec2MetadataOptionsOutput values.
+// You can construct a concrete instance of `Ec2MetadataOptionsInput` via:
+//
+//	Ec2MetadataOptionsArgs{...}
+type Ec2MetadataOptionsInput interface {
+	pulumi.Input
+
+	ToEc2MetadataOptionsOutput() Ec2MetadataOptionsOutput
+	ToEc2MetadataOptionsOutputWithContext(context.Context) Ec2MetadataOptionsOutput
+}
+
+// Access to the instance metadata service.
+type Ec2MetadataOptionsArgs struct {
+	// Whether the service answers. Default: `enabled`. Changing it replaces every node, at the pace of the budgets.
+	HttpEndpoint Ec2SwitchPtrInput `pulumi:"httpEndpoint"`
+	// Whether it answers over IPv6. Default: `disabled`. Changing it replaces every node, at the pace of the budgets.
+	HttpProtocolIPv6 Ec2SwitchPtrInput `pulumi:"httpProtocolIPv6"`
+	// How many hops its answers may make. Default: 1, which keeps most pods out. Changing it replaces every node, at the pace of the budgets.
+	HttpPutResponseHopLimit pulumi.IntPtrInput `pulumi:"httpPutResponseHopLimit"`
+	// Whether a request needs a token. Default: `required`. Changing it replaces every node, at the pace of the budgets.
+	HttpTokens Ec2HttpTokensPtrInput `pulumi:"httpTokens"`
+}
+
+func (Ec2MetadataOptionsArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2MetadataOptions)(nil)).Elem()
+}
+
+func (i Ec2MetadataOptionsArgs) ToEc2MetadataOptionsOutput() Ec2MetadataOptionsOutput {
+	return i.ToEc2MetadataOptionsOutputWithContext(context.Background())
+}
+
+func (i Ec2MetadataOptionsArgs) ToEc2MetadataOptionsOutputWithContext(ctx context.Context) Ec2MetadataOptionsOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2MetadataOptionsOutput)
+}
+
+func (i Ec2MetadataOptionsArgs) ToEc2MetadataOptionsPtrOutput() Ec2MetadataOptionsPtrOutput {
+	return i.ToEc2MetadataOptionsPtrOutputWithContext(context.Background())
+}
+
+func (i Ec2MetadataOptionsArgs) ToEc2MetadataOptionsPtrOutputWithContext(ctx context.Context) Ec2MetadataOptionsPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2MetadataOptionsOutput).ToEc2MetadataOptionsPtrOutputWithContext(ctx)
+}
+
+// Ec2MetadataOptionsPtrInput is an input type that accepts Ec2MetadataOptionsArgs, Ec2MetadataOptionsPtr and Ec2MetadataOptionsPtrOutput values.
+// You can construct a concrete instance of `Ec2MetadataOptionsPtrInput` via:
+//
+//	        Ec2MetadataOptionsArgs{...}
+//
+//	or:
+//
+//	        nil
+type Ec2MetadataOptionsPtrInput interface {
+	pulumi.Input
+
+	ToEc2MetadataOptionsPtrOutput() Ec2MetadataOptionsPtrOutput
+	ToEc2MetadataOptionsPtrOutputWithContext(context.Context) Ec2MetadataOptionsPtrOutput
+}
+
+type ec2MetadataOptionsPtrType Ec2MetadataOptionsArgs
+
+func Ec2MetadataOptionsPtr(v *Ec2MetadataOptionsArgs) Ec2MetadataOptionsPtrInput {
+	return (*ec2MetadataOptionsPtrType)(v)
+}
+
+func (*ec2MetadataOptionsPtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2MetadataOptions)(nil)).Elem()
+}
+
+func (i *ec2MetadataOptionsPtrType) ToEc2MetadataOptionsPtrOutput() Ec2MetadataOptionsPtrOutput {
+	return i.ToEc2MetadataOptionsPtrOutputWithContext(context.Background())
+}
+
+func (i *ec2MetadataOptionsPtrType) ToEc2MetadataOptionsPtrOutputWithContext(ctx context.Context) Ec2MetadataOptionsPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2MetadataOptionsPtrOutput)
+}
+
+// Access to the instance metadata service.
+type Ec2MetadataOptionsOutput struct{ *pulumi.OutputState }
+
+func (Ec2MetadataOptionsOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2MetadataOptions)(nil)).Elem()
+}
+
+func (o Ec2MetadataOptionsOutput) ToEc2MetadataOptionsOutput() Ec2MetadataOptionsOutput {
+	return o
+}
+
+func (o Ec2MetadataOptionsOutput) ToEc2MetadataOptionsOutputWithContext(ctx context.Context) Ec2MetadataOptionsOutput {
+	return o
+}
+
+func (o Ec2MetadataOptionsOutput) ToEc2MetadataOptionsPtrOutput() Ec2MetadataOptionsPtrOutput {
+	return o.ToEc2MetadataOptionsPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2MetadataOptionsOutput) ToEc2MetadataOptionsPtrOutputWithContext(ctx context.Context) Ec2MetadataOptionsPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v Ec2MetadataOptions) *Ec2MetadataOptions {
+		return &v
+	}).(Ec2MetadataOptionsPtrOutput)
+}
+
+// Whether the service answers. Default: `enabled`. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2MetadataOptionsOutput) HttpEndpoint() Ec2SwitchPtrOutput {
+	return o.ApplyT(func(v Ec2MetadataOptions) *Ec2Switch { return v.HttpEndpoint }).(Ec2SwitchPtrOutput)
+}
+
+// Whether it answers over IPv6. Default: `disabled`. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2MetadataOptionsOutput) HttpProtocolIPv6() Ec2SwitchPtrOutput {
+	return o.ApplyT(func(v Ec2MetadataOptions) *Ec2Switch { return v.HttpProtocolIPv6 }).(Ec2SwitchPtrOutput)
+}
+
+// How many hops its answers may make. Default: 1, which keeps most pods out. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2MetadataOptionsOutput) HttpPutResponseHopLimit() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v Ec2MetadataOptions) *int { return v.HttpPutResponseHopLimit }).(pulumi.IntPtrOutput)
+}
+
+// Whether a request needs a token. Default: `required`. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2MetadataOptionsOutput) HttpTokens() Ec2HttpTokensPtrOutput {
+	return o.ApplyT(func(v Ec2MetadataOptions) *Ec2HttpTokens { return v.HttpTokens }).(Ec2HttpTokensPtrOutput)
+}
+
+type Ec2MetadataOptionsPtrOutput struct{ *pulumi.OutputState }
+
+func (Ec2MetadataOptionsPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2MetadataOptions)(nil)).Elem()
+}
+
+func (o Ec2MetadataOptionsPtrOutput) ToEc2MetadataOptionsPtrOutput() Ec2MetadataOptionsPtrOutput {
+	return o
+}
+
+func (o Ec2MetadataOptionsPtrOutput) ToEc2MetadataOptionsPtrOutputWithContext(ctx context.Context) Ec2MetadataOptionsPtrOutput {
+	return o
+}
+
+func (o Ec2MetadataOptionsPtrOutput) Elem() Ec2MetadataOptionsOutput {
+	return o.ApplyT(func(v *Ec2MetadataOptions) Ec2MetadataOptions {
+		if v != nil {
+			return *v
+		}
+		var ret Ec2MetadataOptions
+		return ret
+	}).(Ec2MetadataOptionsOutput)
+}
+
+// Whether the service answers. Default: `enabled`. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2MetadataOptionsPtrOutput) HttpEndpoint() Ec2SwitchPtrOutput {
+	return o.ApplyT(func(v *Ec2MetadataOptions) *Ec2Switch {
+		if v == nil {
+			return nil
+		}
+		return v.HttpEndpoint
+	}).(Ec2SwitchPtrOutput)
+}
+
+// Whether it answers over IPv6. Default: `disabled`. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2MetadataOptionsPtrOutput) HttpProtocolIPv6() Ec2SwitchPtrOutput {
+	return o.ApplyT(func(v *Ec2MetadataOptions) *Ec2Switch {
+		if v == nil {
+			return nil
+		}
+		return v.HttpProtocolIPv6
+	}).(Ec2SwitchPtrOutput)
+}
+
+// How many hops its answers may make. Default: 1, which keeps most pods out. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2MetadataOptionsPtrOutput) HttpPutResponseHopLimit() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Ec2MetadataOptions) *int {
+		if v == nil {
+			return nil
+		}
+		return v.HttpPutResponseHopLimit
+	}).(pulumi.IntPtrOutput)
+}
+
+// Whether a request needs a token. Default: `required`. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2MetadataOptionsPtrOutput) HttpTokens() Ec2HttpTokensPtrOutput {
+	return o.ApplyT(func(v *Ec2MetadataOptions) *Ec2HttpTokens {
+		if v == nil {
+			return nil
+		}
+		return v.HttpTokens
+	}).(Ec2HttpTokensPtrOutput)
+}
+
+// The network interfaces of a node.
+type Ec2NetworkInterface struct {
+	// The device on that card, from 0. Required. Changing it replaces every node, at the pace of the budgets.
+	DeviceIndex int `pulumi:"deviceIndex"`
+	// An ordinary interface, or one for EFA alone. Required. Changing it replaces every node, at the pace of the budgets.
+	InterfaceType Ec2InterfaceType `pulumi:"interfaceType"`
+	// The network card, from 0. Required. Changing it replaces every node, at the pace of the budgets.
+	NetworkCardIndex int `pulumi:"networkCardIndex"`
+}
+
+// Ec2NetworkInterfaceInput is an input type that accepts Ec2NetworkInterfaceArgs and Ec2NetworkInterfaceOutput values.
+// You can construct a concrete instance of `Ec2NetworkInterfaceInput` via:
+//
+//	Ec2NetworkInterfaceArgs{...}
+type Ec2NetworkInterfaceInput interface {
+	pulumi.Input
+
+	ToEc2NetworkInterfaceOutput() Ec2NetworkInterfaceOutput
+	ToEc2NetworkInterfaceOutputWithContext(context.Context) Ec2NetworkInterfaceOutput
+}
+
+// The network interfaces of a node.
+type Ec2NetworkInterfaceArgs struct {
+	// The device on that card, from 0. Required. Changing it replaces every node, at the pace of the budgets.
+	DeviceIndex pulumi.IntInput `pulumi:"deviceIndex"`
+	// An ordinary interface, or one for EFA alone. Required. Changing it replaces every node, at the pace of the budgets.
+	InterfaceType Ec2InterfaceTypeInput `pulumi:"interfaceType"`
+	// The network card, from 0. Required. Changing it replaces every node, at the pace of the budgets.
+	NetworkCardIndex pulumi.IntInput `pulumi:"networkCardIndex"`
+}
+
+func (Ec2NetworkInterfaceArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2NetworkInterface)(nil)).Elem()
+}
+
+func (i Ec2NetworkInterfaceArgs) ToEc2NetworkInterfaceOutput() Ec2NetworkInterfaceOutput {
+	return i.ToEc2NetworkInterfaceOutputWithContext(context.Background())
+}
+
+func (i Ec2NetworkInterfaceArgs) ToEc2NetworkInterfaceOutputWithContext(ctx context.Context) Ec2NetworkInterfaceOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2NetworkInterfaceOutput)
+}
+
+// Ec2NetworkInterfaceArrayInput is an input type that accepts Ec2NetworkInterfaceArray and Ec2NetworkInterfaceArrayOutput values.
+// You can construct a concrete instance of `Ec2NetworkInterfaceArrayInput` via:
+//
+//	Ec2NetworkInterfaceArray{ Ec2NetworkInterfaceArgs{...} }
+type Ec2NetworkInterfaceArrayInput interface {
+	pulumi.Input
+
+	ToEc2NetworkInterfaceArrayOutput() Ec2NetworkInterfaceArrayOutput
+	ToEc2NetworkInterfaceArrayOutputWithContext(context.Context) Ec2NetworkInterfaceArrayOutput
+}
+
+type Ec2NetworkInterfaceArray []Ec2NetworkInterfaceInput
+
+func (Ec2NetworkInterfaceArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]Ec2NetworkInterface)(nil)).Elem()
+}
+
+func (i Ec2NetworkInterfaceArray) ToEc2NetworkInterfaceArrayOutput() Ec2NetworkInterfaceArrayOutput {
+	return i.ToEc2NetworkInterfaceArrayOutputWithContext(context.Background())
+}
+
+func (i Ec2NetworkInterfaceArray) ToEc2NetworkInterfaceArrayOutputWithContext(ctx context.Context) Ec2NetworkInterfaceArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2NetworkInterfaceArrayOutput)
+}
+
+// The network interfaces of a node.
+type Ec2NetworkInterfaceOutput struct{ *pulumi.OutputState }
+
+func (Ec2NetworkInterfaceOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2NetworkInterface)(nil)).Elem()
+}
+
+func (o Ec2NetworkInterfaceOutput) ToEc2NetworkInterfaceOutput() Ec2NetworkInterfaceOutput {
+	return o
+}
+
+func (o Ec2NetworkInterfaceOutput) ToEc2NetworkInterfaceOutputWithContext(ctx context.Context) Ec2NetworkInterfaceOutput {
+	return o
+}
+
+// The device on that card, from 0. Required. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2NetworkInterfaceOutput) DeviceIndex() pulumi.IntOutput {
+	return o.ApplyT(func(v Ec2NetworkInterface) int { return v.DeviceIndex }).(pulumi.IntOutput)
+}
+
+// An ordinary interface, or one for EFA alone. Required. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2NetworkInterfaceOutput) InterfaceType() Ec2InterfaceTypeOutput {
+	return o.ApplyT(func(v Ec2NetworkInterface) Ec2InterfaceType { return v.InterfaceType }).(Ec2InterfaceTypeOutput)
+}
+
+// The network card, from 0. Required. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2NetworkInterfaceOutput) NetworkCardIndex() pulumi.IntOutput {
+	return o.ApplyT(func(v Ec2NetworkInterface) int { return v.NetworkCardIndex }).(pulumi.IntOutput)
+}
+
+type Ec2NetworkInterfaceArrayOutput struct{ *pulumi.OutputState }
+
+func (Ec2NetworkInterfaceArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]Ec2NetworkInterface)(nil)).Elem()
+}
+
+func (o Ec2NetworkInterfaceArrayOutput) ToEc2NetworkInterfaceArrayOutput() Ec2NetworkInterfaceArrayOutput {
+	return o
+}
+
+func (o Ec2NetworkInterfaceArrayOutput) ToEc2NetworkInterfaceArrayOutputWithContext(ctx context.Context) Ec2NetworkInterfaceArrayOutput {
+	return o
+}
+
+func (o Ec2NetworkInterfaceArrayOutput) Index(i pulumi.IntInput) Ec2NetworkInterfaceOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) Ec2NetworkInterface {
+		return vs[0].([]Ec2NetworkInterface)[vs[1].(int)]
+	}).(Ec2NetworkInterfaceOutput)
+}
+
+// A placement group to launch nodes in.
+type Ec2PlacementGroup struct {
+	// The group's id. Default: `name` has to be given. Changing it replaces every node, at the pace of the budgets.
+	Id *string `pulumi:"id"`
+	// The group's name. Default: `id` has to be given. Changing it replaces every node, at the pace of the budgets.
+	Name *string `pulumi:"name"`
+}
+
+// Ec2PlacementGroupInput is an input type that accepts Ec2PlacementGroupArgs and Ec2PlacementGroupOutput values.
+// You can construct a concrete instance of `Ec2PlacementGroupInput` via:
+//
+//	Ec2PlacementGroupArgs{...}
+type Ec2PlacementGroupInput interface {
+	pulumi.Input
+
+	ToEc2PlacementGroupOutput() Ec2PlacementGroupOutput
+	ToEc2PlacementGroupOutputWithContext(context.Context) Ec2PlacementGroupOutput
+}
+
+// A placement group to launch nodes in.
+type Ec2PlacementGroupArgs struct {
+	// The group's id. Default: `name` has to be given. Changing it replaces every node, at the pace of the budgets.
+	Id pulumi.StringPtrInput `pulumi:"id"`
+	// The group's name. Default: `id` has to be given. Changing it replaces every node, at the pace of the budgets.
+	Name pulumi.StringPtrInput `pulumi:"name"`
+}
+
+func (Ec2PlacementGroupArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2PlacementGroup)(nil)).Elem()
+}
+
+func (i Ec2PlacementGroupArgs) ToEc2PlacementGroupOutput() Ec2PlacementGroupOutput {
+	return i.ToEc2PlacementGroupOutputWithContext(context.Background())
+}
+
+func (i Ec2PlacementGroupArgs) ToEc2PlacementGroupOutputWithContext(ctx context.Context) Ec2PlacementGroupOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2PlacementGroupOutput)
+}
+
+func (i Ec2PlacementGroupArgs) ToEc2PlacementGroupPtrOutput() Ec2PlacementGroupPtrOutput {
+	return i.ToEc2PlacementGroupPtrOutputWithContext(context.Background())
+}
+
+func (i Ec2PlacementGroupArgs) ToEc2PlacementGroupPtrOutputWithContext(ctx context.Context) Ec2PlacementGroupPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2PlacementGroupOutput).ToEc2PlacementGroupPtrOutputWithContext(ctx)
+}
+
+// Ec2PlacementGroupPtrInput is an input type that accepts Ec2PlacementGroupArgs, Ec2PlacementGroupPtr and Ec2PlacementGroupPtrOutput values.
+// You can construct a concrete instance of `Ec2PlacementGroupPtrInput` via:
+//
+//	        Ec2PlacementGroupArgs{...}
+//
+//	or:
+//
+//	        nil
+type Ec2PlacementGroupPtrInput interface {
+	pulumi.Input
+
+	ToEc2PlacementGroupPtrOutput() Ec2PlacementGroupPtrOutput
+	ToEc2PlacementGroupPtrOutputWithContext(context.Context) Ec2PlacementGroupPtrOutput
+}
+
+type ec2PlacementGroupPtrType Ec2PlacementGroupArgs
+
+func Ec2PlacementGroupPtr(v *Ec2PlacementGroupArgs) Ec2PlacementGroupPtrInput {
+	return (*ec2PlacementGroupPtrType)(v)
+}
+
+func (*ec2PlacementGroupPtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2PlacementGroup)(nil)).Elem()
+}
+
+func (i *ec2PlacementGroupPtrType) ToEc2PlacementGroupPtrOutput() Ec2PlacementGroupPtrOutput {
+	return i.ToEc2PlacementGroupPtrOutputWithContext(context.Background())
+}
+
+func (i *ec2PlacementGroupPtrType) ToEc2PlacementGroupPtrOutputWithContext(ctx context.Context) Ec2PlacementGroupPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2PlacementGroupPtrOutput)
+}
+
+// A placement group to launch nodes in.
+type Ec2PlacementGroupOutput struct{ *pulumi.OutputState }
+
+func (Ec2PlacementGroupOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2PlacementGroup)(nil)).Elem()
+}
+
+func (o Ec2PlacementGroupOutput) ToEc2PlacementGroupOutput() Ec2PlacementGroupOutput {
+	return o
+}
+
+func (o Ec2PlacementGroupOutput) ToEc2PlacementGroupOutputWithContext(ctx context.Context) Ec2PlacementGroupOutput {
+	return o
+}
+
+func (o Ec2PlacementGroupOutput) ToEc2PlacementGroupPtrOutput() Ec2PlacementGroupPtrOutput {
+	return o.ToEc2PlacementGroupPtrOutputWithContext(context.Background())
+}
+
+func (o Ec2PlacementGroupOutput) ToEc2PlacementGroupPtrOutputWithContext(ctx context.Context) Ec2PlacementGroupPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v Ec2PlacementGroup) *Ec2PlacementGroup {
+		return &v
+	}).(Ec2PlacementGroupPtrOutput)
+}
+
+// The group's id. Default: `name` has to be given. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PlacementGroupOutput) Id() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2PlacementGroup) *string { return v.Id }).(pulumi.StringPtrOutput)
+}
+
+// The group's name. Default: `id` has to be given. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PlacementGroupOutput) Name() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2PlacementGroup) *string { return v.Name }).(pulumi.StringPtrOutput)
+}
+
+type Ec2PlacementGroupPtrOutput struct{ *pulumi.OutputState }
+
+func (Ec2PlacementGroupPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2PlacementGroup)(nil)).Elem()
+}
+
+func (o Ec2PlacementGroupPtrOutput) ToEc2PlacementGroupPtrOutput() Ec2PlacementGroupPtrOutput {
+	return o
+}
+
+func (o Ec2PlacementGroupPtrOutput) ToEc2PlacementGroupPtrOutputWithContext(ctx context.Context) Ec2PlacementGroupPtrOutput {
+	return o
+}
+
+func (o Ec2PlacementGroupPtrOutput) Elem() Ec2PlacementGroupOutput {
+	return o.ApplyT(func(v *Ec2PlacementGroup) Ec2PlacementGroup {
+		if v != nil {
+			return *v
+		}
+		var ret Ec2PlacementGroup
+		return ret
+	}).(Ec2PlacementGroupOutput)
+}
+
+// The group's id. Default: `name` has to be given. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PlacementGroupPtrOutput) Id() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Ec2PlacementGroup) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Id
+	}).(pulumi.StringPtrOutput)
+}
+
+// The group's name. Default: `id` has to be given. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2PlacementGroupPtrOutput) Name() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Ec2PlacementGroup) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Name
+	}).(pulumi.StringPtrOutput)
+}
+
+// Reservations that nodes may use. For a single one, a flavor's `reservation` is shorter.
+type Ec2ReservationTerm struct {
+	// The reservation's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	Id *string `pulumi:"id"`
+	// Whether any instance may use the reservation. Default: either. Changing it replaces the nodes that use what it no longer selects.
+	InstanceMatchCriteria *Ec2MatchCriteria `pulumi:"instanceMatchCriteria"`
+	// The account that owns the reservation. Default: any. Changing it replaces the nodes that use what it no longer selects.
+	OwnerID *string `pulumi:"ownerID"`
+	// Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	Tags map[string]string `pulumi:"tags"`
+}
+
+// Ec2ReservationTermInput is an input type that accepts Ec2ReservationTermArgs and Ec2ReservationTermOutput values.
+// You can construct a concrete instance of `Ec2ReservationTermInput` via:
+//
+//	Ec2ReservationTermArgs{...}
+type Ec2ReservationTermInput interface {
+	pulumi.Input
+
+	ToEc2ReservationTermOutput() Ec2ReservationTermOutput
+	ToEc2ReservationTermOutputWithContext(context.Context) Ec2ReservationTermOutput
+}
+
+// Reservations that nodes may use. For a single one, a flavor's `reservation` is shorter.
+type Ec2ReservationTermArgs struct {
+	// The reservation's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	Id pulumi.StringPtrInput `pulumi:"id"`
+	// Whether any instance may use the reservation. Default: either. Changing it replaces the nodes that use what it no longer selects.
+	InstanceMatchCriteria Ec2MatchCriteriaPtrInput `pulumi:"instanceMatchCriteria"`
+	// The account that owns the reservation. Default: any. Changing it replaces the nodes that use what it no longer selects.
+	OwnerID pulumi.StringPtrInput `pulumi:"ownerID"`
+	// Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	Tags pulumi.StringMapInput `pulumi:"tags"`
+}
+
+func (Ec2ReservationTermArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2ReservationTerm)(nil)).Elem()
+}
+
+func (i Ec2ReservationTermArgs) ToEc2ReservationTermOutput() Ec2ReservationTermOutput {
+	return i.ToEc2ReservationTermOutputWithContext(context.Background())
+}
+
+func (i Ec2ReservationTermArgs) ToEc2ReservationTermOutputWithContext(ctx context.Context) Ec2ReservationTermOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2ReservationTermOutput)
+}
+
+// Ec2ReservationTermArrayInput is an input type that accepts Ec2ReservationTermArray and Ec2ReservationTermArrayOutput values.
+// You can construct a concrete instance of `Ec2ReservationTermArrayInput` via:
+//
+//	Ec2ReservationTermArray{ Ec2ReservationTermArgs{...} }
+type Ec2ReservationTermArrayInput interface {
+	pulumi.Input
+
+	ToEc2ReservationTermArrayOutput() Ec2ReservationTermArrayOutput
+	ToEc2ReservationTermArrayOutputWithContext(context.Context) Ec2ReservationTermArrayOutput
+}
+
+type Ec2ReservationTermArray []Ec2ReservationTermInput
+
+func (Ec2ReservationTermArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]Ec2ReservationTerm)(nil)).Elem()
+}
+
+func (i Ec2ReservationTermArray) ToEc2ReservationTermArrayOutput() Ec2ReservationTermArrayOutput {
+	return i.ToEc2ReservationTermArrayOutputWithContext(context.Background())
+}
+
+func (i Ec2ReservationTermArray) ToEc2ReservationTermArrayOutputWithContext(ctx context.Context) Ec2ReservationTermArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2ReservationTermArrayOutput)
+}
+
+// Reservations that nodes may use. For a single one, a flavor's `reservation` is shorter.
+type Ec2ReservationTermOutput struct{ *pulumi.OutputState }
+
+func (Ec2ReservationTermOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2ReservationTerm)(nil)).Elem()
+}
+
+func (o Ec2ReservationTermOutput) ToEc2ReservationTermOutput() Ec2ReservationTermOutput {
+	return o
+}
+
+func (o Ec2ReservationTermOutput) ToEc2ReservationTermOutputWithContext(ctx context.Context) Ec2ReservationTermOutput {
+	return o
+}
+
+// The reservation's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2ReservationTermOutput) Id() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2ReservationTerm) *string { return v.Id }).(pulumi.StringPtrOutput)
+}
+
+// Whether any instance may use the reservation. Default: either. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2ReservationTermOutput) InstanceMatchCriteria() Ec2MatchCriteriaPtrOutput {
+	return o.ApplyT(func(v Ec2ReservationTerm) *Ec2MatchCriteria { return v.InstanceMatchCriteria }).(Ec2MatchCriteriaPtrOutput)
+}
+
+// The account that owns the reservation. Default: any. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2ReservationTermOutput) OwnerID() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2ReservationTerm) *string { return v.OwnerID }).(pulumi.StringPtrOutput)
+}
+
+// Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2ReservationTermOutput) Tags() pulumi.StringMapOutput {
+	return o.ApplyT(func(v Ec2ReservationTerm) map[string]string { return v.Tags }).(pulumi.StringMapOutput)
+}
+
+type Ec2ReservationTermArrayOutput struct{ *pulumi.OutputState }
+
+func (Ec2ReservationTermArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]Ec2ReservationTerm)(nil)).Elem()
+}
+
+func (o Ec2ReservationTermArrayOutput) ToEc2ReservationTermArrayOutput() Ec2ReservationTermArrayOutput {
+	return o
+}
+
+func (o Ec2ReservationTermArrayOutput) ToEc2ReservationTermArrayOutputWithContext(ctx context.Context) Ec2ReservationTermArrayOutput {
+	return o
+}
+
+func (o Ec2ReservationTermArrayOutput) Index(i pulumi.IntInput) Ec2ReservationTermOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) Ec2ReservationTerm {
+		return vs[0].([]Ec2ReservationTerm)[vs[1].(int)]
+	}).(Ec2ReservationTermOutput)
+}
+
+// The security groups of every node.
+type Ec2SecurityGroupTerm struct {
+	// The group's id. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+	Id *string `pulumi:"id"`
+	// The group's name. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+	Name *string `pulumi:"name"`
+	// Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+	Tags map[string]string `pulumi:"tags"`
+}
+
+// Ec2SecurityGroupTermInput is an input type that accepts Ec2SecurityGroupTermArgs and Ec2SecurityGroupTermOutput values.
+// You can construct a concrete instance of `Ec2SecurityGroupTermInput` via:
+//
+//	Ec2SecurityGroupTermArgs{...}
+type Ec2SecurityGroupTermInput interface {
+	pulumi.Input
+
+	ToEc2SecurityGroupTermOutput() Ec2SecurityGroupTermOutput
+	ToEc2SecurityGroupTermOutputWithContext(context.Context) Ec2SecurityGroupTermOutput
+}
+
+// The security groups of every node.
+type Ec2SecurityGroupTermArgs struct {
+	// The group's id. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+	Id pulumi.StringPtrInput `pulumi:"id"`
+	// The group's name. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+	Name pulumi.StringPtrInput `pulumi:"name"`
+	// Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+	Tags pulumi.StringMapInput `pulumi:"tags"`
+}
+
+func (Ec2SecurityGroupTermArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2SecurityGroupTerm)(nil)).Elem()
+}
+
+func (i Ec2SecurityGroupTermArgs) ToEc2SecurityGroupTermOutput() Ec2SecurityGroupTermOutput {
+	return i.ToEc2SecurityGroupTermOutputWithContext(context.Background())
+}
+
+func (i Ec2SecurityGroupTermArgs) ToEc2SecurityGroupTermOutputWithContext(ctx context.Context) Ec2SecurityGroupTermOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2SecurityGroupTermOutput)
+}
+
+// Ec2SecurityGroupTermArrayInput is an input type that accepts Ec2SecurityGroupTermArray and Ec2SecurityGroupTermArrayOutput values.
+// You can construct a concrete instance of `Ec2SecurityGroupTermArrayInput` via:
+//
+//	Ec2SecurityGroupTermArray{ Ec2SecurityGroupTermArgs{...} }
+type Ec2SecurityGroupTermArrayInput interface {
+	pulumi.Input
+
+	ToEc2SecurityGroupTermArrayOutput() Ec2SecurityGroupTermArrayOutput
+	ToEc2SecurityGroupTermArrayOutputWithContext(context.Context) Ec2SecurityGroupTermArrayOutput
+}
+
+type Ec2SecurityGroupTermArray []Ec2SecurityGroupTermInput
+
+func (Ec2SecurityGroupTermArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]Ec2SecurityGroupTerm)(nil)).Elem()
+}
+
+func (i Ec2SecurityGroupTermArray) ToEc2SecurityGroupTermArrayOutput() Ec2SecurityGroupTermArrayOutput {
+	return i.ToEc2SecurityGroupTermArrayOutputWithContext(context.Background())
+}
+
+func (i Ec2SecurityGroupTermArray) ToEc2SecurityGroupTermArrayOutputWithContext(ctx context.Context) Ec2SecurityGroupTermArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2SecurityGroupTermArrayOutput)
+}
+
+// The security groups of every node.
+type Ec2SecurityGroupTermOutput struct{ *pulumi.OutputState }
+
+func (Ec2SecurityGroupTermOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2SecurityGroupTerm)(nil)).Elem()
+}
+
+func (o Ec2SecurityGroupTermOutput) ToEc2SecurityGroupTermOutput() Ec2SecurityGroupTermOutput {
+	return o
+}
+
+func (o Ec2SecurityGroupTermOutput) ToEc2SecurityGroupTermOutputWithContext(ctx context.Context) Ec2SecurityGroupTermOutput {
+	return o
+}
+
+// The group's id. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2SecurityGroupTermOutput) Id() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2SecurityGroupTerm) *string { return v.Id }).(pulumi.StringPtrOutput)
+}
+
+// The group's name. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2SecurityGroupTermOutput) Name() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2SecurityGroupTerm) *string { return v.Name }).(pulumi.StringPtrOutput)
+}
+
+// Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2SecurityGroupTermOutput) Tags() pulumi.StringMapOutput {
+	return o.ApplyT(func(v Ec2SecurityGroupTerm) map[string]string { return v.Tags }).(pulumi.StringMapOutput)
+}
+
+type Ec2SecurityGroupTermArrayOutput struct{ *pulumi.OutputState }
+
+func (Ec2SecurityGroupTermArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]Ec2SecurityGroupTerm)(nil)).Elem()
+}
+
+func (o Ec2SecurityGroupTermArrayOutput) ToEc2SecurityGroupTermArrayOutput() Ec2SecurityGroupTermArrayOutput {
+	return o
+}
+
+func (o Ec2SecurityGroupTermArrayOutput) ToEc2SecurityGroupTermArrayOutputWithContext(ctx context.Context) Ec2SecurityGroupTermArrayOutput {
+	return o
+}
+
+func (o Ec2SecurityGroupTermArrayOutput) Index(i pulumi.IntInput) Ec2SecurityGroupTermOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) Ec2SecurityGroupTerm {
+		return vs[0].([]Ec2SecurityGroupTerm)[vs[1].(int)]
+	}).(Ec2SecurityGroupTermOutput)
+}
+
+// The subnets that nodes may be in.
+type Ec2SubnetTerm struct {
+	// The subnet's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	Id *string `pulumi:"id"`
+	// Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	Tags map[string]string `pulumi:"tags"`
+}
+
+// Ec2SubnetTermInput is an input type that accepts Ec2SubnetTermArgs and Ec2SubnetTermOutput values.
+// You can construct a concrete instance of `Ec2SubnetTermInput` via:
+//
+//	Ec2SubnetTermArgs{...}
+type Ec2SubnetTermInput interface {
+	pulumi.Input
+
+	ToEc2SubnetTermOutput() Ec2SubnetTermOutput
+	ToEc2SubnetTermOutputWithContext(context.Context) Ec2SubnetTermOutput
+}
+
+// The subnets that nodes may be in.
+type Ec2SubnetTermArgs struct {
+	// The subnet's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	Id pulumi.StringPtrInput `pulumi:"id"`
+	// Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+	Tags pulumi.StringMapInput `pulumi:"tags"`
+}
+
+func (Ec2SubnetTermArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2SubnetTerm)(nil)).Elem()
+}
+
+func (i Ec2SubnetTermArgs) ToEc2SubnetTermOutput() Ec2SubnetTermOutput {
+	return i.ToEc2SubnetTermOutputWithContext(context.Background())
+}
+
+func (i Ec2SubnetTermArgs) ToEc2SubnetTermOutputWithContext(ctx context.Context) Ec2SubnetTermOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2SubnetTermOutput)
+}
+
+// Ec2SubnetTermArrayInput is an input type that accepts Ec2SubnetTermArray and Ec2SubnetTermArrayOutput values.
+// You can construct a concrete instance of `Ec2SubnetTermArrayInput` via:
+//
+//	Ec2SubnetTermArray{ Ec2SubnetTermArgs{...} }
+type Ec2SubnetTermArrayInput interface {
+	pulumi.Input
+
+	ToEc2SubnetTermArrayOutput() Ec2SubnetTermArrayOutput
+	ToEc2SubnetTermArrayOutputWithContext(context.Context) Ec2SubnetTermArrayOutput
+}
+
+type Ec2SubnetTermArray []Ec2SubnetTermInput
+
+func (Ec2SubnetTermArray) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]Ec2SubnetTerm)(nil)).Elem()
+}
+
+func (i Ec2SubnetTermArray) ToEc2SubnetTermArrayOutput() Ec2SubnetTermArrayOutput {
+	return i.ToEc2SubnetTermArrayOutputWithContext(context.Background())
+}
+
+func (i Ec2SubnetTermArray) ToEc2SubnetTermArrayOutputWithContext(ctx context.Context) Ec2SubnetTermArrayOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2SubnetTermArrayOutput)
+}
+
+// The subnets that nodes may be in.
+type Ec2SubnetTermOutput struct{ *pulumi.OutputState }
+
+func (Ec2SubnetTermOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2SubnetTerm)(nil)).Elem()
+}
+
+func (o Ec2SubnetTermOutput) ToEc2SubnetTermOutput() Ec2SubnetTermOutput {
+	return o
+}
+
+func (o Ec2SubnetTermOutput) ToEc2SubnetTermOutputWithContext(ctx context.Context) Ec2SubnetTermOutput {
+	return o
+}
+
+// The subnet's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2SubnetTermOutput) Id() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2SubnetTerm) *string { return v.Id }).(pulumi.StringPtrOutput)
+}
+
+// Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+func (o Ec2SubnetTermOutput) Tags() pulumi.StringMapOutput {
+	return o.ApplyT(func(v Ec2SubnetTerm) map[string]string { return v.Tags }).(pulumi.StringMapOutput)
+}
+
+type Ec2SubnetTermArrayOutput struct{ *pulumi.OutputState }
+
+func (Ec2SubnetTermArrayOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*[]Ec2SubnetTerm)(nil)).Elem()
+}
+
+func (o Ec2SubnetTermArrayOutput) ToEc2SubnetTermArrayOutput() Ec2SubnetTermArrayOutput {
+	return o
+}
+
+func (o Ec2SubnetTermArrayOutput) ToEc2SubnetTermArrayOutputWithContext(ctx context.Context) Ec2SubnetTermArrayOutput {
+	return o
+}
+
+func (o Ec2SubnetTermArrayOutput) Index(i pulumi.IntInput) Ec2SubnetTermOutput {
+	return pulumi.All(o, i).ApplyT(func(vs []interface{}) Ec2SubnetTerm {
+		return vs[0].([]Ec2SubnetTerm)[vs[1].(int)]
+	}).(Ec2SubnetTermOutput)
+}
+
+// The EBS volume.
+type Ec2Volume struct {
+	// Whether it goes with its node. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	DeleteOnTermination *bool `pulumi:"deleteOnTermination"`
+	// Whether it is encrypted. Default: as the account is set. Changing it replaces every node, at the pace of the budgets.
+	Encrypted *bool `pulumi:"encrypted"`
+	// Its operations a second, for gp3, io1 and io2. Default: the least of its type. Changing it replaces every node, at the pace of the budgets.
+	Iops *int `pulumi:"iops"`
+	// The KMS key that encrypts it. Default: the account's. Changing it replaces every node, at the pace of the budgets.
+	KmsKeyID *string `pulumi:"kmsKeyID"`
+	// A snapshot to make it from. Default: it starts empty, or with the image. Changing it replaces every node, at the pace of the budgets.
+	SnapshotID *string `pulumi:"snapshotID"`
+	// Its MiB a second, for gp3. Default: the least of its type. Changing it replaces every node, at the pace of the budgets.
+	Throughput *int `pulumi:"throughput"`
+	// How many MiB a second are copied from the snapshot. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	VolumeInitializationRate *int `pulumi:"volumeInitializationRate"`
+	// Its size, such as `200Gi`. Default: that of `snapshotID`. Changing it replaces every node, at the pace of the budgets.
+	VolumeSize *string `pulumi:"volumeSize"`
+	// Its type. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	VolumeType *Ec2VolumeType `pulumi:"volumeType"`
+}
+
+// Ec2VolumeInput is an input type that accepts Ec2VolumeArgs and Ec2VolumeOutput values.
+// You can construct a concrete instance of `Ec2VolumeInput` via:
+//
+//	Ec2VolumeArgs{...}
+type Ec2VolumeInput interface {
+	pulumi.Input
+
+	ToEc2VolumeOutput() Ec2VolumeOutput
+	ToEc2VolumeOutputWithContext(context.Context) Ec2VolumeOutput
+}
+
+// The EBS volume.
+type Ec2VolumeArgs struct {
+	// Whether it goes with its node. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	DeleteOnTermination pulumi.BoolPtrInput `pulumi:"deleteOnTermination"`
+	// Whether it is encrypted. Default: as the account is set. Changing it replaces every node, at the pace of the budgets.
+	Encrypted pulumi.BoolPtrInput `pulumi:"encrypted"`
+	// Its operations a second, for gp3, io1 and io2. Default: the least of its type. Changing it replaces every node, at the pace of the budgets.
+	Iops pulumi.IntPtrInput `pulumi:"iops"`
+	// The KMS key that encrypts it. Default: the account's. Changing it replaces every node, at the pace of the budgets.
+	KmsKeyID pulumi.StringPtrInput `pulumi:"kmsKeyID"`
+	// A snapshot to make it from. Default: it starts empty, or with the image. Changing it replaces every node, at the pace of the budgets.
+	SnapshotID pulumi.StringPtrInput `pulumi:"snapshotID"`
+	// Its MiB a second, for gp3. Default: the least of its type. Changing it replaces every node, at the pace of the budgets.
+	Throughput pulumi.IntPtrInput `pulumi:"throughput"`
+	// How many MiB a second are copied from the snapshot. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	VolumeInitializationRate pulumi.IntPtrInput `pulumi:"volumeInitializationRate"`
+	// Its size, such as `200Gi`. Default: that of `snapshotID`. Changing it replaces every node, at the pace of the budgets.
+	VolumeSize pulumi.StringPtrInput `pulumi:"volumeSize"`
+	// Its type. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+	VolumeType Ec2VolumeTypePtrInput `pulumi:"volumeType"`
+}
+
+func (Ec2VolumeArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2Volume)(nil)).Elem()
+}
+
+func (i Ec2VolumeArgs) ToEc2VolumeOutput() Ec2VolumeOutput {
+	return i.ToEc2VolumeOutputWithContext(context.Background())
+}
+
+func (i Ec2VolumeArgs) ToEc2VolumeOutputWithContext(ctx context.Context) Ec2VolumeOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2VolumeOutput)
+}
+
+func (i Ec2VolumeArgs) ToEc2VolumePtrOutput() Ec2VolumePtrOutput {
+	return i.ToEc2VolumePtrOutputWithContext(context.Background())
+}
+
+func (i Ec2VolumeArgs) ToEc2VolumePtrOutputWithContext(ctx context.Context) Ec2VolumePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2VolumeOutput).ToEc2VolumePtrOutputWithContext(ctx)
+}
+
+// Ec2VolumePtrInput is an input type that accepts Ec2VolumeArgs, Ec2VolumePtr and Ec2VolumePtrOutput values.
+// You can construct a concrete instance of `Ec2VolumePtrInput` via:
+//
+//	        Ec2VolumeArgs{...}
+//
+//	or:
+//
+//	        nil
+type Ec2VolumePtrInput interface {
+	pulumi.Input
+
+	ToEc2VolumePtrOutput() Ec2VolumePtrOutput
+	ToEc2VolumePtrOutputWithContext(context.Context) Ec2VolumePtrOutput
+}
+
+type ec2VolumePtrType Ec2VolumeArgs
+
+func Ec2VolumePtr(v *Ec2VolumeArgs) Ec2VolumePtrInput {
+	return (*ec2VolumePtrType)(v)
+}
+
+func (*ec2VolumePtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2Volume)(nil)).Elem()
+}
+
+func (i *ec2VolumePtrType) ToEc2VolumePtrOutput() Ec2VolumePtrOutput {
+	return i.ToEc2VolumePtrOutputWithContext(context.Background())
+}
+
+func (i *ec2VolumePtrType) ToEc2VolumePtrOutputWithContext(ctx context.Context) Ec2VolumePtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(Ec2VolumePtrOutput)
+}
+
+// The EBS volume.
+type Ec2VolumeOutput struct{ *pulumi.OutputState }
+
+func (Ec2VolumeOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Ec2Volume)(nil)).Elem()
+}
+
+func (o Ec2VolumeOutput) ToEc2VolumeOutput() Ec2VolumeOutput {
+	return o
+}
+
+func (o Ec2VolumeOutput) ToEc2VolumeOutputWithContext(ctx context.Context) Ec2VolumeOutput {
+	return o
+}
+
+func (o Ec2VolumeOutput) ToEc2VolumePtrOutput() Ec2VolumePtrOutput {
+	return o.ToEc2VolumePtrOutputWithContext(context.Background())
+}
+
+func (o Ec2VolumeOutput) ToEc2VolumePtrOutputWithContext(ctx context.Context) Ec2VolumePtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v Ec2Volume) *Ec2Volume {
+		return &v
+	}).(Ec2VolumePtrOutput)
+}
+
+// Whether it goes with its node. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumeOutput) DeleteOnTermination() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v Ec2Volume) *bool { return v.DeleteOnTermination }).(pulumi.BoolPtrOutput)
+}
+
+// Whether it is encrypted. Default: as the account is set. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumeOutput) Encrypted() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v Ec2Volume) *bool { return v.Encrypted }).(pulumi.BoolPtrOutput)
+}
+
+// Its operations a second, for gp3, io1 and io2. Default: the least of its type. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumeOutput) Iops() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v Ec2Volume) *int { return v.Iops }).(pulumi.IntPtrOutput)
+}
+
+// The KMS key that encrypts it. Default: the account's. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumeOutput) KmsKeyID() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2Volume) *string { return v.KmsKeyID }).(pulumi.StringPtrOutput)
+}
+
+// A snapshot to make it from. Default: it starts empty, or with the image. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumeOutput) SnapshotID() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2Volume) *string { return v.SnapshotID }).(pulumi.StringPtrOutput)
+}
+
+// Its MiB a second, for gp3. Default: the least of its type. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumeOutput) Throughput() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v Ec2Volume) *int { return v.Throughput }).(pulumi.IntPtrOutput)
+}
+
+// How many MiB a second are copied from the snapshot. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumeOutput) VolumeInitializationRate() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v Ec2Volume) *int { return v.VolumeInitializationRate }).(pulumi.IntPtrOutput)
+}
+
+// Its size, such as `200Gi`. Default: that of `snapshotID`. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumeOutput) VolumeSize() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Ec2Volume) *string { return v.VolumeSize }).(pulumi.StringPtrOutput)
+}
+
+// Its type. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumeOutput) VolumeType() Ec2VolumeTypePtrOutput {
+	return o.ApplyT(func(v Ec2Volume) *Ec2VolumeType { return v.VolumeType }).(Ec2VolumeTypePtrOutput)
+}
+
+type Ec2VolumePtrOutput struct{ *pulumi.OutputState }
+
+func (Ec2VolumePtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**Ec2Volume)(nil)).Elem()
+}
+
+func (o Ec2VolumePtrOutput) ToEc2VolumePtrOutput() Ec2VolumePtrOutput {
+	return o
+}
+
+func (o Ec2VolumePtrOutput) ToEc2VolumePtrOutputWithContext(ctx context.Context) Ec2VolumePtrOutput {
+	return o
+}
+
+func (o Ec2VolumePtrOutput) Elem() Ec2VolumeOutput {
+	return o.ApplyT(func(v *Ec2Volume) Ec2Volume {
+		if v != nil {
+			return *v
+		}
+		var ret Ec2Volume
+		return ret
+	}).(Ec2VolumeOutput)
+}
+
+// Whether it goes with its node. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumePtrOutput) DeleteOnTermination() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v *Ec2Volume) *bool {
+		if v == nil {
+			return nil
+		}
+		return v.DeleteOnTermination
+	}).(pulumi.BoolPtrOutput)
+}
+
+// Whether it is encrypted. Default: as the account is set. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumePtrOutput) Encrypted() pulumi.BoolPtrOutput {
+	return o.ApplyT(func(v *Ec2Volume) *bool {
+		if v == nil {
+			return nil
+		}
+		return v.Encrypted
+	}).(pulumi.BoolPtrOutput)
+}
+
+// Its operations a second, for gp3, io1 and io2. Default: the least of its type. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumePtrOutput) Iops() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Ec2Volume) *int {
+		if v == nil {
+			return nil
+		}
+		return v.Iops
+	}).(pulumi.IntPtrOutput)
+}
+
+// The KMS key that encrypts it. Default: the account's. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumePtrOutput) KmsKeyID() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Ec2Volume) *string {
+		if v == nil {
+			return nil
+		}
+		return v.KmsKeyID
+	}).(pulumi.StringPtrOutput)
+}
+
+// A snapshot to make it from. Default: it starts empty, or with the image. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumePtrOutput) SnapshotID() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Ec2Volume) *string {
+		if v == nil {
+			return nil
+		}
+		return v.SnapshotID
+	}).(pulumi.StringPtrOutput)
+}
+
+// Its MiB a second, for gp3. Default: the least of its type. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumePtrOutput) Throughput() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Ec2Volume) *int {
+		if v == nil {
+			return nil
+		}
+		return v.Throughput
+	}).(pulumi.IntPtrOutput)
+}
+
+// How many MiB a second are copied from the snapshot. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumePtrOutput) VolumeInitializationRate() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Ec2Volume) *int {
+		if v == nil {
+			return nil
+		}
+		return v.VolumeInitializationRate
+	}).(pulumi.IntPtrOutput)
+}
+
+// Its size, such as `200Gi`. Default: that of `snapshotID`. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumePtrOutput) VolumeSize() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Ec2Volume) *string {
+		if v == nil {
+			return nil
+		}
+		return v.VolumeSize
+	}).(pulumi.StringPtrOutput)
+}
+
+// Its type. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+func (o Ec2VolumePtrOutput) VolumeType() Ec2VolumeTypePtrOutput {
+	return o.ApplyT(func(v *Ec2Volume) *Ec2VolumeType {
+		if v == nil {
+			return nil
+		}
+		return v.VolumeType
+	}).(Ec2VolumeTypePtrOutput)
+}
+
 // An Experiment's status at the last update or refresh.
 type Experiment struct {
 	// When the pods of all flavors were up.
@@ -4375,13 +6945,15 @@ func (o MetadataPtrOutput) Labels() pulumi.StringMapOutput {
 
 // The cloud settings of the nodes: image, network and role.
 type NodeClass struct {
+	// Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+	Ec2 *Ec2 `pulumi:"ec2"`
 	// The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
 	Group *string `pulumi:"group"`
 	// The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
 	Kind *string `pulumi:"kind"`
-	// The class's name. Default: `default`; with `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+	// The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
 	Name *string `pulumi:"name"`
-	// Creates the class too, with this spec. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+	// Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
 	Spec map[string]interface{} `pulumi:"spec"`
 	// The API version of a class that the pool creates. Default: that of a known kind. Changing it leaves running nodes and jobs alone.
 	Version *string `pulumi:"version"`
@@ -4400,13 +6972,15 @@ type NodeClassInput interface {
 
 // The cloud settings of the nodes: image, network and role.
 type NodeClassArgs struct {
+	// Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+	Ec2 *Ec2Args `pulumi:"ec2"`
 	// The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
 	Group *string `pulumi:"group"`
 	// The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
 	Kind *string `pulumi:"kind"`
-	// The class's name. Default: `default`; with `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+	// The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// Creates the class too, with this spec. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+	// Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
 	Spec pulumi.MapInput `pulumi:"spec"`
 	// The API version of a class that the pool creates. Default: that of a known kind. Changing it leaves running nodes and jobs alone.
 	Version *string `pulumi:"version"`
@@ -4490,6 +7064,11 @@ func (o NodeClassOutput) ToNodeClassPtrOutputWithContext(ctx context.Context) No
 	}).(NodeClassPtrOutput)
 }
 
+// Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+func (o NodeClassOutput) Ec2() Ec2PtrOutput {
+	return o.ApplyT(func(v NodeClass) *Ec2 { return v.Ec2 }).(Ec2PtrOutput)
+}
+
 // The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
 func (o NodeClassOutput) Group() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v NodeClass) *string { return v.Group }).(pulumi.StringPtrOutput)
@@ -4500,12 +7079,12 @@ func (o NodeClassOutput) Kind() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v NodeClass) *string { return v.Kind }).(pulumi.StringPtrOutput)
 }
 
-// The class's name. Default: `default`; with `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+// The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
 func (o NodeClassOutput) Name() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v NodeClass) *string { return v.Name }).(pulumi.StringPtrOutput)
 }
 
-// Creates the class too, with this spec. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+// Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
 func (o NodeClassOutput) Spec() pulumi.MapOutput {
 	return o.ApplyT(func(v NodeClass) map[string]interface{} { return v.Spec }).(pulumi.MapOutput)
 }
@@ -4539,6 +7118,16 @@ func (o NodeClassPtrOutput) Elem() NodeClassOutput {
 	}).(NodeClassOutput)
 }
 
+// Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+func (o NodeClassPtrOutput) Ec2() Ec2PtrOutput {
+	return o.ApplyT(func(v *NodeClass) *Ec2 {
+		if v == nil {
+			return nil
+		}
+		return v.Ec2
+	}).(Ec2PtrOutput)
+}
+
 // The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
 func (o NodeClassPtrOutput) Group() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *NodeClass) *string {
@@ -4559,7 +7148,7 @@ func (o NodeClassPtrOutput) Kind() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// The class's name. Default: `default`; with `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+// The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
 func (o NodeClassPtrOutput) Name() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *NodeClass) *string {
 		if v == nil {
@@ -4569,7 +7158,7 @@ func (o NodeClassPtrOutput) Name() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// Creates the class too, with this spec. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+// Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
 func (o NodeClassPtrOutput) Spec() pulumi.MapOutput {
 	return o.ApplyT(func(v *NodeClass) map[string]interface{} {
 		if v == nil {
@@ -6464,6 +9053,32 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*DatedFreezeArrayInput)(nil)).Elem(), DatedFreezeArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*DisruptionConfigInput)(nil)).Elem(), DisruptionConfigArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*DisruptionConfigPtrInput)(nil)).Elem(), DisruptionConfigArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2Input)(nil)).Elem(), Ec2Args{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2PtrInput)(nil)).Elem(), Ec2Args{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2ConnectionTrackingInput)(nil)).Elem(), Ec2ConnectionTrackingArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2ConnectionTrackingPtrInput)(nil)).Elem(), Ec2ConnectionTrackingArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2CpuOptionsInput)(nil)).Elem(), Ec2CpuOptionsArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2CpuOptionsPtrInput)(nil)).Elem(), Ec2CpuOptionsArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2DiskInput)(nil)).Elem(), Ec2DiskArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2DiskArrayInput)(nil)).Elem(), Ec2DiskArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2ImageTermInput)(nil)).Elem(), Ec2ImageTermArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2ImageTermArrayInput)(nil)).Elem(), Ec2ImageTermArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2KubeletInput)(nil)).Elem(), Ec2KubeletArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2KubeletPtrInput)(nil)).Elem(), Ec2KubeletArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2MetadataOptionsInput)(nil)).Elem(), Ec2MetadataOptionsArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2MetadataOptionsPtrInput)(nil)).Elem(), Ec2MetadataOptionsArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2NetworkInterfaceInput)(nil)).Elem(), Ec2NetworkInterfaceArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2NetworkInterfaceArrayInput)(nil)).Elem(), Ec2NetworkInterfaceArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2PlacementGroupInput)(nil)).Elem(), Ec2PlacementGroupArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2PlacementGroupPtrInput)(nil)).Elem(), Ec2PlacementGroupArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2ReservationTermInput)(nil)).Elem(), Ec2ReservationTermArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2ReservationTermArrayInput)(nil)).Elem(), Ec2ReservationTermArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2SecurityGroupTermInput)(nil)).Elem(), Ec2SecurityGroupTermArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2SecurityGroupTermArrayInput)(nil)).Elem(), Ec2SecurityGroupTermArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2SubnetTermInput)(nil)).Elem(), Ec2SubnetTermArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2SubnetTermArrayInput)(nil)).Elem(), Ec2SubnetTermArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2VolumeInput)(nil)).Elem(), Ec2VolumeArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*Ec2VolumePtrInput)(nil)).Elem(), Ec2VolumeArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*ExperimentConfigInput)(nil)).Elem(), ExperimentConfigArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*ExperimentConfigArrayInput)(nil)).Elem(), ExperimentConfigArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*FlavorInput)(nil)).Elem(), FlavorArgs{})
@@ -6516,6 +9131,32 @@ func init() {
 	pulumi.RegisterOutputType(DatedFreezeArrayOutput{})
 	pulumi.RegisterOutputType(DisruptionConfigOutput{})
 	pulumi.RegisterOutputType(DisruptionConfigPtrOutput{})
+	pulumi.RegisterOutputType(Ec2Output{})
+	pulumi.RegisterOutputType(Ec2PtrOutput{})
+	pulumi.RegisterOutputType(Ec2ConnectionTrackingOutput{})
+	pulumi.RegisterOutputType(Ec2ConnectionTrackingPtrOutput{})
+	pulumi.RegisterOutputType(Ec2CpuOptionsOutput{})
+	pulumi.RegisterOutputType(Ec2CpuOptionsPtrOutput{})
+	pulumi.RegisterOutputType(Ec2DiskOutput{})
+	pulumi.RegisterOutputType(Ec2DiskArrayOutput{})
+	pulumi.RegisterOutputType(Ec2ImageTermOutput{})
+	pulumi.RegisterOutputType(Ec2ImageTermArrayOutput{})
+	pulumi.RegisterOutputType(Ec2KubeletOutput{})
+	pulumi.RegisterOutputType(Ec2KubeletPtrOutput{})
+	pulumi.RegisterOutputType(Ec2MetadataOptionsOutput{})
+	pulumi.RegisterOutputType(Ec2MetadataOptionsPtrOutput{})
+	pulumi.RegisterOutputType(Ec2NetworkInterfaceOutput{})
+	pulumi.RegisterOutputType(Ec2NetworkInterfaceArrayOutput{})
+	pulumi.RegisterOutputType(Ec2PlacementGroupOutput{})
+	pulumi.RegisterOutputType(Ec2PlacementGroupPtrOutput{})
+	pulumi.RegisterOutputType(Ec2ReservationTermOutput{})
+	pulumi.RegisterOutputType(Ec2ReservationTermArrayOutput{})
+	pulumi.RegisterOutputType(Ec2SecurityGroupTermOutput{})
+	pulumi.RegisterOutputType(Ec2SecurityGroupTermArrayOutput{})
+	pulumi.RegisterOutputType(Ec2SubnetTermOutput{})
+	pulumi.RegisterOutputType(Ec2SubnetTermArrayOutput{})
+	pulumi.RegisterOutputType(Ec2VolumeOutput{})
+	pulumi.RegisterOutputType(Ec2VolumePtrOutput{})
 	pulumi.RegisterOutputType(ExperimentOutput{})
 	pulumi.RegisterOutputType(ExperimentArrayOutput{})
 	pulumi.RegisterOutputType(ExperimentConfigOutput{})

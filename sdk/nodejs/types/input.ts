@@ -157,6 +157,376 @@ export function disruptionConfigArgsProvideDefaults(val: DisruptionConfigArgs): 
 }
 
 /**
+ * The `spec` of an EC2NodeClass.
+ */
+export interface Ec2Args {
+    /**
+     * The images' operating system. Default: that of the `alias`. Changing it replaces every node, at the pace of the budgets.
+     */
+    amiFamily?: pulumi.Input<enums.Ec2ImageFamily | undefined>;
+    /**
+     * The images that nodes may boot. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
+     */
+    amiSelectorTerms?: pulumi.Input<inputs.Ec2ImageTermArgs[] | undefined>;
+    /**
+     * Whether a node gets a public address. Default: as its subnet is set. Changing it replaces every node, at the pace of the budgets.
+     */
+    associatePublicIPAddress?: pulumi.Input<boolean | undefined>;
+    /**
+     * The disks of a node. Default: those of the image family. Changing it replaces every node, at the pace of the budgets.
+     */
+    blockDeviceMappings?: pulumi.Input<inputs.Ec2DiskArgs[] | undefined>;
+    /**
+     * Reservations that nodes may use. For a single one, a flavor's `reservation` is shorter. Default: none is used. Changing it replaces the nodes that use what it no longer selects.
+     */
+    capacityReservationSelectorTerms?: pulumi.Input<inputs.Ec2ReservationTermArgs[] | undefined>;
+    /**
+     * How long security groups remember an idle connection. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    connectionTracking?: inputs.Ec2ConnectionTrackingArgs;
+    /**
+     * A value that AWS may give you, to pass on with each launch. Default: none is passed. Changing it replaces every node, at the pace of the budgets.
+     */
+    context?: pulumi.Input<string | undefined>;
+    /**
+     * Settings of the processor. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    cpuOptions?: inputs.Ec2CpuOptionsArgs;
+    /**
+     * Whether CloudWatch gets an instance's metrics every minute. Default: every five minutes. Changing it replaces every node, at the pace of the budgets.
+     */
+    detailedMonitoring?: pulumi.Input<boolean | undefined>;
+    /**
+     * The name of an instance profile that you manage. Default: Karpenter makes one for `role`. Changing it replaces every node, at the pace of the budgets.
+     */
+    instanceProfile?: pulumi.Input<string | undefined>;
+    /**
+     * Joins the instance's own disks for pods' files. Default: they stay unused. Changing it replaces every node, at the pace of the budgets.
+     */
+    instanceStorePolicy?: pulumi.Input<enums.Ec2InstanceStorePolicy | undefined>;
+    /**
+     * How many address prefixes a node's first interface starts with. Default: none. Changing it leaves running nodes and jobs alone.
+     */
+    ipPrefixCount?: pulumi.Input<number | undefined>;
+    /**
+     * Settings of the kubelet. Default: those of the image family. Changing it replaces every node, at the pace of the budgets.
+     */
+    kubelet?: inputs.Ec2KubeletArgs;
+    /**
+     * Access to the instance metadata service. Default: each field's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    metadataOptions?: inputs.Ec2MetadataOptionsArgs;
+    /**
+     * The network interfaces of a node. Default: Karpenter chooses them. Changing it replaces every node, at the pace of the budgets.
+     */
+    networkInterfaces?: pulumi.Input<inputs.Ec2NetworkInterfaceArgs[] | undefined>;
+    /**
+     * A placement group to launch nodes in. Default: none. Changing it replaces every node, at the pace of the budgets.
+     */
+    placementGroupSelector?: inputs.Ec2PlacementGroupArgs;
+    /**
+     * The name of the nodes' IAM role. Default: `instanceProfile` has to be given. Changing it replaces every node, at the pace of the budgets.
+     */
+    role?: pulumi.Input<string | undefined>;
+    /**
+     * The security groups of every node. Default: none, and a class needs one. Changing it replaces every node, at the pace of the budgets.
+     */
+    securityGroupSelectorTerms?: pulumi.Input<inputs.Ec2SecurityGroupTermArgs[] | undefined>;
+    /**
+     * The subnets that nodes may be in. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
+     */
+    subnetSelectorTerms?: pulumi.Input<inputs.Ec2SubnetTermArgs[] | undefined>;
+    /**
+     * Tags of each instance and its volumes. Default: only Karpenter's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    tags?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
+    /**
+     * A script or settings that nodes boot with, in the image family's format. Default: only Karpenter's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    userData?: pulumi.Input<string | undefined>;
+}
+
+/**
+ * How long security groups remember an idle connection.
+ */
+export interface Ec2ConnectionTrackingArgs {
+    /**
+     * Seconds for TCP. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    tcpEstablishedTimeout?: pulumi.Input<number | undefined>;
+    /**
+     * Seconds for UDP that has had an answer. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    udpStreamTimeout?: pulumi.Input<number | undefined>;
+    /**
+     * Seconds for other UDP. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    udpTimeout?: pulumi.Input<number | undefined>;
+}
+
+/**
+ * Settings of the processor.
+ */
+export interface Ec2CpuOptionsArgs {
+    /**
+     * Whether a node can run virtual machines. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    nestedVirtualization?: pulumi.Input<enums.Ec2Switch | undefined>;
+}
+
+/**
+ * The disks of a node.
+ */
+export interface Ec2DiskArgs {
+    /**
+     * The device, such as `/dev/xvda`. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
+     */
+    deviceName?: pulumi.Input<string | undefined>;
+    /**
+     * The EBS volume. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
+     */
+    ebs?: inputs.Ec2VolumeArgs;
+    /**
+     * Whether pods' files are on this disk. Default: they are on the image family's device. Changing it replaces every node, at the pace of the budgets.
+     */
+    rootVolume?: pulumi.Input<boolean | undefined>;
+}
+
+/**
+ * The images that nodes may boot.
+ */
+export interface Ec2ImageTermArgs {
+    /**
+     * One of AWS's images as `family@version`, such as `al2023@v20260101`. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+     */
+    alias?: pulumi.Input<string | undefined>;
+    /**
+     * The image's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+     */
+    id?: pulumi.Input<string | undefined>;
+    /**
+     * The image's name, in which `*` matches any text. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+     */
+    name?: pulumi.Input<string | undefined>;
+    /**
+     * The account that owns the image. Default: your own, or Amazon, for a term with `name`. Changing it replaces the nodes that use what it no longer selects.
+     */
+    owner?: pulumi.Input<string | undefined>;
+    /**
+     * A Systems Manager parameter that holds the image's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+     */
+    ssmParameter?: pulumi.Input<string | undefined>;
+    /**
+     * Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+     */
+    tags?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
+}
+
+/**
+ * Settings of the kubelet.
+ */
+export interface Ec2KubeletArgs {
+    /**
+     * The addresses of the DNS servers that pods use. Default: the cluster's. Changing it replaces every node, at the pace of the budgets.
+     */
+    clusterDNS?: pulumi.Input<pulumi.Input<string>[] | undefined>;
+    /**
+     * Whether containers are throttled at their cpu limits. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    cpuCFSQuota?: pulumi.Input<boolean | undefined>;
+    /**
+     * By signal, such as `memory.available`, the level at which pods are evicted at once. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    evictionHard?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
+    /**
+     * The most seconds that a pod gets to stop in a soft eviction. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    evictionMaxPodGracePeriod?: pulumi.Input<number | undefined>;
+    /**
+     * By signal, the level at which pods are evicted after a grace period. Default: no such level. Changing it replaces every node, at the pace of the budgets.
+     */
+    evictionSoft?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
+    /**
+     * That grace period, for each signal of `evictionSoft`. Default: none. Changing it replaces every node, at the pace of the budgets.
+     */
+    evictionSoftGracePeriod?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
+    /**
+     * How full the disk is when the kubelet starts to remove unused images. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    imageGCHighThresholdPercent?: pulumi.Input<number | undefined>;
+    /**
+     * How full it is when the kubelet stops. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    imageGCLowThresholdPercent?: pulumi.Input<number | undefined>;
+    /**
+     * What is kept from pods for Kubernetes itself, by resource. Default: it grows with the node. Changing it replaces every node, at the pace of the budgets.
+     */
+    kubeReserved?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
+    /**
+     * The most pods on a node. Default: as many as its network interfaces have addresses for. Changing it replaces every node, at the pace of the budgets.
+     */
+    maxPods?: pulumi.Input<number | undefined>;
+    /**
+     * The most pods for each cpu. Default: no such limit. Changing it replaces every node, at the pace of the budgets.
+     */
+    podsPerCore?: pulumi.Input<number | undefined>;
+    /**
+     * What is kept from pods for the operating system, by resource. Default: nothing. Changing it replaces every node, at the pace of the budgets.
+     */
+    systemReserved?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
+}
+
+/**
+ * Access to the instance metadata service.
+ */
+export interface Ec2MetadataOptionsArgs {
+    /**
+     * Whether the service answers. Default: `enabled`. Changing it replaces every node, at the pace of the budgets.
+     */
+    httpEndpoint?: pulumi.Input<enums.Ec2Switch | undefined>;
+    /**
+     * Whether it answers over IPv6. Default: `disabled`. Changing it replaces every node, at the pace of the budgets.
+     */
+    httpProtocolIPv6?: pulumi.Input<enums.Ec2Switch | undefined>;
+    /**
+     * How many hops its answers may make. Default: 1, which keeps most pods out. Changing it replaces every node, at the pace of the budgets.
+     */
+    httpPutResponseHopLimit?: pulumi.Input<number | undefined>;
+    /**
+     * Whether a request needs a token. Default: `required`. Changing it replaces every node, at the pace of the budgets.
+     */
+    httpTokens?: pulumi.Input<enums.Ec2HttpTokens | undefined>;
+}
+
+/**
+ * The network interfaces of a node.
+ */
+export interface Ec2NetworkInterfaceArgs {
+    /**
+     * The device on that card, from 0. Required. Changing it replaces every node, at the pace of the budgets.
+     */
+    deviceIndex: pulumi.Input<number>;
+    /**
+     * An ordinary interface, or one for EFA alone. Required. Changing it replaces every node, at the pace of the budgets.
+     */
+    interfaceType: pulumi.Input<enums.Ec2InterfaceType>;
+    /**
+     * The network card, from 0. Required. Changing it replaces every node, at the pace of the budgets.
+     */
+    networkCardIndex: pulumi.Input<number>;
+}
+
+/**
+ * A placement group to launch nodes in.
+ */
+export interface Ec2PlacementGroupArgs {
+    /**
+     * The group's id. Default: `name` has to be given. Changing it replaces every node, at the pace of the budgets.
+     */
+    id?: pulumi.Input<string | undefined>;
+    /**
+     * The group's name. Default: `id` has to be given. Changing it replaces every node, at the pace of the budgets.
+     */
+    name?: pulumi.Input<string | undefined>;
+}
+
+/**
+ * Reservations that nodes may use. For a single one, a flavor's `reservation` is shorter.
+ */
+export interface Ec2ReservationTermArgs {
+    /**
+     * The reservation's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+     */
+    id?: pulumi.Input<string | undefined>;
+    /**
+     * Whether any instance may use the reservation. Default: either. Changing it replaces the nodes that use what it no longer selects.
+     */
+    instanceMatchCriteria?: pulumi.Input<enums.Ec2MatchCriteria | undefined>;
+    /**
+     * The account that owns the reservation. Default: any. Changing it replaces the nodes that use what it no longer selects.
+     */
+    ownerID?: pulumi.Input<string | undefined>;
+    /**
+     * Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+     */
+    tags?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
+}
+
+/**
+ * The security groups of every node.
+ */
+export interface Ec2SecurityGroupTermArgs {
+    /**
+     * The group's id. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+     */
+    id?: pulumi.Input<string | undefined>;
+    /**
+     * The group's name. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+     */
+    name?: pulumi.Input<string | undefined>;
+    /**
+     * Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+     */
+    tags?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
+}
+
+/**
+ * The subnets that nodes may be in.
+ */
+export interface Ec2SubnetTermArgs {
+    /**
+     * The subnet's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+     */
+    id?: pulumi.Input<string | undefined>;
+    /**
+     * Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+     */
+    tags?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
+}
+
+/**
+ * The EBS volume.
+ */
+export interface Ec2VolumeArgs {
+    /**
+     * Whether it goes with its node. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    deleteOnTermination?: pulumi.Input<boolean | undefined>;
+    /**
+     * Whether it is encrypted. Default: as the account is set. Changing it replaces every node, at the pace of the budgets.
+     */
+    encrypted?: pulumi.Input<boolean | undefined>;
+    /**
+     * Its operations a second, for gp3, io1 and io2. Default: the least of its type. Changing it replaces every node, at the pace of the budgets.
+     */
+    iops?: pulumi.Input<number | undefined>;
+    /**
+     * The KMS key that encrypts it. Default: the account's. Changing it replaces every node, at the pace of the budgets.
+     */
+    kmsKeyID?: pulumi.Input<string | undefined>;
+    /**
+     * A snapshot to make it from. Default: it starts empty, or with the image. Changing it replaces every node, at the pace of the budgets.
+     */
+    snapshotID?: pulumi.Input<string | undefined>;
+    /**
+     * Its MiB a second, for gp3. Default: the least of its type. Changing it replaces every node, at the pace of the budgets.
+     */
+    throughput?: pulumi.Input<number | undefined>;
+    /**
+     * How many MiB a second are copied from the snapshot. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    volumeInitializationRate?: pulumi.Input<number | undefined>;
+    /**
+     * Its size, such as `200Gi`. Default: that of `snapshotID`. Changing it replaces every node, at the pace of the budgets.
+     */
+    volumeSize?: pulumi.Input<string | undefined>;
+    /**
+     * Its type. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+     */
+    volumeType?: pulumi.Input<enums.Ec2VolumeType | undefined>;
+}
+
+/**
  * A trial of one pod on some flavors, run by Argo Rollouts.
  */
 export interface ExperimentConfigArgs {
@@ -583,6 +953,10 @@ export interface MetadataArgs {
  */
 export interface NodeClassArgs {
     /**
+     * Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+     */
+    ec2?: inputs.Ec2Args;
+    /**
      * The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
      */
     group?: string;
@@ -591,11 +965,11 @@ export interface NodeClassArgs {
      */
     kind?: string;
     /**
-     * The class's name. Default: `default`; with `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+     * The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
      */
     name?: pulumi.Input<string | undefined>;
     /**
-     * Creates the class too, with this spec. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+     * Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
      */
     spec?: pulumi.Input<{[key: string]: any} | undefined>;
     /**

@@ -13,6 +13,13 @@ __all__ = [
     'ConsolidationPolicy',
     'DeletionPolicy',
     'DisruptionReason',
+    'Ec2HttpTokens',
+    'Ec2ImageFamily',
+    'Ec2InstanceStorePolicy',
+    'Ec2InterfaceType',
+    'Ec2MatchCriteria',
+    'Ec2Switch',
+    'Ec2VolumeType',
     'ExperimentWait',
     'FungibilityPolicy',
     'FungibilityPreference',
@@ -70,6 +77,57 @@ class DisruptionReason(_builtins.str, Enum):
     EMPTY = "Empty"
     UNDERUTILIZED = "Underutilized"
     UNHEALTHY = "Unhealthy"
+
+
+@pulumi.type_token("workpool:index:Ec2HttpTokens")
+class Ec2HttpTokens(_builtins.str, Enum):
+    REQUIRED = "required"
+    OPTIONAL = "optional"
+
+
+@pulumi.type_token("workpool:index:Ec2ImageFamily")
+class Ec2ImageFamily(_builtins.str, Enum):
+    AL2 = "AL2"
+    AL2023 = "AL2023"
+    BOTTLEROCKET = "Bottlerocket"
+    CUSTOM = "Custom"
+    WINDOWS2019 = "Windows2019"
+    WINDOWS2022 = "Windows2022"
+    WINDOWS2025 = "Windows2025"
+
+
+@pulumi.type_token("workpool:index:Ec2InstanceStorePolicy")
+class Ec2InstanceStorePolicy(_builtins.str, Enum):
+    RAID0 = "RAID0"
+
+
+@pulumi.type_token("workpool:index:Ec2InterfaceType")
+class Ec2InterfaceType(_builtins.str, Enum):
+    INTERFACE = "interface"
+    EFA_ONLY = "efa-only"
+
+
+@pulumi.type_token("workpool:index:Ec2MatchCriteria")
+class Ec2MatchCriteria(_builtins.str, Enum):
+    OPEN = "open"
+    TARGETED = "targeted"
+
+
+@pulumi.type_token("workpool:index:Ec2Switch")
+class Ec2Switch(_builtins.str, Enum):
+    ENABLED = "enabled"
+    DISABLED = "disabled"
+
+
+@pulumi.type_token("workpool:index:Ec2VolumeType")
+class Ec2VolumeType(_builtins.str, Enum):
+    STANDARD = "standard"
+    IO1 = "io1"
+    IO2 = "io2"
+    GP2 = "gp2"
+    SC1 = "sc1"
+    ST1 = "st1"
+    GP3 = "gp3"
 
 
 @pulumi.type_token("workpool:index:ExperimentWait")

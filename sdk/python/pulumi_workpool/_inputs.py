@@ -28,6 +28,32 @@ __all__ = [
     'DatedFreezeArgsDict',
     'DisruptionConfigArgs',
     'DisruptionConfigArgsDict',
+    'Ec2Args',
+    'Ec2ArgsDict',
+    'Ec2ConnectionTrackingArgs',
+    'Ec2ConnectionTrackingArgsDict',
+    'Ec2CpuOptionsArgs',
+    'Ec2CpuOptionsArgsDict',
+    'Ec2DiskArgs',
+    'Ec2DiskArgsDict',
+    'Ec2ImageTermArgs',
+    'Ec2ImageTermArgsDict',
+    'Ec2KubeletArgs',
+    'Ec2KubeletArgsDict',
+    'Ec2MetadataOptionsArgs',
+    'Ec2MetadataOptionsArgsDict',
+    'Ec2NetworkInterfaceArgs',
+    'Ec2NetworkInterfaceArgsDict',
+    'Ec2PlacementGroupArgs',
+    'Ec2PlacementGroupArgsDict',
+    'Ec2ReservationTermArgs',
+    'Ec2ReservationTermArgsDict',
+    'Ec2SecurityGroupTermArgs',
+    'Ec2SecurityGroupTermArgsDict',
+    'Ec2SubnetTermArgs',
+    'Ec2SubnetTermArgsDict',
+    'Ec2VolumeArgs',
+    'Ec2VolumeArgsDict',
     'ExperimentConfigArgs',
     'ExperimentConfigArgsDict',
     'FlavorArgs',
@@ -572,6 +598,1645 @@ class DisruptionConfigArgs:
     @windows.setter
     def windows(self, value: pulumi.Input[Optional[Sequence['TimeSpanArgs']]]):
         pulumi.set(self, "windows", value)
+
+
+class Ec2ArgsDict(TypedDict):
+    """
+    The `spec` of an EC2NodeClass.
+    """
+    ami_family: NotRequired[pulumi.Input[Optional['Ec2ImageFamily']]]
+    """
+    The images' operating system. Default: that of the `alias`. Changing it replaces every node, at the pace of the budgets.
+    """
+    ami_selector_terms: NotRequired[pulumi.Input[Optional[Sequence['Ec2ImageTermArgsDict']]]]
+    """
+    The images that nodes may boot. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
+    """
+    associate_public_ip_address: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
+    """
+    Whether a node gets a public address. Default: as its subnet is set. Changing it replaces every node, at the pace of the budgets.
+    """
+    block_device_mappings: NotRequired[pulumi.Input[Optional[Sequence['Ec2DiskArgsDict']]]]
+    """
+    The disks of a node. Default: those of the image family. Changing it replaces every node, at the pace of the budgets.
+    """
+    capacity_reservation_selector_terms: NotRequired[pulumi.Input[Optional[Sequence['Ec2ReservationTermArgsDict']]]]
+    """
+    Reservations that nodes may use. For a single one, a flavor's `reservation` is shorter. Default: none is used. Changing it replaces the nodes that use what it no longer selects.
+    """
+    connection_tracking: NotRequired['Ec2ConnectionTrackingArgsDict']
+    """
+    How long security groups remember an idle connection. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+    """
+    context: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    A value that AWS may give you, to pass on with each launch. Default: none is passed. Changing it replaces every node, at the pace of the budgets.
+    """
+    cpu_options: NotRequired['Ec2CpuOptionsArgsDict']
+    """
+    Settings of the processor. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+    """
+    detailed_monitoring: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
+    """
+    Whether CloudWatch gets an instance's metrics every minute. Default: every five minutes. Changing it replaces every node, at the pace of the budgets.
+    """
+    instance_profile: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The name of an instance profile that you manage. Default: Karpenter makes one for `role`. Changing it replaces every node, at the pace of the budgets.
+    """
+    instance_store_policy: NotRequired[pulumi.Input[Optional['Ec2InstanceStorePolicy']]]
+    """
+    Joins the instance's own disks for pods' files. Default: they stay unused. Changing it replaces every node, at the pace of the budgets.
+    """
+    ip_prefix_count: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    How many address prefixes a node's first interface starts with. Default: none. Changing it leaves running nodes and jobs alone.
+    """
+    kubelet: NotRequired['Ec2KubeletArgsDict']
+    """
+    Settings of the kubelet. Default: those of the image family. Changing it replaces every node, at the pace of the budgets.
+    """
+    metadata_options: NotRequired['Ec2MetadataOptionsArgsDict']
+    """
+    Access to the instance metadata service. Default: each field's own. Changing it replaces every node, at the pace of the budgets.
+    """
+    network_interfaces: NotRequired[pulumi.Input[Optional[Sequence['Ec2NetworkInterfaceArgsDict']]]]
+    """
+    The network interfaces of a node. Default: Karpenter chooses them. Changing it replaces every node, at the pace of the budgets.
+    """
+    placement_group_selector: NotRequired['Ec2PlacementGroupArgsDict']
+    """
+    A placement group to launch nodes in. Default: none. Changing it replaces every node, at the pace of the budgets.
+    """
+    role: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The name of the nodes' IAM role. Default: `instanceProfile` has to be given. Changing it replaces every node, at the pace of the budgets.
+    """
+    security_group_selector_terms: NotRequired[pulumi.Input[Optional[Sequence['Ec2SecurityGroupTermArgsDict']]]]
+    """
+    The security groups of every node. Default: none, and a class needs one. Changing it replaces every node, at the pace of the budgets.
+    """
+    subnet_selector_terms: NotRequired[pulumi.Input[Optional[Sequence['Ec2SubnetTermArgsDict']]]]
+    """
+    The subnets that nodes may be in. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
+    """
+    tags: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
+    """
+    Tags of each instance and its volumes. Default: only Karpenter's own. Changing it replaces every node, at the pace of the budgets.
+    """
+    user_data: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    A script or settings that nodes boot with, in the image family's format. Default: only Karpenter's own. Changing it replaces every node, at the pace of the budgets.
+    """
+
+@pulumi.input_type
+class Ec2Args:
+    def __init__(__self__, *,
+                 ami_family: pulumi.Input[Optional['Ec2ImageFamily']] = None,
+                 ami_selector_terms: pulumi.Input[Optional[Sequence['Ec2ImageTermArgs']]] = None,
+                 associate_public_ip_address: pulumi.Input[Optional[_builtins.bool]] = None,
+                 block_device_mappings: pulumi.Input[Optional[Sequence['Ec2DiskArgs']]] = None,
+                 capacity_reservation_selector_terms: pulumi.Input[Optional[Sequence['Ec2ReservationTermArgs']]] = None,
+                 connection_tracking: Optional['Ec2ConnectionTrackingArgs'] = None,
+                 context: pulumi.Input[Optional[_builtins.str]] = None,
+                 cpu_options: Optional['Ec2CpuOptionsArgs'] = None,
+                 detailed_monitoring: pulumi.Input[Optional[_builtins.bool]] = None,
+                 instance_profile: pulumi.Input[Optional[_builtins.str]] = None,
+                 instance_store_policy: pulumi.Input[Optional['Ec2InstanceStorePolicy']] = None,
+                 ip_prefix_count: pulumi.Input[Optional[_builtins.int]] = None,
+                 kubelet: Optional['Ec2KubeletArgs'] = None,
+                 metadata_options: Optional['Ec2MetadataOptionsArgs'] = None,
+                 network_interfaces: pulumi.Input[Optional[Sequence['Ec2NetworkInterfaceArgs']]] = None,
+                 placement_group_selector: Optional['Ec2PlacementGroupArgs'] = None,
+                 role: pulumi.Input[Optional[_builtins.str]] = None,
+                 security_group_selector_terms: pulumi.Input[Optional[Sequence['Ec2SecurityGroupTermArgs']]] = None,
+                 subnet_selector_terms: pulumi.Input[Optional[Sequence['Ec2SubnetTermArgs']]] = None,
+                 tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
+                 user_data: pulumi.Input[Optional[_builtins.str]] = None):
+        """
+        The `spec` of an EC2NodeClass.
+
+        :param pulumi.Input['Ec2ImageFamily'] ami_family: The images' operating system. Default: that of the `alias`. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Sequence['Ec2ImageTermArgs']] ami_selector_terms: The images that nodes may boot. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
+        :param pulumi.Input[_builtins.bool] associate_public_ip_address: Whether a node gets a public address. Default: as its subnet is set. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Sequence['Ec2DiskArgs']] block_device_mappings: The disks of a node. Default: those of the image family. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Sequence['Ec2ReservationTermArgs']] capacity_reservation_selector_terms: Reservations that nodes may use. For a single one, a flavor's `reservation` is shorter. Default: none is used. Changing it replaces the nodes that use what it no longer selects.
+        :param 'Ec2ConnectionTrackingArgs' connection_tracking: How long security groups remember an idle connection. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.str] context: A value that AWS may give you, to pass on with each launch. Default: none is passed. Changing it replaces every node, at the pace of the budgets.
+        :param 'Ec2CpuOptionsArgs' cpu_options: Settings of the processor. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.bool] detailed_monitoring: Whether CloudWatch gets an instance's metrics every minute. Default: every five minutes. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.str] instance_profile: The name of an instance profile that you manage. Default: Karpenter makes one for `role`. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input['Ec2InstanceStorePolicy'] instance_store_policy: Joins the instance's own disks for pods' files. Default: they stay unused. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.int] ip_prefix_count: How many address prefixes a node's first interface starts with. Default: none. Changing it leaves running nodes and jobs alone.
+        :param 'Ec2KubeletArgs' kubelet: Settings of the kubelet. Default: those of the image family. Changing it replaces every node, at the pace of the budgets.
+        :param 'Ec2MetadataOptionsArgs' metadata_options: Access to the instance metadata service. Default: each field's own. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Sequence['Ec2NetworkInterfaceArgs']] network_interfaces: The network interfaces of a node. Default: Karpenter chooses them. Changing it replaces every node, at the pace of the budgets.
+        :param 'Ec2PlacementGroupArgs' placement_group_selector: A placement group to launch nodes in. Default: none. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.str] role: The name of the nodes' IAM role. Default: `instanceProfile` has to be given. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Sequence['Ec2SecurityGroupTermArgs']] security_group_selector_terms: The security groups of every node. Default: none, and a class needs one. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Sequence['Ec2SubnetTermArgs']] subnet_selector_terms: The subnets that nodes may be in. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags of each instance and its volumes. Default: only Karpenter's own. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.str] user_data: A script or settings that nodes boot with, in the image family's format. Default: only Karpenter's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        if ami_family is not None:
+            pulumi.set(__self__, "ami_family", ami_family)
+        if ami_selector_terms is not None:
+            pulumi.set(__self__, "ami_selector_terms", ami_selector_terms)
+        if associate_public_ip_address is not None:
+            pulumi.set(__self__, "associate_public_ip_address", associate_public_ip_address)
+        if block_device_mappings is not None:
+            pulumi.set(__self__, "block_device_mappings", block_device_mappings)
+        if capacity_reservation_selector_terms is not None:
+            pulumi.set(__self__, "capacity_reservation_selector_terms", capacity_reservation_selector_terms)
+        if connection_tracking is not None:
+            pulumi.set(__self__, "connection_tracking", connection_tracking)
+        if context is not None:
+            pulumi.set(__self__, "context", context)
+        if cpu_options is not None:
+            pulumi.set(__self__, "cpu_options", cpu_options)
+        if detailed_monitoring is not None:
+            pulumi.set(__self__, "detailed_monitoring", detailed_monitoring)
+        if instance_profile is not None:
+            pulumi.set(__self__, "instance_profile", instance_profile)
+        if instance_store_policy is not None:
+            pulumi.set(__self__, "instance_store_policy", instance_store_policy)
+        if ip_prefix_count is not None:
+            pulumi.set(__self__, "ip_prefix_count", ip_prefix_count)
+        if kubelet is not None:
+            pulumi.set(__self__, "kubelet", kubelet)
+        if metadata_options is not None:
+            pulumi.set(__self__, "metadata_options", metadata_options)
+        if network_interfaces is not None:
+            pulumi.set(__self__, "network_interfaces", network_interfaces)
+        if placement_group_selector is not None:
+            pulumi.set(__self__, "placement_group_selector", placement_group_selector)
+        if role is not None:
+            pulumi.set(__self__, "role", role)
+        if security_group_selector_terms is not None:
+            pulumi.set(__self__, "security_group_selector_terms", security_group_selector_terms)
+        if subnet_selector_terms is not None:
+            pulumi.set(__self__, "subnet_selector_terms", subnet_selector_terms)
+        if tags is not None:
+            pulumi.set(__self__, "tags", tags)
+        if user_data is not None:
+            pulumi.set(__self__, "user_data", user_data)
+
+    @_builtins.property
+    @pulumi.getter(name="amiFamily")
+    def ami_family(self) -> pulumi.Input[Optional['Ec2ImageFamily']]:
+        """
+        The images' operating system. Default: that of the `alias`. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "ami_family")
+
+    @ami_family.setter
+    def ami_family(self, value: pulumi.Input[Optional['Ec2ImageFamily']]):
+        pulumi.set(self, "ami_family", value)
+
+    @_builtins.property
+    @pulumi.getter(name="amiSelectorTerms")
+    def ami_selector_terms(self) -> pulumi.Input[Optional[Sequence['Ec2ImageTermArgs']]]:
+        """
+        The images that nodes may boot. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
+        """
+        return pulumi.get(self, "ami_selector_terms")
+
+    @ami_selector_terms.setter
+    def ami_selector_terms(self, value: pulumi.Input[Optional[Sequence['Ec2ImageTermArgs']]]):
+        pulumi.set(self, "ami_selector_terms", value)
+
+    @_builtins.property
+    @pulumi.getter(name="associatePublicIPAddress")
+    def associate_public_ip_address(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether a node gets a public address. Default: as its subnet is set. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "associate_public_ip_address")
+
+    @associate_public_ip_address.setter
+    def associate_public_ip_address(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "associate_public_ip_address", value)
+
+    @_builtins.property
+    @pulumi.getter(name="blockDeviceMappings")
+    def block_device_mappings(self) -> pulumi.Input[Optional[Sequence['Ec2DiskArgs']]]:
+        """
+        The disks of a node. Default: those of the image family. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "block_device_mappings")
+
+    @block_device_mappings.setter
+    def block_device_mappings(self, value: pulumi.Input[Optional[Sequence['Ec2DiskArgs']]]):
+        pulumi.set(self, "block_device_mappings", value)
+
+    @_builtins.property
+    @pulumi.getter(name="capacityReservationSelectorTerms")
+    def capacity_reservation_selector_terms(self) -> pulumi.Input[Optional[Sequence['Ec2ReservationTermArgs']]]:
+        """
+        Reservations that nodes may use. For a single one, a flavor's `reservation` is shorter. Default: none is used. Changing it replaces the nodes that use what it no longer selects.
+        """
+        return pulumi.get(self, "capacity_reservation_selector_terms")
+
+    @capacity_reservation_selector_terms.setter
+    def capacity_reservation_selector_terms(self, value: pulumi.Input[Optional[Sequence['Ec2ReservationTermArgs']]]):
+        pulumi.set(self, "capacity_reservation_selector_terms", value)
+
+    @_builtins.property
+    @pulumi.getter(name="connectionTracking")
+    def connection_tracking(self) -> Optional['Ec2ConnectionTrackingArgs']:
+        """
+        How long security groups remember an idle connection. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "connection_tracking")
+
+    @connection_tracking.setter
+    def connection_tracking(self, value: Optional['Ec2ConnectionTrackingArgs']):
+        pulumi.set(self, "connection_tracking", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def context(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        A value that AWS may give you, to pass on with each launch. Default: none is passed. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "context")
+
+    @context.setter
+    def context(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "context", value)
+
+    @_builtins.property
+    @pulumi.getter(name="cpuOptions")
+    def cpu_options(self) -> Optional['Ec2CpuOptionsArgs']:
+        """
+        Settings of the processor. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "cpu_options")
+
+    @cpu_options.setter
+    def cpu_options(self, value: Optional['Ec2CpuOptionsArgs']):
+        pulumi.set(self, "cpu_options", value)
+
+    @_builtins.property
+    @pulumi.getter(name="detailedMonitoring")
+    def detailed_monitoring(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether CloudWatch gets an instance's metrics every minute. Default: every five minutes. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "detailed_monitoring")
+
+    @detailed_monitoring.setter
+    def detailed_monitoring(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "detailed_monitoring", value)
+
+    @_builtins.property
+    @pulumi.getter(name="instanceProfile")
+    def instance_profile(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The name of an instance profile that you manage. Default: Karpenter makes one for `role`. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "instance_profile")
+
+    @instance_profile.setter
+    def instance_profile(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "instance_profile", value)
+
+    @_builtins.property
+    @pulumi.getter(name="instanceStorePolicy")
+    def instance_store_policy(self) -> pulumi.Input[Optional['Ec2InstanceStorePolicy']]:
+        """
+        Joins the instance's own disks for pods' files. Default: they stay unused. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "instance_store_policy")
+
+    @instance_store_policy.setter
+    def instance_store_policy(self, value: pulumi.Input[Optional['Ec2InstanceStorePolicy']]):
+        pulumi.set(self, "instance_store_policy", value)
+
+    @_builtins.property
+    @pulumi.getter(name="ipPrefixCount")
+    def ip_prefix_count(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        How many address prefixes a node's first interface starts with. Default: none. Changing it leaves running nodes and jobs alone.
+        """
+        return pulumi.get(self, "ip_prefix_count")
+
+    @ip_prefix_count.setter
+    def ip_prefix_count(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "ip_prefix_count", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def kubelet(self) -> Optional['Ec2KubeletArgs']:
+        """
+        Settings of the kubelet. Default: those of the image family. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "kubelet")
+
+    @kubelet.setter
+    def kubelet(self, value: Optional['Ec2KubeletArgs']):
+        pulumi.set(self, "kubelet", value)
+
+    @_builtins.property
+    @pulumi.getter(name="metadataOptions")
+    def metadata_options(self) -> Optional['Ec2MetadataOptionsArgs']:
+        """
+        Access to the instance metadata service. Default: each field's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "metadata_options")
+
+    @metadata_options.setter
+    def metadata_options(self, value: Optional['Ec2MetadataOptionsArgs']):
+        pulumi.set(self, "metadata_options", value)
+
+    @_builtins.property
+    @pulumi.getter(name="networkInterfaces")
+    def network_interfaces(self) -> pulumi.Input[Optional[Sequence['Ec2NetworkInterfaceArgs']]]:
+        """
+        The network interfaces of a node. Default: Karpenter chooses them. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "network_interfaces")
+
+    @network_interfaces.setter
+    def network_interfaces(self, value: pulumi.Input[Optional[Sequence['Ec2NetworkInterfaceArgs']]]):
+        pulumi.set(self, "network_interfaces", value)
+
+    @_builtins.property
+    @pulumi.getter(name="placementGroupSelector")
+    def placement_group_selector(self) -> Optional['Ec2PlacementGroupArgs']:
+        """
+        A placement group to launch nodes in. Default: none. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "placement_group_selector")
+
+    @placement_group_selector.setter
+    def placement_group_selector(self, value: Optional['Ec2PlacementGroupArgs']):
+        pulumi.set(self, "placement_group_selector", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def role(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The name of the nodes' IAM role. Default: `instanceProfile` has to be given. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "role")
+
+    @role.setter
+    def role(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "role", value)
+
+    @_builtins.property
+    @pulumi.getter(name="securityGroupSelectorTerms")
+    def security_group_selector_terms(self) -> pulumi.Input[Optional[Sequence['Ec2SecurityGroupTermArgs']]]:
+        """
+        The security groups of every node. Default: none, and a class needs one. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "security_group_selector_terms")
+
+    @security_group_selector_terms.setter
+    def security_group_selector_terms(self, value: pulumi.Input[Optional[Sequence['Ec2SecurityGroupTermArgs']]]):
+        pulumi.set(self, "security_group_selector_terms", value)
+
+    @_builtins.property
+    @pulumi.getter(name="subnetSelectorTerms")
+    def subnet_selector_terms(self) -> pulumi.Input[Optional[Sequence['Ec2SubnetTermArgs']]]:
+        """
+        The subnets that nodes may be in. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
+        """
+        return pulumi.get(self, "subnet_selector_terms")
+
+    @subnet_selector_terms.setter
+    def subnet_selector_terms(self, value: pulumi.Input[Optional[Sequence['Ec2SubnetTermArgs']]]):
+        pulumi.set(self, "subnet_selector_terms", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def tags(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
+        """
+        Tags of each instance and its volumes. Default: only Karpenter's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "tags")
+
+    @tags.setter
+    def tags(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "tags", value)
+
+    @_builtins.property
+    @pulumi.getter(name="userData")
+    def user_data(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        A script or settings that nodes boot with, in the image family's format. Default: only Karpenter's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "user_data")
+
+    @user_data.setter
+    def user_data(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "user_data", value)
+
+
+class Ec2ConnectionTrackingArgsDict(TypedDict):
+    """
+    How long security groups remember an idle connection.
+    """
+    tcp_established_timeout: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    Seconds for TCP. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+    """
+    udp_stream_timeout: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    Seconds for UDP that has had an answer. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+    """
+    udp_timeout: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    Seconds for other UDP. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+    """
+
+@pulumi.input_type
+class Ec2ConnectionTrackingArgs:
+    def __init__(__self__, *,
+                 tcp_established_timeout: pulumi.Input[Optional[_builtins.int]] = None,
+                 udp_stream_timeout: pulumi.Input[Optional[_builtins.int]] = None,
+                 udp_timeout: pulumi.Input[Optional[_builtins.int]] = None):
+        """
+        How long security groups remember an idle connection.
+
+        :param pulumi.Input[_builtins.int] tcp_established_timeout: Seconds for TCP. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.int] udp_stream_timeout: Seconds for UDP that has had an answer. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.int] udp_timeout: Seconds for other UDP. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        if tcp_established_timeout is not None:
+            pulumi.set(__self__, "tcp_established_timeout", tcp_established_timeout)
+        if udp_stream_timeout is not None:
+            pulumi.set(__self__, "udp_stream_timeout", udp_stream_timeout)
+        if udp_timeout is not None:
+            pulumi.set(__self__, "udp_timeout", udp_timeout)
+
+    @_builtins.property
+    @pulumi.getter(name="tcpEstablishedTimeout")
+    def tcp_established_timeout(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        Seconds for TCP. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "tcp_established_timeout")
+
+    @tcp_established_timeout.setter
+    def tcp_established_timeout(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "tcp_established_timeout", value)
+
+    @_builtins.property
+    @pulumi.getter(name="udpStreamTimeout")
+    def udp_stream_timeout(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        Seconds for UDP that has had an answer. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "udp_stream_timeout")
+
+    @udp_stream_timeout.setter
+    def udp_stream_timeout(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "udp_stream_timeout", value)
+
+    @_builtins.property
+    @pulumi.getter(name="udpTimeout")
+    def udp_timeout(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        Seconds for other UDP. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "udp_timeout")
+
+    @udp_timeout.setter
+    def udp_timeout(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "udp_timeout", value)
+
+
+class Ec2CpuOptionsArgsDict(TypedDict):
+    """
+    Settings of the processor.
+    """
+    nested_virtualization: NotRequired[pulumi.Input[Optional['Ec2Switch']]]
+    """
+    Whether a node can run virtual machines. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+    """
+
+@pulumi.input_type
+class Ec2CpuOptionsArgs:
+    def __init__(__self__, *,
+                 nested_virtualization: pulumi.Input[Optional['Ec2Switch']] = None):
+        """
+        Settings of the processor.
+
+        :param pulumi.Input['Ec2Switch'] nested_virtualization: Whether a node can run virtual machines. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        if nested_virtualization is not None:
+            pulumi.set(__self__, "nested_virtualization", nested_virtualization)
+
+    @_builtins.property
+    @pulumi.getter(name="nestedVirtualization")
+    def nested_virtualization(self) -> pulumi.Input[Optional['Ec2Switch']]:
+        """
+        Whether a node can run virtual machines. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "nested_virtualization")
+
+    @nested_virtualization.setter
+    def nested_virtualization(self, value: pulumi.Input[Optional['Ec2Switch']]):
+        pulumi.set(self, "nested_virtualization", value)
+
+
+class Ec2DiskArgsDict(TypedDict):
+    """
+    The disks of a node.
+    """
+    device_name: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The device, such as `/dev/xvda`. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
+    """
+    ebs: NotRequired['Ec2VolumeArgsDict']
+    """
+    The EBS volume. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
+    """
+    root_volume: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
+    """
+    Whether pods' files are on this disk. Default: they are on the image family's device. Changing it replaces every node, at the pace of the budgets.
+    """
+
+@pulumi.input_type
+class Ec2DiskArgs:
+    def __init__(__self__, *,
+                 device_name: pulumi.Input[Optional[_builtins.str]] = None,
+                 ebs: Optional['Ec2VolumeArgs'] = None,
+                 root_volume: pulumi.Input[Optional[_builtins.bool]] = None):
+        """
+        The disks of a node.
+
+        :param pulumi.Input[_builtins.str] device_name: The device, such as `/dev/xvda`. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
+        :param 'Ec2VolumeArgs' ebs: The EBS volume. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.bool] root_volume: Whether pods' files are on this disk. Default: they are on the image family's device. Changing it replaces every node, at the pace of the budgets.
+        """
+        if device_name is not None:
+            pulumi.set(__self__, "device_name", device_name)
+        if ebs is not None:
+            pulumi.set(__self__, "ebs", ebs)
+        if root_volume is not None:
+            pulumi.set(__self__, "root_volume", root_volume)
+
+    @_builtins.property
+    @pulumi.getter(name="deviceName")
+    def device_name(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The device, such as `/dev/xvda`. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "device_name")
+
+    @device_name.setter
+    def device_name(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "device_name", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def ebs(self) -> Optional['Ec2VolumeArgs']:
+        """
+        The EBS volume. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "ebs")
+
+    @ebs.setter
+    def ebs(self, value: Optional['Ec2VolumeArgs']):
+        pulumi.set(self, "ebs", value)
+
+    @_builtins.property
+    @pulumi.getter(name="rootVolume")
+    def root_volume(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether pods' files are on this disk. Default: they are on the image family's device. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "root_volume")
+
+    @root_volume.setter
+    def root_volume(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "root_volume", value)
+
+
+class Ec2ImageTermArgsDict(TypedDict):
+    """
+    The images that nodes may boot.
+    """
+    alias: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    One of AWS's images as `family@version`, such as `al2023@v20260101`. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+    """
+    id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The image's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+    """
+    name: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The image's name, in which `*` matches any text. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+    """
+    owner: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The account that owns the image. Default: your own, or Amazon, for a term with `name`. Changing it replaces the nodes that use what it no longer selects.
+    """
+    ssm_parameter: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    A Systems Manager parameter that holds the image's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+    """
+    tags: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
+    """
+    Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+    """
+
+@pulumi.input_type
+class Ec2ImageTermArgs:
+    def __init__(__self__, *,
+                 alias: pulumi.Input[Optional[_builtins.str]] = None,
+                 id: pulumi.Input[Optional[_builtins.str]] = None,
+                 name: pulumi.Input[Optional[_builtins.str]] = None,
+                 owner: pulumi.Input[Optional[_builtins.str]] = None,
+                 ssm_parameter: pulumi.Input[Optional[_builtins.str]] = None,
+                 tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None):
+        """
+        The images that nodes may boot.
+
+        :param pulumi.Input[_builtins.str] alias: One of AWS's images as `family@version`, such as `al2023@v20260101`. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        :param pulumi.Input[_builtins.str] id: The image's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        :param pulumi.Input[_builtins.str] name: The image's name, in which `*` matches any text. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        :param pulumi.Input[_builtins.str] owner: The account that owns the image. Default: your own, or Amazon, for a term with `name`. Changing it replaces the nodes that use what it no longer selects.
+        :param pulumi.Input[_builtins.str] ssm_parameter: A Systems Manager parameter that holds the image's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        """
+        if alias is not None:
+            pulumi.set(__self__, "alias", alias)
+        if id is not None:
+            pulumi.set(__self__, "id", id)
+        if name is not None:
+            pulumi.set(__self__, "name", name)
+        if owner is not None:
+            pulumi.set(__self__, "owner", owner)
+        if ssm_parameter is not None:
+            pulumi.set(__self__, "ssm_parameter", ssm_parameter)
+        if tags is not None:
+            pulumi.set(__self__, "tags", tags)
+
+    @_builtins.property
+    @pulumi.getter
+    def alias(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        One of AWS's images as `family@version`, such as `al2023@v20260101`. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        """
+        return pulumi.get(self, "alias")
+
+    @alias.setter
+    def alias(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "alias", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The image's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        """
+        return pulumi.get(self, "id")
+
+    @id.setter
+    def id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "id", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The image's name, in which `*` matches any text. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        """
+        return pulumi.get(self, "name")
+
+    @name.setter
+    def name(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "name", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def owner(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The account that owns the image. Default: your own, or Amazon, for a term with `name`. Changing it replaces the nodes that use what it no longer selects.
+        """
+        return pulumi.get(self, "owner")
+
+    @owner.setter
+    def owner(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "owner", value)
+
+    @_builtins.property
+    @pulumi.getter(name="ssmParameter")
+    def ssm_parameter(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        A Systems Manager parameter that holds the image's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        """
+        return pulumi.get(self, "ssm_parameter")
+
+    @ssm_parameter.setter
+    def ssm_parameter(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "ssm_parameter", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def tags(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
+        """
+        Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        """
+        return pulumi.get(self, "tags")
+
+    @tags.setter
+    def tags(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "tags", value)
+
+
+class Ec2KubeletArgsDict(TypedDict):
+    """
+    Settings of the kubelet.
+    """
+    cluster_dns: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]]
+    """
+    The addresses of the DNS servers that pods use. Default: the cluster's. Changing it replaces every node, at the pace of the budgets.
+    """
+    cpu_cfs_quota: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
+    """
+    Whether containers are throttled at their cpu limits. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+    """
+    eviction_hard: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
+    """
+    By signal, such as `memory.available`, the level at which pods are evicted at once. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+    """
+    eviction_max_pod_grace_period: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    The most seconds that a pod gets to stop in a soft eviction. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+    """
+    eviction_soft: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
+    """
+    By signal, the level at which pods are evicted after a grace period. Default: no such level. Changing it replaces every node, at the pace of the budgets.
+    """
+    eviction_soft_grace_period: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
+    """
+    That grace period, for each signal of `evictionSoft`. Default: none. Changing it replaces every node, at the pace of the budgets.
+    """
+    image_gc_high_threshold_percent: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    How full the disk is when the kubelet starts to remove unused images. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+    """
+    image_gc_low_threshold_percent: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    How full it is when the kubelet stops. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+    """
+    kube_reserved: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
+    """
+    What is kept from pods for Kubernetes itself, by resource. Default: it grows with the node. Changing it replaces every node, at the pace of the budgets.
+    """
+    max_pods: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    The most pods on a node. Default: as many as its network interfaces have addresses for. Changing it replaces every node, at the pace of the budgets.
+    """
+    pods_per_core: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    The most pods for each cpu. Default: no such limit. Changing it replaces every node, at the pace of the budgets.
+    """
+    system_reserved: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
+    """
+    What is kept from pods for the operating system, by resource. Default: nothing. Changing it replaces every node, at the pace of the budgets.
+    """
+
+@pulumi.input_type
+class Ec2KubeletArgs:
+    def __init__(__self__, *,
+                 cluster_dns: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None,
+                 cpu_cfs_quota: pulumi.Input[Optional[_builtins.bool]] = None,
+                 eviction_hard: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
+                 eviction_max_pod_grace_period: pulumi.Input[Optional[_builtins.int]] = None,
+                 eviction_soft: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
+                 eviction_soft_grace_period: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
+                 image_gc_high_threshold_percent: pulumi.Input[Optional[_builtins.int]] = None,
+                 image_gc_low_threshold_percent: pulumi.Input[Optional[_builtins.int]] = None,
+                 kube_reserved: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None,
+                 max_pods: pulumi.Input[Optional[_builtins.int]] = None,
+                 pods_per_core: pulumi.Input[Optional[_builtins.int]] = None,
+                 system_reserved: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None):
+        """
+        Settings of the kubelet.
+
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] cluster_dns: The addresses of the DNS servers that pods use. Default: the cluster's. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.bool] cpu_cfs_quota: Whether containers are throttled at their cpu limits. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] eviction_hard: By signal, such as `memory.available`, the level at which pods are evicted at once. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.int] eviction_max_pod_grace_period: The most seconds that a pod gets to stop in a soft eviction. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] eviction_soft: By signal, the level at which pods are evicted after a grace period. Default: no such level. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] eviction_soft_grace_period: That grace period, for each signal of `evictionSoft`. Default: none. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.int] image_gc_high_threshold_percent: How full the disk is when the kubelet starts to remove unused images. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.int] image_gc_low_threshold_percent: How full it is when the kubelet stops. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] kube_reserved: What is kept from pods for Kubernetes itself, by resource. Default: it grows with the node. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.int] max_pods: The most pods on a node. Default: as many as its network interfaces have addresses for. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.int] pods_per_core: The most pods for each cpu. Default: no such limit. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] system_reserved: What is kept from pods for the operating system, by resource. Default: nothing. Changing it replaces every node, at the pace of the budgets.
+        """
+        if cluster_dns is not None:
+            pulumi.set(__self__, "cluster_dns", cluster_dns)
+        if cpu_cfs_quota is not None:
+            pulumi.set(__self__, "cpu_cfs_quota", cpu_cfs_quota)
+        if eviction_hard is not None:
+            pulumi.set(__self__, "eviction_hard", eviction_hard)
+        if eviction_max_pod_grace_period is not None:
+            pulumi.set(__self__, "eviction_max_pod_grace_period", eviction_max_pod_grace_period)
+        if eviction_soft is not None:
+            pulumi.set(__self__, "eviction_soft", eviction_soft)
+        if eviction_soft_grace_period is not None:
+            pulumi.set(__self__, "eviction_soft_grace_period", eviction_soft_grace_period)
+        if image_gc_high_threshold_percent is not None:
+            pulumi.set(__self__, "image_gc_high_threshold_percent", image_gc_high_threshold_percent)
+        if image_gc_low_threshold_percent is not None:
+            pulumi.set(__self__, "image_gc_low_threshold_percent", image_gc_low_threshold_percent)
+        if kube_reserved is not None:
+            pulumi.set(__self__, "kube_reserved", kube_reserved)
+        if max_pods is not None:
+            pulumi.set(__self__, "max_pods", max_pods)
+        if pods_per_core is not None:
+            pulumi.set(__self__, "pods_per_core", pods_per_core)
+        if system_reserved is not None:
+            pulumi.set(__self__, "system_reserved", system_reserved)
+
+    @_builtins.property
+    @pulumi.getter(name="clusterDNS")
+    def cluster_dns(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
+        """
+        The addresses of the DNS servers that pods use. Default: the cluster's. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "cluster_dns")
+
+    @cluster_dns.setter
+    def cluster_dns(self, value: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "cluster_dns", value)
+
+    @_builtins.property
+    @pulumi.getter(name="cpuCFSQuota")
+    def cpu_cfs_quota(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether containers are throttled at their cpu limits. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "cpu_cfs_quota")
+
+    @cpu_cfs_quota.setter
+    def cpu_cfs_quota(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "cpu_cfs_quota", value)
+
+    @_builtins.property
+    @pulumi.getter(name="evictionHard")
+    def eviction_hard(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
+        """
+        By signal, such as `memory.available`, the level at which pods are evicted at once. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "eviction_hard")
+
+    @eviction_hard.setter
+    def eviction_hard(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "eviction_hard", value)
+
+    @_builtins.property
+    @pulumi.getter(name="evictionMaxPodGracePeriod")
+    def eviction_max_pod_grace_period(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        The most seconds that a pod gets to stop in a soft eviction. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "eviction_max_pod_grace_period")
+
+    @eviction_max_pod_grace_period.setter
+    def eviction_max_pod_grace_period(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "eviction_max_pod_grace_period", value)
+
+    @_builtins.property
+    @pulumi.getter(name="evictionSoft")
+    def eviction_soft(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
+        """
+        By signal, the level at which pods are evicted after a grace period. Default: no such level. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "eviction_soft")
+
+    @eviction_soft.setter
+    def eviction_soft(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "eviction_soft", value)
+
+    @_builtins.property
+    @pulumi.getter(name="evictionSoftGracePeriod")
+    def eviction_soft_grace_period(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
+        """
+        That grace period, for each signal of `evictionSoft`. Default: none. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "eviction_soft_grace_period")
+
+    @eviction_soft_grace_period.setter
+    def eviction_soft_grace_period(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "eviction_soft_grace_period", value)
+
+    @_builtins.property
+    @pulumi.getter(name="imageGCHighThresholdPercent")
+    def image_gc_high_threshold_percent(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        How full the disk is when the kubelet starts to remove unused images. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "image_gc_high_threshold_percent")
+
+    @image_gc_high_threshold_percent.setter
+    def image_gc_high_threshold_percent(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "image_gc_high_threshold_percent", value)
+
+    @_builtins.property
+    @pulumi.getter(name="imageGCLowThresholdPercent")
+    def image_gc_low_threshold_percent(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        How full it is when the kubelet stops. Default: the kubelet's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "image_gc_low_threshold_percent")
+
+    @image_gc_low_threshold_percent.setter
+    def image_gc_low_threshold_percent(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "image_gc_low_threshold_percent", value)
+
+    @_builtins.property
+    @pulumi.getter(name="kubeReserved")
+    def kube_reserved(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
+        """
+        What is kept from pods for Kubernetes itself, by resource. Default: it grows with the node. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "kube_reserved")
+
+    @kube_reserved.setter
+    def kube_reserved(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "kube_reserved", value)
+
+    @_builtins.property
+    @pulumi.getter(name="maxPods")
+    def max_pods(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        The most pods on a node. Default: as many as its network interfaces have addresses for. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "max_pods")
+
+    @max_pods.setter
+    def max_pods(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "max_pods", value)
+
+    @_builtins.property
+    @pulumi.getter(name="podsPerCore")
+    def pods_per_core(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        The most pods for each cpu. Default: no such limit. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "pods_per_core")
+
+    @pods_per_core.setter
+    def pods_per_core(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "pods_per_core", value)
+
+    @_builtins.property
+    @pulumi.getter(name="systemReserved")
+    def system_reserved(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
+        """
+        What is kept from pods for the operating system, by resource. Default: nothing. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "system_reserved")
+
+    @system_reserved.setter
+    def system_reserved(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "system_reserved", value)
+
+
+class Ec2MetadataOptionsArgsDict(TypedDict):
+    """
+    Access to the instance metadata service.
+    """
+    http_endpoint: NotRequired[pulumi.Input[Optional['Ec2Switch']]]
+    """
+    Whether the service answers. Default: `enabled`. Changing it replaces every node, at the pace of the budgets.
+    """
+    http_protocol_i_pv6: NotRequired[pulumi.Input[Optional['Ec2Switch']]]
+    """
+    Whether it answers over IPv6. Default: `disabled`. Changing it replaces every node, at the pace of the budgets.
+    """
+    http_put_response_hop_limit: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    How many hops its answers may make. Default: 1, which keeps most pods out. Changing it replaces every node, at the pace of the budgets.
+    """
+    http_tokens: NotRequired[pulumi.Input[Optional['Ec2HttpTokens']]]
+    """
+    Whether a request needs a token. Default: `required`. Changing it replaces every node, at the pace of the budgets.
+    """
+
+@pulumi.input_type
+class Ec2MetadataOptionsArgs:
+    def __init__(__self__, *,
+                 http_endpoint: pulumi.Input[Optional['Ec2Switch']] = None,
+                 http_protocol_i_pv6: pulumi.Input[Optional['Ec2Switch']] = None,
+                 http_put_response_hop_limit: pulumi.Input[Optional[_builtins.int]] = None,
+                 http_tokens: pulumi.Input[Optional['Ec2HttpTokens']] = None):
+        """
+        Access to the instance metadata service.
+
+        :param pulumi.Input['Ec2Switch'] http_endpoint: Whether the service answers. Default: `enabled`. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input['Ec2Switch'] http_protocol_i_pv6: Whether it answers over IPv6. Default: `disabled`. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.int] http_put_response_hop_limit: How many hops its answers may make. Default: 1, which keeps most pods out. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input['Ec2HttpTokens'] http_tokens: Whether a request needs a token. Default: `required`. Changing it replaces every node, at the pace of the budgets.
+        """
+        if http_endpoint is not None:
+            pulumi.set(__self__, "http_endpoint", http_endpoint)
+        if http_protocol_i_pv6 is not None:
+            pulumi.set(__self__, "http_protocol_i_pv6", http_protocol_i_pv6)
+        if http_put_response_hop_limit is not None:
+            pulumi.set(__self__, "http_put_response_hop_limit", http_put_response_hop_limit)
+        if http_tokens is not None:
+            pulumi.set(__self__, "http_tokens", http_tokens)
+
+    @_builtins.property
+    @pulumi.getter(name="httpEndpoint")
+    def http_endpoint(self) -> pulumi.Input[Optional['Ec2Switch']]:
+        """
+        Whether the service answers. Default: `enabled`. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "http_endpoint")
+
+    @http_endpoint.setter
+    def http_endpoint(self, value: pulumi.Input[Optional['Ec2Switch']]):
+        pulumi.set(self, "http_endpoint", value)
+
+    @_builtins.property
+    @pulumi.getter(name="httpProtocolIPv6")
+    def http_protocol_i_pv6(self) -> pulumi.Input[Optional['Ec2Switch']]:
+        """
+        Whether it answers over IPv6. Default: `disabled`. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "http_protocol_i_pv6")
+
+    @http_protocol_i_pv6.setter
+    def http_protocol_i_pv6(self, value: pulumi.Input[Optional['Ec2Switch']]):
+        pulumi.set(self, "http_protocol_i_pv6", value)
+
+    @_builtins.property
+    @pulumi.getter(name="httpPutResponseHopLimit")
+    def http_put_response_hop_limit(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        How many hops its answers may make. Default: 1, which keeps most pods out. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "http_put_response_hop_limit")
+
+    @http_put_response_hop_limit.setter
+    def http_put_response_hop_limit(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "http_put_response_hop_limit", value)
+
+    @_builtins.property
+    @pulumi.getter(name="httpTokens")
+    def http_tokens(self) -> pulumi.Input[Optional['Ec2HttpTokens']]:
+        """
+        Whether a request needs a token. Default: `required`. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "http_tokens")
+
+    @http_tokens.setter
+    def http_tokens(self, value: pulumi.Input[Optional['Ec2HttpTokens']]):
+        pulumi.set(self, "http_tokens", value)
+
+
+class Ec2NetworkInterfaceArgsDict(TypedDict):
+    """
+    The network interfaces of a node.
+    """
+    device_index: pulumi.Input[_builtins.int]
+    """
+    The device on that card, from 0. Required. Changing it replaces every node, at the pace of the budgets.
+    """
+    interface_type: pulumi.Input['Ec2InterfaceType']
+    """
+    An ordinary interface, or one for EFA alone. Required. Changing it replaces every node, at the pace of the budgets.
+    """
+    network_card_index: pulumi.Input[_builtins.int]
+    """
+    The network card, from 0. Required. Changing it replaces every node, at the pace of the budgets.
+    """
+
+@pulumi.input_type
+class Ec2NetworkInterfaceArgs:
+    def __init__(__self__, *,
+                 device_index: pulumi.Input[_builtins.int],
+                 interface_type: pulumi.Input['Ec2InterfaceType'],
+                 network_card_index: pulumi.Input[_builtins.int]):
+        """
+        The network interfaces of a node.
+
+        :param pulumi.Input[_builtins.int] device_index: The device on that card, from 0. Required. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input['Ec2InterfaceType'] interface_type: An ordinary interface, or one for EFA alone. Required. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.int] network_card_index: The network card, from 0. Required. Changing it replaces every node, at the pace of the budgets.
+        """
+        pulumi.set(__self__, "device_index", device_index)
+        pulumi.set(__self__, "interface_type", interface_type)
+        pulumi.set(__self__, "network_card_index", network_card_index)
+
+    @_builtins.property
+    @pulumi.getter(name="deviceIndex")
+    def device_index(self) -> pulumi.Input[_builtins.int]:
+        """
+        The device on that card, from 0. Required. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "device_index")
+
+    @device_index.setter
+    def device_index(self, value: pulumi.Input[_builtins.int]):
+        pulumi.set(self, "device_index", value)
+
+    @_builtins.property
+    @pulumi.getter(name="interfaceType")
+    def interface_type(self) -> pulumi.Input['Ec2InterfaceType']:
+        """
+        An ordinary interface, or one for EFA alone. Required. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "interface_type")
+
+    @interface_type.setter
+    def interface_type(self, value: pulumi.Input['Ec2InterfaceType']):
+        pulumi.set(self, "interface_type", value)
+
+    @_builtins.property
+    @pulumi.getter(name="networkCardIndex")
+    def network_card_index(self) -> pulumi.Input[_builtins.int]:
+        """
+        The network card, from 0. Required. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "network_card_index")
+
+    @network_card_index.setter
+    def network_card_index(self, value: pulumi.Input[_builtins.int]):
+        pulumi.set(self, "network_card_index", value)
+
+
+class Ec2PlacementGroupArgsDict(TypedDict):
+    """
+    A placement group to launch nodes in.
+    """
+    id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The group's id. Default: `name` has to be given. Changing it replaces every node, at the pace of the budgets.
+    """
+    name: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The group's name. Default: `id` has to be given. Changing it replaces every node, at the pace of the budgets.
+    """
+
+@pulumi.input_type
+class Ec2PlacementGroupArgs:
+    def __init__(__self__, *,
+                 id: pulumi.Input[Optional[_builtins.str]] = None,
+                 name: pulumi.Input[Optional[_builtins.str]] = None):
+        """
+        A placement group to launch nodes in.
+
+        :param pulumi.Input[_builtins.str] id: The group's id. Default: `name` has to be given. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.str] name: The group's name. Default: `id` has to be given. Changing it replaces every node, at the pace of the budgets.
+        """
+        if id is not None:
+            pulumi.set(__self__, "id", id)
+        if name is not None:
+            pulumi.set(__self__, "name", name)
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The group's id. Default: `name` has to be given. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "id")
+
+    @id.setter
+    def id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "id", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The group's name. Default: `id` has to be given. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "name")
+
+    @name.setter
+    def name(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "name", value)
+
+
+class Ec2ReservationTermArgsDict(TypedDict):
+    """
+    Reservations that nodes may use. For a single one, a flavor's `reservation` is shorter.
+    """
+    id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The reservation's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+    """
+    instance_match_criteria: NotRequired[pulumi.Input[Optional['Ec2MatchCriteria']]]
+    """
+    Whether any instance may use the reservation. Default: either. Changing it replaces the nodes that use what it no longer selects.
+    """
+    owner_id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The account that owns the reservation. Default: any. Changing it replaces the nodes that use what it no longer selects.
+    """
+    tags: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
+    """
+    Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+    """
+
+@pulumi.input_type
+class Ec2ReservationTermArgs:
+    def __init__(__self__, *,
+                 id: pulumi.Input[Optional[_builtins.str]] = None,
+                 instance_match_criteria: pulumi.Input[Optional['Ec2MatchCriteria']] = None,
+                 owner_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None):
+        """
+        Reservations that nodes may use. For a single one, a flavor's `reservation` is shorter.
+
+        :param pulumi.Input[_builtins.str] id: The reservation's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        :param pulumi.Input['Ec2MatchCriteria'] instance_match_criteria: Whether any instance may use the reservation. Default: either. Changing it replaces the nodes that use what it no longer selects.
+        :param pulumi.Input[_builtins.str] owner_id: The account that owns the reservation. Default: any. Changing it replaces the nodes that use what it no longer selects.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        """
+        if id is not None:
+            pulumi.set(__self__, "id", id)
+        if instance_match_criteria is not None:
+            pulumi.set(__self__, "instance_match_criteria", instance_match_criteria)
+        if owner_id is not None:
+            pulumi.set(__self__, "owner_id", owner_id)
+        if tags is not None:
+            pulumi.set(__self__, "tags", tags)
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The reservation's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        """
+        return pulumi.get(self, "id")
+
+    @id.setter
+    def id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "id", value)
+
+    @_builtins.property
+    @pulumi.getter(name="instanceMatchCriteria")
+    def instance_match_criteria(self) -> pulumi.Input[Optional['Ec2MatchCriteria']]:
+        """
+        Whether any instance may use the reservation. Default: either. Changing it replaces the nodes that use what it no longer selects.
+        """
+        return pulumi.get(self, "instance_match_criteria")
+
+    @instance_match_criteria.setter
+    def instance_match_criteria(self, value: pulumi.Input[Optional['Ec2MatchCriteria']]):
+        pulumi.set(self, "instance_match_criteria", value)
+
+    @_builtins.property
+    @pulumi.getter(name="ownerID")
+    def owner_id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The account that owns the reservation. Default: any. Changing it replaces the nodes that use what it no longer selects.
+        """
+        return pulumi.get(self, "owner_id")
+
+    @owner_id.setter
+    def owner_id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "owner_id", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def tags(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
+        """
+        Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        """
+        return pulumi.get(self, "tags")
+
+    @tags.setter
+    def tags(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "tags", value)
+
+
+class Ec2SecurityGroupTermArgsDict(TypedDict):
+    """
+    The security groups of every node.
+    """
+    id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The group's id. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+    """
+    name: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The group's name. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+    """
+    tags: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
+    """
+    Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+    """
+
+@pulumi.input_type
+class Ec2SecurityGroupTermArgs:
+    def __init__(__self__, *,
+                 id: pulumi.Input[Optional[_builtins.str]] = None,
+                 name: pulumi.Input[Optional[_builtins.str]] = None,
+                 tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None):
+        """
+        The security groups of every node.
+
+        :param pulumi.Input[_builtins.str] id: The group's id. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.str] name: The group's name. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+        """
+        if id is not None:
+            pulumi.set(__self__, "id", id)
+        if name is not None:
+            pulumi.set(__self__, "name", name)
+        if tags is not None:
+            pulumi.set(__self__, "tags", tags)
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The group's id. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "id")
+
+    @id.setter
+    def id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "id", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def name(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The group's name. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "name")
+
+    @name.setter
+    def name(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "name", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def tags(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
+        """
+        Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "tags")
+
+    @tags.setter
+    def tags(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "tags", value)
+
+
+class Ec2SubnetTermArgsDict(TypedDict):
+    """
+    The subnets that nodes may be in.
+    """
+    id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The subnet's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+    """
+    tags: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
+    """
+    Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+    """
+
+@pulumi.input_type
+class Ec2SubnetTermArgs:
+    def __init__(__self__, *,
+                 id: pulumi.Input[Optional[_builtins.str]] = None,
+                 tags: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None):
+        """
+        The subnets that nodes may be in.
+
+        :param pulumi.Input[_builtins.str] id: The subnet's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] tags: Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        """
+        if id is not None:
+            pulumi.set(__self__, "id", id)
+        if tags is not None:
+            pulumi.set(__self__, "tags", tags)
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The subnet's id. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        """
+        return pulumi.get(self, "id")
+
+    @id.setter
+    def id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "id", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def tags(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
+        """
+        Tags that it must all have. A value of `*` matches any. Default: the term selects by its other fields. Changing it replaces the nodes that use what it no longer selects.
+        """
+        return pulumi.get(self, "tags")
+
+    @tags.setter
+    def tags(self, value: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]):
+        pulumi.set(self, "tags", value)
+
+
+class Ec2VolumeArgsDict(TypedDict):
+    """
+    The EBS volume.
+    """
+    delete_on_termination: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
+    """
+    Whether it goes with its node. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+    """
+    encrypted: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
+    """
+    Whether it is encrypted. Default: as the account is set. Changing it replaces every node, at the pace of the budgets.
+    """
+    iops: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    Its operations a second, for gp3, io1 and io2. Default: the least of its type. Changing it replaces every node, at the pace of the budgets.
+    """
+    kms_key_id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    The KMS key that encrypts it. Default: the account's. Changing it replaces every node, at the pace of the budgets.
+    """
+    snapshot_id: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    A snapshot to make it from. Default: it starts empty, or with the image. Changing it replaces every node, at the pace of the budgets.
+    """
+    throughput: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    Its MiB a second, for gp3. Default: the least of its type. Changing it replaces every node, at the pace of the budgets.
+    """
+    volume_initialization_rate: NotRequired[pulumi.Input[Optional[_builtins.int]]]
+    """
+    How many MiB a second are copied from the snapshot. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+    """
+    volume_size: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    Its size, such as `200Gi`. Default: that of `snapshotID`. Changing it replaces every node, at the pace of the budgets.
+    """
+    volume_type: NotRequired[pulumi.Input[Optional['Ec2VolumeType']]]
+    """
+    Its type. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+    """
+
+@pulumi.input_type
+class Ec2VolumeArgs:
+    def __init__(__self__, *,
+                 delete_on_termination: pulumi.Input[Optional[_builtins.bool]] = None,
+                 encrypted: pulumi.Input[Optional[_builtins.bool]] = None,
+                 iops: pulumi.Input[Optional[_builtins.int]] = None,
+                 kms_key_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 snapshot_id: pulumi.Input[Optional[_builtins.str]] = None,
+                 throughput: pulumi.Input[Optional[_builtins.int]] = None,
+                 volume_initialization_rate: pulumi.Input[Optional[_builtins.int]] = None,
+                 volume_size: pulumi.Input[Optional[_builtins.str]] = None,
+                 volume_type: pulumi.Input[Optional['Ec2VolumeType']] = None):
+        """
+        The EBS volume.
+
+        :param pulumi.Input[_builtins.bool] delete_on_termination: Whether it goes with its node. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.bool] encrypted: Whether it is encrypted. Default: as the account is set. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.int] iops: Its operations a second, for gp3, io1 and io2. Default: the least of its type. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.str] kms_key_id: The KMS key that encrypts it. Default: the account's. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.str] snapshot_id: A snapshot to make it from. Default: it starts empty, or with the image. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.int] throughput: Its MiB a second, for gp3. Default: the least of its type. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.int] volume_initialization_rate: How many MiB a second are copied from the snapshot. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.str] volume_size: Its size, such as `200Gi`. Default: that of `snapshotID`. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input['Ec2VolumeType'] volume_type: Its type. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        if delete_on_termination is not None:
+            pulumi.set(__self__, "delete_on_termination", delete_on_termination)
+        if encrypted is not None:
+            pulumi.set(__self__, "encrypted", encrypted)
+        if iops is not None:
+            pulumi.set(__self__, "iops", iops)
+        if kms_key_id is not None:
+            pulumi.set(__self__, "kms_key_id", kms_key_id)
+        if snapshot_id is not None:
+            pulumi.set(__self__, "snapshot_id", snapshot_id)
+        if throughput is not None:
+            pulumi.set(__self__, "throughput", throughput)
+        if volume_initialization_rate is not None:
+            pulumi.set(__self__, "volume_initialization_rate", volume_initialization_rate)
+        if volume_size is not None:
+            pulumi.set(__self__, "volume_size", volume_size)
+        if volume_type is not None:
+            pulumi.set(__self__, "volume_type", volume_type)
+
+    @_builtins.property
+    @pulumi.getter(name="deleteOnTermination")
+    def delete_on_termination(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether it goes with its node. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "delete_on_termination")
+
+    @delete_on_termination.setter
+    def delete_on_termination(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "delete_on_termination", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def encrypted(self) -> pulumi.Input[Optional[_builtins.bool]]:
+        """
+        Whether it is encrypted. Default: as the account is set. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "encrypted")
+
+    @encrypted.setter
+    def encrypted(self, value: pulumi.Input[Optional[_builtins.bool]]):
+        pulumi.set(self, "encrypted", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def iops(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        Its operations a second, for gp3, io1 and io2. Default: the least of its type. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "iops")
+
+    @iops.setter
+    def iops(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "iops", value)
+
+    @_builtins.property
+    @pulumi.getter(name="kmsKeyID")
+    def kms_key_id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        The KMS key that encrypts it. Default: the account's. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "kms_key_id")
+
+    @kms_key_id.setter
+    def kms_key_id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "kms_key_id", value)
+
+    @_builtins.property
+    @pulumi.getter(name="snapshotID")
+    def snapshot_id(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        A snapshot to make it from. Default: it starts empty, or with the image. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "snapshot_id")
+
+    @snapshot_id.setter
+    def snapshot_id(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "snapshot_id", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def throughput(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        Its MiB a second, for gp3. Default: the least of its type. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "throughput")
+
+    @throughput.setter
+    def throughput(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "throughput", value)
+
+    @_builtins.property
+    @pulumi.getter(name="volumeInitializationRate")
+    def volume_initialization_rate(self) -> pulumi.Input[Optional[_builtins.int]]:
+        """
+        How many MiB a second are copied from the snapshot. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "volume_initialization_rate")
+
+    @volume_initialization_rate.setter
+    def volume_initialization_rate(self, value: pulumi.Input[Optional[_builtins.int]]):
+        pulumi.set(self, "volume_initialization_rate", value)
+
+    @_builtins.property
+    @pulumi.getter(name="volumeSize")
+    def volume_size(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        Its size, such as `200Gi`. Default: that of `snapshotID`. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "volume_size")
+
+    @volume_size.setter
+    def volume_size(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "volume_size", value)
+
+    @_builtins.property
+    @pulumi.getter(name="volumeType")
+    def volume_type(self) -> pulumi.Input[Optional['Ec2VolumeType']]:
+        """
+        Its type. Default: EC2's own. Changing it replaces every node, at the pace of the budgets.
+        """
+        return pulumi.get(self, "volume_type")
+
+    @volume_type.setter
+    def volume_type(self, value: pulumi.Input[Optional['Ec2VolumeType']]):
+        pulumi.set(self, "volume_type", value)
 
 
 class ExperimentConfigArgsDict(TypedDict):
@@ -2290,6 +3955,10 @@ class NodeClassArgsDict(TypedDict):
     """
     The cloud settings of the nodes: image, network and role.
     """
+    ec2: NotRequired['Ec2ArgsDict']
+    """
+    Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+    """
     group: NotRequired[_builtins.str]
     """
     The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
@@ -2300,11 +3969,11 @@ class NodeClassArgsDict(TypedDict):
     """
     name: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    The class's name. Default: `default`; with `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+    The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
     """
     spec: NotRequired[pulumi.Input[Optional[Mapping[str, Any]]]]
     """
-    Creates the class too, with this spec. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+    Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
     """
     version: NotRequired[_builtins.str]
     """
@@ -2314,6 +3983,7 @@ class NodeClassArgsDict(TypedDict):
 @pulumi.input_type
 class NodeClassArgs:
     def __init__(__self__, *,
+                 ec2: Optional['Ec2Args'] = None,
                  group: Optional[_builtins.str] = None,
                  kind: Optional[_builtins.str] = None,
                  name: pulumi.Input[Optional[_builtins.str]] = None,
@@ -2322,12 +3992,15 @@ class NodeClassArgs:
         """
         The cloud settings of the nodes: image, network and role.
 
+        :param 'Ec2Args' ec2: Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
         :param _builtins.str group: The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
         :param _builtins.str kind: The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
-        :param pulumi.Input[_builtins.str] name: The class's name. Default: `default`; with `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
-        :param pulumi.Input[Mapping[str, Any]] spec: Creates the class too, with this spec. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+        :param pulumi.Input[_builtins.str] name: The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Mapping[str, Any]] spec: Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
         :param _builtins.str version: The API version of a class that the pool creates. Default: that of a known kind. Changing it leaves running nodes and jobs alone.
         """
+        if ec2 is not None:
+            pulumi.set(__self__, "ec2", ec2)
         if group is not None:
             pulumi.set(__self__, "group", group)
         if kind is not None:
@@ -2338,6 +4011,18 @@ class NodeClassArgs:
             pulumi.set(__self__, "spec", spec)
         if version is not None:
             pulumi.set(__self__, "version", version)
+
+    @_builtins.property
+    @pulumi.getter
+    def ec2(self) -> Optional['Ec2Args']:
+        """
+        Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+        """
+        return pulumi.get(self, "ec2")
+
+    @ec2.setter
+    def ec2(self, value: Optional['Ec2Args']):
+        pulumi.set(self, "ec2", value)
 
     @_builtins.property
     @pulumi.getter
@@ -2367,7 +4052,7 @@ class NodeClassArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The class's name. Default: `default`; with `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+        The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
         """
         return pulumi.get(self, "name")
 
@@ -2379,7 +4064,7 @@ class NodeClassArgs:
     @pulumi.getter
     def spec(self) -> pulumi.Input[Optional[Mapping[str, Any]]]:
         """
-        Creates the class too, with this spec. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+        Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
         """
         return pulumi.get(self, "spec")
 

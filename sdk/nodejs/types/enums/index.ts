@@ -48,6 +48,64 @@ export const DisruptionReason = {
 
 export type DisruptionReason = (typeof DisruptionReason)[keyof typeof DisruptionReason];
 
+export const Ec2HttpTokens = {
+    Required: "required",
+    Optional: "optional",
+} as const;
+
+export type Ec2HttpTokens = (typeof Ec2HttpTokens)[keyof typeof Ec2HttpTokens];
+
+export const Ec2ImageFamily = {
+    AL2: "AL2",
+    AL2023: "AL2023",
+    Bottlerocket: "Bottlerocket",
+    Custom: "Custom",
+    Windows2019: "Windows2019",
+    Windows2022: "Windows2022",
+    Windows2025: "Windows2025",
+} as const;
+
+export type Ec2ImageFamily = (typeof Ec2ImageFamily)[keyof typeof Ec2ImageFamily];
+
+export const Ec2InstanceStorePolicy = {
+    RAID0: "RAID0",
+} as const;
+
+export type Ec2InstanceStorePolicy = (typeof Ec2InstanceStorePolicy)[keyof typeof Ec2InstanceStorePolicy];
+
+export const Ec2InterfaceType = {
+    Interface: "interface",
+    EfaOnly: "efa-only",
+} as const;
+
+export type Ec2InterfaceType = (typeof Ec2InterfaceType)[keyof typeof Ec2InterfaceType];
+
+export const Ec2MatchCriteria = {
+    Open: "open",
+    Targeted: "targeted",
+} as const;
+
+export type Ec2MatchCriteria = (typeof Ec2MatchCriteria)[keyof typeof Ec2MatchCriteria];
+
+export const Ec2Switch = {
+    Enabled: "enabled",
+    Disabled: "disabled",
+} as const;
+
+export type Ec2Switch = (typeof Ec2Switch)[keyof typeof Ec2Switch];
+
+export const Ec2VolumeType = {
+    Standard: "standard",
+    Io1: "io1",
+    Io2: "io2",
+    Gp2: "gp2",
+    Sc1: "sc1",
+    St1: "st1",
+    Gp3: "gp3",
+} as const;
+
+export type Ec2VolumeType = (typeof Ec2VolumeType)[keyof typeof Ec2VolumeType];
+
 export const ExperimentWait = {
     None: "none",
     Running: "running",

@@ -5,6 +5,7 @@ package com.workpool.workpool.inputs;
 
 import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
+import com.workpool.workpool.inputs.Ec2Args;
 import java.lang.Object;
 import java.lang.String;
 import java.util.Map;
@@ -20,6 +21,21 @@ import javax.annotation.Nullable;
 public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
 
     public static final NodeClassArgs Empty = new NodeClassArgs();
+
+    /**
+     * Creates an EC2NodeClass with these settings. A flavor&#39;s are merged over the pool&#39;s `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+     * 
+     */
+    @Import(name="ec2")
+    private @Nullable Ec2Args ec2;
+
+    /**
+     * @return Creates an EC2NodeClass with these settings. A flavor&#39;s are merged over the pool&#39;s `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+     * 
+     */
+    public Optional<Ec2Args> ec2() {
+        return Optional.ofNullable(this.ec2);
+    }
 
     /**
      * The class&#39;s API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode&#39;s `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
@@ -52,14 +68,14 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The class&#39;s name. Default: `default`; with `spec`, the name of the pool, or of the flavor&#39;s NodePool. Changing it replaces every node, at the pace of the budgets.
+     * The class&#39;s name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor&#39;s NodePool. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The class&#39;s name. Default: `default`; with `spec`, the name of the pool, or of the flavor&#39;s NodePool. Changing it replaces every node, at the pace of the budgets.
+     * @return The class&#39;s name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor&#39;s NodePool. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     public Optional<Output<String>> name() {
@@ -67,14 +83,14 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Creates the class too, with this spec. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+     * Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor&#39;s replaces the pool&#39;s whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
      * 
      */
     @Import(name="spec")
     private @Nullable Output<Map<String,Object>> spec;
 
     /**
-     * @return Creates the class too, with this spec. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+     * @return Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor&#39;s replaces the pool&#39;s whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
      * 
      */
     public Optional<Output<Map<String,Object>>> spec() {
@@ -99,6 +115,7 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
     private NodeClassArgs() {}
 
     private NodeClassArgs(NodeClassArgs $) {
+        this.ec2 = $.ec2;
         this.group = $.group;
         this.kind = $.kind;
         this.name = $.name;
@@ -125,6 +142,17 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
+         * @param ec2 Creates an EC2NodeClass with these settings. A flavor&#39;s are merged over the pool&#39;s `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder ec2(@Nullable Ec2Args ec2) {
+            $.ec2 = ec2;
+            return this;
+        }
+
+        /**
          * @param group The class&#39;s API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode&#39;s `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
          * 
          * @return builder
@@ -147,7 +175,7 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The class&#39;s name. Default: `default`; with `spec`, the name of the pool, or of the flavor&#39;s NodePool. Changing it replaces every node, at the pace of the budgets.
+         * @param name The class&#39;s name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor&#39;s NodePool. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -158,7 +186,7 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The class&#39;s name. Default: `default`; with `spec`, the name of the pool, or of the flavor&#39;s NodePool. Changing it replaces every node, at the pace of the budgets.
+         * @param name The class&#39;s name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor&#39;s NodePool. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -168,7 +196,7 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param spec Creates the class too, with this spec. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+         * @param spec Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor&#39;s replaces the pool&#39;s whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
          * 
          * @return builder
          * 
@@ -179,7 +207,7 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param spec Creates the class too, with this spec. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+         * @param spec Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor&#39;s replaces the pool&#39;s whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
          * 
          * @return builder
          * 
