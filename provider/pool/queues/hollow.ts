@@ -5,7 +5,7 @@
  */
 import { canonical, entry, groupBy, mapValues } from "../../core/data";
 import { warningRule } from "../../core/findings";
-import { derive, peek, pick, type Val } from "../../core/held";
+import { derive, entriesOf, peek, pick, type Val } from "../../core/held";
 import type { Path } from "../../core/path";
 import { plural, quote, series } from "../../core/words";
 import { mostNodes } from "../../machines/limits";
@@ -15,7 +15,7 @@ import { roundedDown, someOf } from "../../machines/wording";
 import { ONE, amount } from "../../units/quantity";
 import type { Flavor } from "../nodes/flavors";
 import { DEFAULT_OVERHEAD } from "../nodes/whole-nodes";
-import { UNBOUNDED, type Amount } from "./arithmetic";
+import { UNBOUNDED, portion, type Amount } from "./arithmetic";
 import { teamEntry } from "./guarantees";
 import type { Cell } from "./quota-table";
 import type { Queues, Team } from "./teams";
@@ -63,6 +63,19 @@ function nodeSizes({ wholeNodes, offerOf }: Queues, flavor: Flavor, row: Cell[])
   return derive([machines, offer.limits], ([machines, limits]) => {
     const sizes = (machines as Machine[]).filter((machine) => mostNodes(machine, limits) > 0).map(sizeOf);
     return [...groupBy(sizes, (size) => canonical(mapValues(size, String))).values()].map(([size]) => size);
+  });
+}
+
+/** The flavor's own `quota` of a resource says how much its nodes have for jobs, in place of the default overhead. */
+function withinQuota(size: Amounts, totals: Record<string, Amount>, written: string[]): Amounts {
+  const accelerator = Object.keys(size).find((resource) => isAccelerator(resource) && entry(totals, resource));
+  const nodes = accelerator ? (totals[accelerator] as bigint) / size[accelerator] : 0n;
+  if (nodes === 0n) return size;
+  return mapValues(size, (has, resource) => {
+    if (isAccelerator(resource) || !written.includes(resource) || !(resource in totals)) return has;
+    // Shares are rounded down to a step, so this is too.
+    const each = portion(totals[resource] as bigint, { numerator: 1n, denominator: nodes }, resource);
+    return each < has ? each : has;
   });
 }
 
@@ -136,11 +149,13 @@ export function checkHollow(queues: Queues, row: Cell[]): void {
   const isOvercommitted = row.some(({ rest }) => typeof peek(rest) === "bigint" && (peek(rest) as bigint) < 0n);
   if (flavor.retired || !hasRivals || isOvercommitted) return;
 
-  const sizes = nodeSizes(queues, flavor, row);
   const quotas = teams.map((_, i) =>
     row.map(({ resource, teams: parts }) => ({ resource, nominal: parts[i].nominal, asked: parts[i].asked })),
   );
-  report.check([quotas, sizes], ([quotas, sizes]) => {
+  const totals = Object.fromEntries(row.map(({ resource, total }) => [resource, total]));
+  const written = entriesOf(flavor.quota).map(([resource]) => resource);
+  report.check([quotas, totals, nodeSizes(queues, flavor, row)], ([quotas, totals, ofNodes]) => {
+    const sizes = flavor.quotaFrom === "nodes" ? ofNodes : ofNodes.map((size) => withinQuota(size, totals, written));
     const hollow = teams.flatMap((team, i) => {
       const shortfall = shortfallOf(quotas[i], sizes);
       return shortfall ? { team, shortfall } : [];

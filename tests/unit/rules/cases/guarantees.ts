@@ -97,7 +97,7 @@ export const warnings = [
     path: "flavors[0].quotaFrom",
     says: ["24", "3 nodes", '"b"'],
     fixed: six([nodes(3), nodes(3)]),
-    near: six([{ share: 50 }, { share: 50 }], { quotaFrom: "limits" }),
+    near: six([{ share: 50 }, { share: 50 }], { ...BY_LIMITS, quota: { cpu: "1100" } }),
   },
   {
     rule: "guarantee-hollow",
