@@ -54,7 +54,7 @@ const OPEN = names(
     "hard minAvailable maxUnavailable globalDefault leaseName binaryVersion emulationVersion",
     // A pool's other inputs
     `karpenterVersion deletionPolicy quota nodeOverhead optInTaints selectOn nodePoolName resourceFlavorName
-     existingNodes topology resourceGroup instanceTypes coveredResources previousNames fairShareWeight groups
+     existingNodes reservation topology resourceGroup instanceTypes coveredResources previousNames fairShareWeight groups
      clusterQueueName share flavorShares nodes borrowingLimit lendingLimit leases uploadTimeout serviceMonitorNamespace
      clientAddress loadBalancerClass className progressDeadline remove adopt ignoreWarnings`,
   ].join(" "),

@@ -3,6 +3,8 @@ import { entry } from "../core/data";
 
 export const NODE_POOL = "karpenter.sh/nodepool";
 export const CAPACITY_TYPE = "karpenter.sh/capacity-type";
+/** The capacity type of a node in a reservation. */
+export const RESERVED = "reserved";
 export const ARCH = "kubernetes.io/arch";
 export const OS = "kubernetes.io/os";
 export const INSTANCE_TYPE = "node.kubernetes.io/instance-type";

@@ -42,6 +42,8 @@ export interface Provenance {
   parent?: string;
   /** Whether the pool has marked it as one that takes no more work. */
   retired?: boolean;
+  /** Whether the pool has said that drift may evict the jobs on its nodes. */
+  mayEvict?: boolean;
   /** Whether its pool leaves it in the cluster when it gives it up. */
   retained?: boolean;
   /** Whether Pulumi refuses to delete it. */

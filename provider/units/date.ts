@@ -39,6 +39,31 @@ const DATE = errorRule(
 
 export const date: Schema<string> = text(must(DATE, dateProblem));
 
+/** RFC 3339, as AWS prints a time, or Go's spelling, in which Pulumi hands over one from a stack's settings. */
+const TIME_FORM = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)(?: [\w+-]+)?$/;
+
+/** Undefined unless the text is a date, a time of day and an offset from UTC. */
+export function parseTime(text: string): Date | undefined {
+  const [, day, clock, offset] = TIME_FORM.exec(text) ?? [];
+  if (day === undefined || dateProblem(day)) return undefined;
+  const time = new Date(`${day}T${clock}${offset}`);
+  return Number.isNaN(time.getTime()) ? undefined : time;
+}
+
+const TIME = errorRule(
+  "time-syntax",
+  'A time has a date, a time of day, and "Z" for UTC or else an offset. Write it like "2027-03-01T11:30:00Z".',
+);
+
+function timeProblem(text: string): string | false {
+  return (
+    !parseTime(text) &&
+    `${quote(text)} is not a time. Give a date, a time of day, and "Z" for UTC or else an offset, such as "2027-03-01T11:30:00Z".`
+  );
+}
+
+export const time: Schema<string> = text(must(TIME, timeProblem));
+
 /** The day and the minutes since midnight that a zone's clocks show at an instant. */
 function localTime(instant: number, zone: string): { day: number; clock: number } {
   const local = instant + offsetAt(zone, instant);

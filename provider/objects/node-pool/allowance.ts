@@ -54,6 +54,15 @@ export function isAlwaysBlocked(budgets: SettledBudget[], reason: Reason): boole
   return allowance(budgets.filter((budget) => !budget.schedule && caps(budget, reason))).count === 0;
 }
 
+/**
+ * Whether a drifted node stays for as long as it is busy, as under `drift: whenEmpty`. A budget of 0 that names no reason
+ * does not count: it stops everything until someone lifts it, and so only puts the drift off.
+ */
+export function keepsUntilEmpty(budgets: SettledBudget[]): boolean {
+  const byReason = budgets.filter(({ reasons }) => reasons !== undefined);
+  return isAlwaysBlocked(byReason, "Drifted");
+}
+
 /** The allowance for one reason in each of `length` minutes from `from` (minutes since 1970). */
 export class Timeline {
   private readonly counts: Float64Array;

@@ -1,0 +1,36 @@
+/**
+ * What a NodePool's own annotations say of its reservation. No controller reads them, and no node gets them.
+ * They carry a flavor's `reservation` into a stack's state, a preview and a folder of manifests.
+ */
+import { derive, lookUp, type Val } from "../../core/held";
+import { parseTime } from "../../units/date";
+import type { Doc } from "../doc";
+import type { NodePool } from "./schema";
+
+export const RESERVED_NODES = "workpool/reserved-nodes";
+export const RESERVED_PRICE = "workpool/reserved-hourly-price";
+export const RESERVATION_ENDS = "workpool/reservation-ends";
+
+export interface ReservedPrice {
+  nodes: number;
+  /** Of one node, in US dollars. */
+  hourlyPrice: number;
+}
+
+function annotation({ body }: Doc<NodePool>, key: string): Val<string> | undefined {
+  return lookUp<Val<string>>(body.metadata?.annotations, key) as Val<string> | undefined;
+}
+
+/** Undefined unless both annotations hold a number. */
+export function reservedPriceOf(nodePool: Doc<NodePool>): Val<ReservedPrice | undefined> {
+  const written = [RESERVED_NODES, RESERVED_PRICE].map((key) => annotation(nodePool, key));
+  return derive(written, (texts) => {
+    const [nodes, hourlyPrice] = texts.map((text) => Number(text || NaN));
+    const isSound = Number.isSafeInteger(nodes) && nodes > 0 && Number.isFinite(hourlyPrice) && hourlyPrice >= 0;
+    return isSound ? { nodes, hourlyPrice } : undefined;
+  });
+}
+
+export function reservationEndOf(nodePool: Doc<NodePool>): Val<Date | undefined> {
+  return derive(annotation(nodePool, RESERVATION_ENDS), (text = "") => parseTime(text));
+}

@@ -1,0 +1,72 @@
+/** Which reservations a NodePool's nodes come from. */
+import { canonical, unique } from "../core/data";
+import { derive, isUnknown, itemsOf, peek, type Val } from "../core/held";
+import { AWS, CAPACITY_TYPE, RESERVED, ZONE, ZONE_ID } from "../machines/clouds";
+import { allows, intersectOn, isContradictory } from "../machines/matching";
+import type { Term } from "../machines/selection";
+import type { Doc } from "../objects/doc";
+import { EC2_NODE_CLASS } from "../objects/node-class/ec2";
+import type { Ec2NodeClass } from "../objects/node-class/ec2-schema";
+import { NODE_POOL_KIND } from "../objects/node-pool/kind";
+import { cloudOfPool, type NodePool } from "../objects/node-pool/schema";
+import { termsOf } from "../objects/node-pool/terms";
+import type { ObjectSet } from "../objects/set";
+import { choiceOf } from "./fleets";
+
+/** A reservation is in one zone, and nodes have its id as a label. */
+const TELLING_KEYS = [ZONE, ZONE_ID, `${AWS.group}/capacity-reservation-id`];
+
+export function classOf(nodePool: Doc<NodePool>, objects: ObjectSet): Doc<Ec2NodeClass> | undefined {
+  if (cloudOfPool(nodePool.body) !== AWS) return undefined;
+  const nodeClass = objects.find(EC2_NODE_CLASS, nodePool.body.spec.template.spec.nodeClassRef.name);
+  return nodeClass?.body.spec ? nodeClass : undefined;
+}
+
+/** Its requirements and labels, less those that are not known. */
+function knownTerms({ body }: Doc<NodePool>): Term[] {
+  return itemsOf(termsOf(body.spec, AWS)).flatMap((term) => peek(derive(term, (plain) => plain as Term)) ?? []);
+}
+
+/** Whether it is known to buy no node outside a reservation. */
+export function isReservedOnly(nodePool: Doc<NodePool>): boolean {
+  return intersectOn(knownTerms(nodePool), CAPACITY_TYPE).only?.join() === RESERVED;
+}
+
+/** Each term of its class that selects reservations, as text. None if the class is not given. */
+export function reservationTermsOf(nodePool: Doc<NodePool>, objects: ObjectSet): Val<string[]> {
+  const terms = classOf(nodePool, objects)?.body.spec?.capacityReservationSelectorTerms ?? [];
+  return derive(terms, (plain) => plain.map(canonical));
+}
+
+/**
+ * The terms of the reservations that it counts on. One that only shares a class with such a NodePool, and may buy
+ * many types, counts on none.
+ */
+export function countedReservations(nodePool: Doc<NodePool>, objects: ObjectSet): string[] {
+  const terms = peek(reservationTermsOf(nodePool, objects)) ?? [];
+  if (terms.length === 0 || isUnknown(choiceOf(nodePool, objects))) return [];
+  const capacityTypes = intersectOn(knownTerms(nodePool), CAPACITY_TYPE);
+  const isMeant = capacityTypes.only !== undefined || peek(choiceOf(nodePool, objects))?.machines.length === 1;
+  return isMeant && allows(capacityTypes, RESERVED) ? terms : [];
+}
+
+/** Whether both may buy one instance type. */
+export function haveCommonType(nodePools: [Doc<NodePool>, Doc<NodePool>], objects: ObjectSet): boolean {
+  const [first, second] = nodePools.map((nodePool) => {
+    const choice = peek(choiceOf(nodePool, objects));
+    return [...(choice?.machines.map(({ name }) => name) ?? []), ...(choice?.strangers ?? [])];
+  });
+  return unique([...first, ...second]).length < first.length + second.length;
+}
+
+/** The other NodePools that count on the same reserved machines. */
+export function rivalsOf(nodePool: Doc<NodePool>, objects: ObjectSet): Doc<NodePool>[] {
+  const own = countedReservations(nodePool, objects);
+  if (own.length === 0) return [];
+  return objects.all(NODE_POOL_KIND).filter((other) => {
+    if (other === nodePool || !countedReservations(other, objects).some((term) => own.includes(term))) return false;
+    const terms = [nodePool, other].flatMap(knownTerms);
+    const areApart = TELLING_KEYS.some((key) => isContradictory(intersectOn(terms, key)));
+    return !areApart && haveCommonType([nodePool, other], objects);
+  });
+}
