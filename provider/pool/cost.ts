@@ -21,7 +21,7 @@ const UNBOUNDED = errorRule(
 export const costInputs = {
   maxHourlyCost: optional(
     held(z.number().check(z.gte(0))),
-    "The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices. It is an error if the limits allow more, or if that cannot be told. Default: no such check.",
+    "The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check.",
     "Changing it changes no object.",
   ),
 };
@@ -29,7 +29,7 @@ export const costInputs = {
 export const costOutputs = {
   hourlyCostCeiling: optional(
     z.number(),
-    "The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices. Absent if a NodePool is not limited, or a price is not known.",
+    "The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices and those of reservations. Absent if a NodePool is not limited, or a price is not known.",
   ),
 };
 

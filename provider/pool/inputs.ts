@@ -58,7 +58,13 @@ export const poolInputs = object(
     title: "WorkPool",
     description:
       "A pool of batch capacity: the Karpenter NodePools that buy the nodes, the Kueue queues that hand them out, and the Leases, ingress and experiments that go with them.",
-    hints: { ...NODE_HINTS, apiVersion: MANIFEST, spec: MANIFEST, resources: PROGRAM },
+    hints: {
+      ...NODE_HINTS,
+      reservation: "It belongs to one flavor. Move it to an item of flavors.",
+      apiVersion: MANIFEST,
+      spec: MANIFEST,
+      resources: PROGRAM,
+    },
   },
 );
 

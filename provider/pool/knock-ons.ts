@@ -22,7 +22,8 @@ const QUEUES = ["queue.enabled"];
 const SHARING = [...QUEUES, "queue.sharing"];
 const GROUPS = ["queue.coveredResources", "flavors.*.resourceGroup"];
 const COVERAGE = [...SHARING, ...GROUPS, ...FLAVORS, ...SUPPLIERS];
-const QUOTA = [...SHARING, ...nodeField("quotaFrom"), ...GROUPS, "flavors.#.retired", ...SUPPLIER];
+const RESERVATION = ["flavors.#.reservation"];
+const QUOTA = [...SHARING, ...nodeField("quotaFrom"), ...RESERVATION, ...GROUPS, "flavors.#.retired", ...SUPPLIER];
 const GUARANTEES = [...QUOTA, ...TEAMS];
 const MACHINES = [...CLOUD, "instanceTypes"];
 const WHOLE_NODES = [...QUOTA, ...MACHINES];
@@ -72,6 +73,7 @@ export const PREMISES: Record<string, string[]> = {
   "auto-mode-lifetime": [...CLOUD, ...LIFETIME],
   "borrow-needs-reclaim": SHARING,
   "borrow-policy-with-weights": SHARING,
+  "borrows-before-reservation": [...GUARANTEES, ...MACHINES, ...nodeField("optInTaints")],
   "cohort-shares-nothing": COVERAGE,
   "consolidation-evicts-jobs": [...QUEUES, ...nodeField("disruption.consolidationPolicy")],
   "cost-above-ceiling": COST,
@@ -155,7 +157,14 @@ export const PREMISES: Record<string, string[]> = {
   "reserve-in-user-data": CLOUD,
   "resource-groups": GROUPS,
   "resource-in-two-groups": COVERAGE,
-  "reservation-one-sided": [...CLOUD, ...FLAVORS],
+  "reservation-class": [...CLOUD, ...nodeField("nodeClass")],
+  "reservation-counted-twice": [...MACHINES, "flavors.*.retired"],
+  "reservation-ended": ["flavors.#.retired"],
+  "reservation-ending": ["flavors.#.retired"],
+  "reservation-in-two-flavors": ["flavors.*.retired"],
+  "reservation-not-started": ["flavors.#.retired"],
+  "reservation-one-sided": [...CLOUD, ...FLAVORS, ...RESERVATION],
+  "reservation-too-small": ["flavors.#.retired"],
   "restricted-key": CLOUD,
   "same-identity": [...SHARING, ...OWN_NAMES, ...SUPPLIERS],
   "select-on-no-value": [

@@ -153,6 +153,7 @@ export async function draft(written: unknown, resourceName?: string, setting: Se
       cluster: setting.cluster,
       pool: maker,
       retired: object.retired,
+      mayEvict: object.mayEvict,
       retained: object.deletionPolicy === "retain",
       protected: object.deletionPolicy === "protect",
       madeFor: object.madeFor,

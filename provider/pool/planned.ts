@@ -44,6 +44,8 @@ export interface Planned {
   adopt?: boolean;
   /** It belongs to a flavor that is retired. */
   retired?: boolean;
+  /** Its flavor has `drift: replace`, which lets drift evict its jobs. */
+  mayEvict?: boolean;
   /** The name of the flavor or the team that it stands for. */
   madeFor?: string;
 }

@@ -8,6 +8,7 @@ import type { Report } from "../core/findings";
 import { isUnknown, itemsOf, peek, type Val } from "../core/held";
 import { formatPath, parsePath, type Path } from "../core/path";
 import { quote, series } from "../core/words";
+import { EC2_SPEC_FIELDS } from "../pool/nodes/ec2-inputs";
 import { hasNodePool, type Flavor } from "../pool/nodes/flavors";
 import { identityOf, type Planned } from "../pool/planned";
 import { IDLE_OPTION } from "../pool/stack-rules";
@@ -151,6 +152,12 @@ interface Kept {
   keys: Path;
 }
 
+/** To ignore the whole class of a flavor with a `reservation` would keep it on the old one. */
+function besideReservation({ reservation }: Flavor, keys: Path): Path[] {
+  if (!reservation || keys.length > 0) return [keys];
+  return EC2_SPEC_FIELDS.filter((field) => field !== "capacityReservationSelectorTerms").map((field) => [field]);
+}
+
 /** The fields that one entry of the option stands for, or why there are none. */
 function fieldsOf(entry: string, flavors: Flavor[], objects: Planned[]): Kept[] | string {
   const [chosen, path] = splitFlavors(parsePath(entry.replaceAll("[*]", '["*"]')) ?? [], flavors);
@@ -159,13 +166,14 @@ function fieldsOf(entry: string, flavors: Flavor[], objects: Planned[]): Kept[] 
   const [{ fields, unless }, keys] = found;
   const perFlavor = chosen.map((flavor) => objectsOf(flavor, objects));
   if (unless && perFlavor.some((own) => own[unless[0]].length > 0)) return unless[1];
-  const kept = perFlavor.flatMap((own) =>
-    Object.entries(fields).flatMap(([role, paths]) =>
+  const kept = perFlavor.flatMap((own, i) => {
+    const keysOfFlavor = fields === CLASS_SPEC.fields ? besideReservation(chosen[i], keys) : [keys];
+    return Object.entries(fields).flatMap(([role, paths]) =>
       own[role as keyof FlavorObjects].flatMap((object) =>
-        paths.map((field) => ({ object, field: parsePath(field) ?? [], keys })),
+        paths.flatMap((field) => keysOfFlavor.map((keys) => ({ object, field: parsePath(field) ?? [], keys }))),
       ),
-    ),
-  );
+    );
+  });
   // An import records no old spec, so Pulumi would take the field as absent and remove it.
   const adopted = kept.find(({ object }) => object.adopt)?.object;
   if (adopted) return `${identityOf(adopted.manifest)} is in adopt. Take it out of that list once it is imported.`;

@@ -25,8 +25,14 @@ const TOO_MANY = errorRule(
   "Written and generated budgets come to more than the 50 that a NodePool takes. Use the same times on more days, or fewer spans and dated freezes.",
 );
 
-function generatesBudgets({ freezes, windows, datedFreezes }: Disruption): boolean {
+function generatesBudgets({ freezes, windows, datedFreezes, drift }: Disruption): boolean {
+  if (isUnknown(drift) || peek(drift) === "whenEmpty") return true;
   return [freezes, windows, datedFreezes].some((list) => isUnknown(list) || itemsOf<unknown>(list).length > 0);
+}
+
+/** Karpenter removes an empty node under the reason Empty, whether or not it has drifted. */
+function driftBudgets({ drift }: Disruption): BudgetInputs[] {
+  return peek(drift) === "whenEmpty" ? [{ nodes: derive(drift, () => "0"), reasons: ["Drifted"] }] : [];
 }
 
 /** A budget with no reasons caps all that the release has, so the release decides when spans must list theirs. */
@@ -35,7 +41,7 @@ export function underRelease(disruption: Disruption, version: Val<string> | unde
   return { ...disruption, hasRepair };
 }
 
-/** The written budgets, then those of the weekly spans, then one for each dated freeze. */
+/** The written budgets, then those of the weekly spans, then one for each dated freeze, then that of `drift`. */
 export function budgetsOf(disruption: Disruption): Val<BudgetInputs[]> | undefined {
   const { budgets, freezes, windows, datedFreezes } = disruption;
   if (!generatesBudgets(disruption)) return budgets;
@@ -46,10 +52,11 @@ export function budgetsOf(disruption: Disruption): Val<BudgetInputs[]> | undefin
   const generated = derive({ freezes, windows, hasRepair }, spanBudgets);
   // A finding on a release that lacks repair points at the span that asks for it.
   const repairing = spans.find(listsRepair);
-  return assemble([written, generated, datedFreezes], ([own, , dated = []]) => {
+  return assemble([written, generated, datedFreezes, disruption.drift], ([own, , dated = []]) => {
     const weekly = itemsOf(generated).map((_, i) => derive(generated, (all) => all[i]) as BudgetInputs);
     if (repairing) for (const budget of weekly) locate(budget, pathOf(repairing));
-    return [...own, ...weekly, ...dated.map((freeze) => locate(datedBudget(freeze), pathOf(freeze)))];
+    const byDate = dated.map((freeze) => locate(datedBudget(freeze), pathOf(freeze)));
+    return [...own, ...weekly, ...byDate, ...driftBudgets(disruption)];
   });
 }
 
@@ -81,6 +88,8 @@ function checkCount(flavor: NodePoolFlavor, report: Report): void {
   if (itemsOf(disruption.datedFreezes).length > 0) {
     const advice = "Each dated freeze is one, so remove those that are over, or join those that are close together.";
     report.add(TOO_MANY, flavor.at("disruption", "datedFreezes"), `${tooMany} ${advice}`);
+  } else if (itemsOf(disruption.freezes).length + itemsOf(disruption.windows).length === 0) {
+    report.add(TOO_MANY, flavor.at("disruption", "budgets"), `${tooMany} drift: whenEmpty is one, so write fewer.`);
   } else {
     const path = flavor.at("disruption", itemsOf(disruption.freezes).length > 0 ? "freezes" : "windows");
     report.add(TOO_MANY, path, `${tooMany} Use the same times on more days, or write fewer spans or budgets.`);

@@ -1,5 +1,5 @@
 /** Node classes: the rules on a reference, and the classes that the pool creates. */
-import { dig } from "../../core/data";
+import { dig, unique } from "../../core/data";
 import { errorRule, type Report } from "../../core/findings";
 import { Held, peek } from "../../core/held";
 import { NOT_KNOWN, SECRET } from "../../core/shape-faults";
@@ -52,7 +52,7 @@ export function checkClass(nodeClass: NodeClass, report: Report): void {
   });
   if (name instanceof Held && name.from.length > 0 && (name.secret || !name.known))
     report.add(name.secret ? SECRET : NOT_KNOWN, [...path, "name"]);
-  if (version === undefined)
+  if (version === undefined && !nodeClass.written?.ec2)
     report.add(
       NODE_CLASS_GROUP,
       [...path, "version"],
@@ -65,7 +65,7 @@ export function refersTo(flavor: NodePoolFlavor, created: NodeClass): boolean {
 }
 
 /** Whether a pool's `ec2` lacks something that every class needs, and is there only for its flavors to complete. */
-export function isOnlyBase(shared: NodeClass, flavors: NodePoolFlavor[]): boolean {
+function isOnlyBase(shared: NodeClass, flavors: NodePoolFlavor[]): boolean {
   const has = (field: string): boolean => dig(shared.spec, field) !== undefined;
   const terms = ["amiSelectorTerms", "subnetSelectorTerms", "securityGroupSelectorTerms"];
   const isWhole = terms.every(has) && (has("role") || has("instanceProfile"));
@@ -74,6 +74,16 @@ export function isOnlyBase(shared: NodeClass, flavors: NodePoolFlavor[]): boolea
   const isExtended = flavors.some(({ nodeClass }) => nodeClass.layers.includes(shared.layers[0]));
   const isUsed = flavors.some((flavor) => refersTo(flavor, shared) && flavor.nodeClass.layers.length < 2);
   return isExtended && !isUsed;
+}
+
+/** Other flavors may refer to a class that has a `name`, so it stays beside a reservation's class that is made from it. */
+export function classesToCreate(shared: NodeClass, flavors: NodePoolFlavor[]): NodeClass[] {
+  const ofFlavors = flavors.flatMap(({ nodeClass }) => {
+    const { madeFrom } = nodeClass;
+    return madeFrom?.written?.name === undefined ? [nodeClass] : [madeFrom, nodeClass];
+  });
+  const all = unique([shared, ...ofFlavors]).filter(({ spec }) => spec);
+  return isOnlyBase(shared, flavors) ? all.filter((nodeClass) => nodeClass !== shared) : all;
 }
 
 /** A class is kept at least as carefully as any NodePool that needs it. */

@@ -3,6 +3,7 @@ import { errorRule } from "../../core/findings";
 import type { Val } from "../../core/held";
 import {
   REPLACES_NODES,
+  choice,
   defaulted,
   held,
   list,
@@ -119,6 +120,11 @@ const AFTER = "How long a node must be left alone before it is consolidated, or 
 const CONSOLIDATES = "Changing it drifts no node, but may let more of them be consolidated.";
 
 const common = {
+  drift: optional(
+    held(choice("Drift", ["whenEmpty", "replace"])),
+    "What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all.",
+    "Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.",
+  ),
   expireAfter: optional(
     held(durationOrNever),
     "How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode.",

@@ -70,8 +70,13 @@ function groupInput(
   return object(inputs, { title, description: description.split(" Default: ")[0], hints: hintsFor(newer, hint) });
 }
 
+const SPEC = shapeOf(ec2Schema("v1")).spec;
+
+/** Those of newer releases too. */
+export const EC2_SPEC_FIELDS: string[] = Object.keys(shapeOf(SPEC));
+
 export const ec2Inputs = groupInput(
-  shapeOf(ec2Schema("v1")).spec,
+  SPEC,
   { title: "Ec2", description: "The `spec` of an EC2NodeClass.", fields: EC2_FIELDS },
   (field) => entry(CHANGES, field) ?? REPLACES_NODES,
 ) as Schema<Fields>;

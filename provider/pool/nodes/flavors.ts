@@ -7,6 +7,7 @@ import { distinct, type DeletionPolicy } from "../planned";
 import type { Disruption } from "./disruption-inputs";
 import type { FlavorInputs, SharedInputs, TaintInputs } from "./inputs";
 import { resolveClass, type NodeClass } from "./node-class";
+import { withReservation } from "./reservation";
 import { checkFields, inheritedFields, supplierOf, takenFields } from "./suppliers";
 
 export interface Flavor extends FlavorInputs {
@@ -101,7 +102,7 @@ export function resolveFlavors(
   checkFields(shared, flavors, report);
   return flavors.map((own) =>
     supplierOf(own) === "nodePool"
-      ? resolve(poolName, shared, sharedClass, takenFields(own))
+      ? withReservation(resolve(poolName, shared, sharedClass, takenFields(own)), own, sharedClass)
       : resolveCommon(poolName, inheritedFields(own, shared), takenFields(own), pathOf(own)),
   );
 }

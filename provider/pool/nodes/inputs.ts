@@ -28,6 +28,7 @@ import { nonNegativeQuantity, quantity } from "../../units/quantity";
 import { flavorDisruption, poolDisruption } from "./disruption-inputs";
 import { ec2Inputs } from "./ec2-inputs";
 import { inherited } from "./inherited";
+import { reservation } from "./reservation-inputs";
 
 const NARROWING = "Changing it replaces the nodes that no longer fit; widening replaces none.";
 const IMMUTABLE = "Changing it fails on a live NodePool: add a flavor instead.";
@@ -218,6 +219,11 @@ const flavor = object(
       flavorDisruption,
       "Laid over the pool's `disruption`, field by field. Default: the pool's.",
       SEE_FIELDS,
+    ),
+    reservation: optional(
+      reservation,
+      "Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none.",
+      "Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.",
     ),
     deletionPolicy: optional(deletionPolicy, `${DELETION} Default: the pool's.`, HARMLESS),
     nodePoolName: optional(shortName, "The NodePool's name. Default: see `name`.", RENAMING),

@@ -23,6 +23,8 @@ export interface NodeClass extends Pick<NodeClassInputs, "group" | "version"> {
   layers: Layer[];
   path: Path;
   written?: NodeClassInputs;
+  /** For the class of a `reservation`, the one that it is made from. */
+  madeFrom?: NodeClass;
 }
 
 /** An EC2NodeClass takes just one of them. */

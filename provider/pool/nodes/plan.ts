@@ -1,17 +1,19 @@
 /** NodePools and node classes. */
 import { nonEmpty, unique } from "../../core/data";
-import { REFUSED, type Val } from "../../core/held";
+import { REFUSED, peek, type Val } from "../../core/held";
 import type { Path } from "../../core/path";
 import type { ManifestOf } from "../../objects/fields";
 import { KARPENTER } from "../../objects/kind";
 import type { NodePool } from "../../objects/node-pool/schema";
 import { copyOf, type DeletionPolicy, type FieldInputs, type Planned } from "../planned";
 import { budgetsOf, checkFreezes } from "./budgets";
-import { checkClass, classObject, isOnlyBase, refersTo } from "./classes";
+import { checkClass, classObject, classesToCreate, refersTo } from "./classes";
 import { hasNodePool, nodeTaints, type Flavor, type NodePoolFlavor, type Pool } from "./flavors";
 import type { FlavorInputs } from "./inputs";
 import { checkVersion } from "./karpenter-version";
 import type { NodeClass } from "./node-class";
+import { reservationAnnotations } from "./reservation";
+import { checkReservations } from "./reservation-rules";
 
 /** Karpenter hashes `template`, so it holds only what the user wrote: an empty map of ours would replace every node. */
 function nodePool(flavor: NodePoolFlavor): ManifestOf<NodePool> {
@@ -20,7 +22,7 @@ function nodePool(flavor: NodePoolFlavor): ManifestOf<NodePool> {
   return {
     apiVersion: `${KARPENTER}/v1`,
     kind: "NodePool",
-    metadata: { name: flavor.nodePoolName },
+    metadata: { name: flavor.nodePoolName, annotations: reservationAnnotations(flavor) },
     spec: {
       template: {
         metadata: nonEmpty({ labels: flavor.nodeLabels, annotations: flavor.nodeAnnotations }),
@@ -74,13 +76,14 @@ export function planNodes(
 ): NodesPlan {
   const [flavors, { report }] = [pool.flavors.filter(hasNodePool), pool];
   checkVersion(inputs.karpenterVersion, report);
-  const classes = unique([sharedClass, ...flavors.map((flavor) => flavor.nodeClass)]);
-  for (const nodeClass of classes) checkClass(nodeClass, report);
+  const written = unique([sharedClass, ...flavors.map(({ nodeClass }) => nodeClass.madeFrom ?? nodeClass)]);
+  for (const nodeClass of written) checkClass(nodeClass, report);
   for (const flavor of flavors) checkFreezes(flavor, report);
-  const created = classes
-    .filter(({ spec }) => spec)
-    .filter((nodeClass) => nodeClass !== sharedClass || !isOnlyBase(sharedClass, flavors))
-    .map((nodeClass) => ({ nodeClass, object: classObject(nodeClass, flavors, inputs.deletionPolicy) }));
+  checkReservations(flavors, report);
+  const created = classesToCreate(sharedClass, flavors).map((nodeClass) => ({
+    nodeClass,
+    object: classObject(nodeClass, flavors, inputs.deletionPolicy),
+  }));
   return {
     classes: created.map(({ object }) => object),
     nodePools: new Map(
@@ -92,6 +95,7 @@ export function planNodes(
           renaming: "Give this flavor a nodePoolName of its own.",
           inputs: () => nodePoolInputs(flavor),
           retired: flavor.retired,
+          mayEvict: peek(flavor.disruption.drift) === "replace",
           deletionPolicy: flavor.deletionPolicy,
           after: created.filter(({ nodeClass }) => refersTo(flavor, nodeClass)).map(({ object }) => object),
         },

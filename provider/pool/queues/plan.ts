@@ -41,7 +41,7 @@ function warnUnused({ flavors, report }: Pool, queue: QueueInputs, teams: TeamIn
       "topology",
       "topologyName",
     ] as const)
-      if (flavor[field]) report.add(DISABLED, flavor.at(field));
+      if (flavor[field] && flavor.at(field).at(-1) === field) report.add(DISABLED, flavor.at(field));
   }
 }
 
