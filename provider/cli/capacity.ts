@@ -10,9 +10,10 @@ import { DISK, acceleratorsOf } from "../machines/resources";
 import { dollars, roundedDown, someOf } from "../machines/wording";
 import type { Doc } from "../objects/doc";
 import { NODE_POOL_KIND } from "../objects/node-pool/kind";
+import type { ReservedPrice } from "../objects/node-pool/reservation";
 import type { NodePool } from "../objects/node-pool/schema";
 import type { ObjectSet } from "../objects/set";
-import { ceilingOf, totalCeiling, type Ceiling } from "../placement/cost";
+import { ceilingOf, reservedPriceIn, totalCeiling, type Ceiling } from "../placement/cost";
 import { choiceOf, limitsOf, type Choice } from "../placement/fleets";
 import { formatQuantity } from "../units/quantity";
 import { checkedSources } from "./check";
@@ -31,6 +32,7 @@ interface Capacity {
   choice?: Choice;
   limits?: Amounts;
   ceiling?: Ceiling;
+  reserved?: ReservedPrice;
   /** The types that meet the requirements, smallest first. */
   machines: Machine[];
   /** Why there are none. */
@@ -64,21 +66,30 @@ function capacityOf(nodePool: Doc<NodePool>, objects: ObjectSet): Capacity {
     choice: shown(choice),
     limits: shown(limitsOf(nodePool)),
     ceiling: shown(ceilingOf(nodePool, objects)),
+    reserved: shown(reservedPriceIn(nodePool, objects)),
     machines: shown(choice)?.machines.toSorted(bySize) ?? [],
     gap: gapIn(choice),
   };
 }
 
-function asJson({ nodePool, choice, limits, ceiling, machines, gap }: Capacity): Fields {
+/** That of the reservation, if every node is in it. */
+function priceOf(machine: Machine, { reserved, limits }: Capacity): number | undefined {
+  const isReserved = reserved && limits && mostNodes(machine, limits) <= reserved.nodes;
+  return isReserved ? reserved.hourlyPrice : machine.hourlyPrice;
+}
+
+function asJson(capacity: Capacity): Fields {
+  const { nodePool, choice, limits, ceiling, reserved, machines, gap } = capacity;
   return {
     name: nodePool.id.name,
     cluster: nodePool.id.cluster ?? null,
     maxHourlyCost: ceiling?.hourly ?? null,
+    reservation: reserved,
     instanceTypes: machines.map((machine) => ({
       name: machine.name,
       allocatable: choice?.figures === "unknown" ? null : mapValues(machine.allocatable, formatQuantity),
       maxNodes: limits && mostNodes(machine, limits) < Infinity ? mostNodes(machine, limits) : null,
-      hourlyPrice: machine.hourlyPrice ?? null,
+      hourlyPrice: priceOf(machine, capacity) ?? null,
     })),
     note: gap,
   };
@@ -88,7 +99,9 @@ function acceleratorsText(machine: Machine): string[] {
   return acceleratorsOf(machine).map((name) => `${formatQuantity(amountOf(machine.allocatable, name), name)} ${name}`);
 }
 
-function rowOf(machine: Machine, { choice, limits }: Capacity): string[] {
+function rowOf(machine: Machine, capacity: Capacity): string[] {
+  const { choice, limits } = capacity;
+  const price = priceOf(machine, capacity);
   const left = (resource: string): string =>
     choice?.figures === "unknown" ? "unknown" : roundedDown(amountOf(machine.allocatable, resource), resource);
   const nodes = limits && mostNodes(machine, limits);
@@ -99,7 +112,7 @@ function rowOf(machine: Machine, { choice, limits }: Capacity): string[] {
     left("memory"),
     left(DISK),
     nodes === Infinity ? "no limit" : `${nodes ?? "unknown"}`,
-    machine.hourlyPrice === undefined ? "unknown" : dollars(machine.hourlyPrice),
+    price === undefined ? "unknown" : dollars(price),
   ];
 }
 
@@ -145,6 +158,11 @@ function ceilingText({ ceiling, machines }: Capacity): string {
   return `Cost ceiling: unknown${ceiling.cause === "unpriced" ? `, since there is no price for ${series(ceiling.types, "and")}` : ""}.`;
 }
 
+function reservationText({ reserved }: Capacity): string[] {
+  if (!reserved) return [];
+  return [`Reserved: ${plural(reserved.nodes, "node")} at ${dollars(reserved.hourlyPrice)} an hour each, used or not.`];
+}
+
 function asText(capacity: Capacity, hasClusters: boolean): string {
   const { nodePool, choice, limits, machines, gap } = capacity;
   const title = `NodePool ${nodePool.id.name}${hasClusters ? `, with the provider ${nodePool.id.cluster ?? "of any cluster"}` : ""}`;
@@ -154,6 +172,7 @@ function asText(capacity: Capacity, hasClusters: boolean): string {
   const isPresumed = choice?.figures === "defaults" && choice.cloud?.kind === "EC2NodeClass";
   const notes = [
     ...largestPod(capacity, fitting),
+    ...reservationText(capacity),
     ceilingText(capacity),
     ...(choice?.strangers.length ? [`There are no figures for ${series(choice.strangers, "and")}.`] : []),
     ...(isPresumed ? ["Its node class is not given, so the sizes are those of a class with default settings."] : []),
@@ -170,7 +189,7 @@ function footer(all: Capacity[]): string[] {
   if (all.some(({ choice }) => isEc2(choice?.cloud))) {
     const { region, date } = catalogue().prices;
     lines.push(
-      `Prices are for Linux on demand in ${region} on ${date}, unless instanceTypes gives them. They leave out disks, traffic and Auto Mode's fee.`,
+      `Prices are for Linux on demand in ${region} on ${date}, unless instanceTypes or a reservation gives them. They leave out disks, traffic and Auto Mode's fee.`,
     );
   }
   return lines;

@@ -1,12 +1,16 @@
-/** The most that a NodePool's nodes can cost, at on-demand prices. */
+/** The most that a NodePool's nodes can cost, at on-demand prices and that of its reservation. */
+import { mapValues } from "../core/data";
 import { derive, isUnknown, peek, type Val } from "../core/held";
 import { OS } from "../machines/clouds";
-import { limitsUnderAnyClass, mostNodes, mostOf } from "../machines/limits";
+import { chargeOf, limitsUnderAnyClass, mostNodes, mostOf } from "../machines/limits";
 import type { Machine } from "../machines/machine";
 import type { Doc } from "../objects/doc";
+import { reservedPriceOf, type ReservedPrice } from "../objects/node-pool/reservation";
 import type { NodePool } from "../objects/node-pool/schema";
 import type { ObjectSet } from "../objects/set";
+import { ONE } from "../units/quantity";
 import { fleetOf, limitsOf, type Fleet } from "./fleets";
+import { reservationTermsOf } from "./reservations";
 
 /** Prices are added up in millionths of a dollar. */
 const SCALE = 1e6;
@@ -42,10 +46,41 @@ function ceilingOfFleet(fleet: Fleet | undefined): Ceiling {
   return { hourly: Number(most!.total) / SCALE };
 }
 
+/** The fleet with the limits that are left beside the reserved nodes, whichever of its types those have. */
+function beyond(fleet: Fleet, { nodes }: ReservedPrice): Fleet {
+  const left = (limit: bigint, limited: string): bigint => {
+    const charges = fleet.machines.map((machine) => chargeOf(machine, limited));
+    const taken =
+      BigInt(nodes) * charges.reduce((least, charge) => (charge < least ? charge : least), charges[0] ?? 0n);
+    return taken < limit ? limit - taken : 0n;
+  };
+  return { ...fleet, limits: mapValues(fleet.limits, left) };
+}
+
+/** Annotations that are unknown as a whole can hold a price only where there is a reservation. */
+export function reservedPriceIn(nodePool: Doc<NodePool>, objects: ObjectSet): Val<ReservedPrice | undefined> {
+  const price = reservedPriceOf(nodePool);
+  const selectsNone = isUnknown(price) && peek(reservationTermsOf(nodePool, objects))?.length === 0;
+  return selectsNone ? undefined : price;
+}
+
+/** Reserved nodes are paid for whether or not they run. */
 export function ceilingOf(nodePool: Doc<NodePool>, objects: ObjectSet): Val<Ceiling> {
   const limits = limitsOf(nodePool);
-  const isPaused = !isUnknown(limits) && [peek(limits)!.nodes, peek(limits)!.cpu].includes(0n);
-  return isPaused ? derive(limits, () => ({ hourly: 0 })) : derive(fleetOf(nodePool, objects), ceilingOfFleet);
+  const price = reservedPriceIn(nodePool, objects);
+  const paid = (reserved: ReservedPrice | undefined): Ceiling => ({
+    hourly: reserved ? (reserved.nodes * Math.round(reserved.hourlyPrice * SCALE)) / SCALE : 0,
+  });
+
+  const { nodes, cpu } = peek(limits) ?? {};
+  const buysNoOthers = cpu === 0n || (nodes !== undefined && nodes <= BigInt(peek(price)?.nodes ?? 0) * ONE);
+  if (buysNoOthers) return derive([limits, price], ([, reserved]) => paid(reserved));
+
+  return derive([fleetOf(nodePool, objects), price], ([fleet, reserved]) => {
+    if (!fleet || !reserved) return ceilingOfFleet(fleet);
+    const others = ceilingOfFleet(beyond(fleet, reserved));
+    return others.hourly === undefined ? others : { hourly: totalCeiling([paid(reserved), others])! };
+  });
 }
 
 /** Undefined if one is not known, or has no figure. */
