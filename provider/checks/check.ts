@@ -18,6 +18,7 @@ import { checkKindName } from "./kind-name";
 import { checkNodeClasses } from "./node-classes";
 import { checkQueuedNodePools } from "./queued-node-pools";
 import { withoutRepeats } from "./repeats";
+import { checkReservations } from "./reservations";
 import { checkSharing } from "./sharing";
 import { checkUnreachable } from "./unreachable";
 import { checkWrongFlavor } from "./wrong-flavor";
@@ -45,6 +46,7 @@ const ACROSS_OBJECTS: ((objects: ObjectSet, report: Report) => void)[] = [
   checkGroupFlavors,
   checkCohortFlavors,
   checkNodeClasses,
+  checkReservations,
   checkSharing,
   checkByteQuota,
 ];

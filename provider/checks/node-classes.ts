@@ -7,19 +7,19 @@ import { warningRule, type Report } from "../core/findings";
 import { derive, isUnknown, itemsOf, peek, type Val } from "../core/held";
 import type { Path } from "../core/path";
 import { plural, quote } from "../core/words";
-import { AWS, CAPACITY_TYPE, OS, WINDOWS_BUILD } from "../machines/clouds";
+import { AWS, CAPACITY_TYPE, OS, RESERVED, WINDOWS_BUILD } from "../machines/clouds";
 import { allows, intersect, isContradictory, type Constraint } from "../machines/matching";
 import { EFA } from "../machines/resources";
 import type { Doc } from "../objects/doc";
 import { coveredIn, isListed } from "../objects/kueue/resource-groups";
-import { EC2_NODE_CLASS } from "../objects/node-class/ec2";
 import type { Ec2NodeClass } from "../objects/node-class/ec2-schema";
 import { familyOfClass } from "../objects/node-class/scope";
 import { NODE_POOL_KIND } from "../objects/node-pool/kind";
-import { cloudOfPool, type NodePool } from "../objects/node-pool/schema";
+import type { NodePool } from "../objects/node-pool/schema";
 import { termsOf } from "../objects/node-pool/terms";
 import type { ObjectSet } from "../objects/set";
 import { linkedFlavors, type LinkedFlavor, type QuotaHolder } from "../placement/flavors";
+import { classOf } from "../placement/reservations";
 import { hasQuota, quotaInput } from "./flavor-traits";
 
 const OTHER_SYSTEM = warningRule(
@@ -35,7 +35,6 @@ const NO_QUOTA = warningRule(
   "The class gives its nodes EFA interfaces, but `vpc.amazonaws.com/efa` has no quota, so jobs that ask for one wait for ever. Add it to the flavor's `limits`, or in a manifest to the ClusterQueue.",
 );
 
-const RESERVED = "reserved";
 const RESERVATION_KEYS = ["id", "type", "interruptible"].map((name) => `${AWS.group}/capacity-reservation-${name}`);
 
 /** A NodePool's requirements and labels on one key, and the place of the first. */
@@ -122,12 +121,6 @@ function checkEfa(flavor: LinkedFlavor, nodePool: Doc<NodePool>, nodeClass: Doc<
     const message = `${quote(nodeClass.label)} gives each node ${plural(count, "EFA interface")}, but ${EFA} has no quota, so jobs that ask for it wait for ever. ${wayOut} ${count} for each node.`;
     report.about(doc).add(NO_QUOTA, path, message);
   });
-}
-
-function classOf(nodePool: Doc<NodePool>, objects: ObjectSet): Doc<Ec2NodeClass> | undefined {
-  if (cloudOfPool(nodePool.body) !== AWS) return undefined;
-  const nodeClass = objects.find(EC2_NODE_CLASS, nodePool.body.spec.template.spec.nodeClassRef.name);
-  return nodeClass?.body.spec ? nodeClass : undefined;
 }
 
 export function checkNodeClasses(objects: ObjectSet, report: Report): void {

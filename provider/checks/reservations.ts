@@ -1,0 +1,135 @@
+/** Rules on the NodePools that count on a reservation, and on the queues in front of them. */
+import { groupBy } from "../core/data";
+import { warningRule, type Report } from "../core/findings";
+import { itemsOf, peek } from "../core/held";
+import { quote } from "../core/words";
+import type { Doc } from "../objects/doc";
+import { CLUSTER_QUEUE, cohortOf, type ClusterQueue } from "../objects/kueue/cluster-queue";
+import { NODE_POOL_KIND } from "../objects/node-pool/kind";
+import type { NodePool } from "../objects/node-pool/schema";
+import type { ObjectSet } from "../objects/set";
+import { lineOf } from "../placement/cohorts";
+import { linkedFlavors, type HeldQuota, type LinkedFlavor, type QuotaHolder } from "../placement/flavors";
+import { countedReservations, haveCommonType, reservationTermsOf, rivalsOf } from "../placement/reservations";
+import { amount } from "../units/quantity";
+import { devicesOf, gateOf, isSome, opensBoth } from "./flavor-traits";
+
+const TWICE = warningRule(
+  "reservation-counted-twice",
+  "Two NodePools count on one reservation, so their quota may add up to more nodes than it has, and admitted jobs then get none. Keep one NodePool, or ignore this rule if you have divided the reservation between them.",
+);
+const BORROWS_FIRST = warningRule(
+  "borrows-before-reservation",
+  "A queue borrows in an earlier flavor, where its jobs can be preempted, while its own reserved nodes in a later one stand idle. Set `flavorFungibility.whenCanBorrow` to `TryNextFlavor`.",
+);
+
+/** A static NodePool keeps its nodes even when its flavor has no quota. */
+function wantsNodes(nodePool: Doc<NodePool>, objects: ObjectSet): boolean {
+  const { replicas } = nodePool.body.spec;
+  if (replicas !== undefined) return (peek(replicas) ?? 0) > 0;
+  const flavors = [...objects.index(linkedFlavors).values()].filter(({ nodePools }) => nodePools.includes(nodePool));
+  return !nodePool.provenance.retired && (flavors.length === 0 || flavors.some(({ idle }) => !idle));
+}
+
+function checkCountedTwice(objects: ObjectSet, report: Report): void {
+  const all = objects.all(NODE_POOL_KIND);
+  for (const [i, nodePool] of all.entries()) {
+    const rival = rivalsOf(nodePool, objects).find((other) => all.indexOf(other) < i && wantsNodes(other, objects));
+    if (!rival || !wantsNodes(nodePool, objects)) continue;
+
+    report.check(reservationTermsOf(nodePool, objects), () => {
+      const fault = `${quote(nodePool.label)} and ${quote(rival.label)} select the same reservation for the same instance type, and each counts its nodes as its own. Where that is more than the reservation has, admitted jobs get no reserved node.`;
+      const otherwise = "ignore this rule if you have divided the reservation between them";
+      report.about(nodePool).add(TWICE, ["spec", "template", "spec", "nodeClassRef"], {
+        input: `${fault} Keep one flavor; for a new image, set disruption.drift to whenEmpty and edit it in place. Or take the nodes from one of the two, by retired and replicas: 0, or ${otherwise}.`,
+        manifest: `${fault} Keep one NodePool, or ${otherwise}.`,
+      });
+    });
+  }
+}
+
+/** What tells how much of the flavor a queue has. */
+function mainResource(flavor: LinkedFlavor): string {
+  return devicesOf(flavor).find((device) => !device.startsWith("vpc.amazonaws.com/")) ?? "cpu";
+}
+
+/** Whether a job that is meant for the reserved flavor can get the same machines in the earlier one. */
+function takesItsJobs(earlier: LinkedFlavor, reserved: LinkedFlavor, objects: ObjectSet): boolean {
+  const [meant, other] = [reserved, earlier].map((flavor) => peek(gateOf(flavor)));
+  if (earlier.idle || !meant || !other || !opensBoth(meant, other)) return false;
+  return earlier.nodePools.some((one) => reserved.nodePools.some((own) => haveCommonType([one, own], objects)));
+}
+
+function isAboveZero(quantity: HeldQuota["nominalQuota"] | undefined): boolean {
+  return amount(peek(quantity) ?? "0") > 0n;
+}
+
+/** Who has how much of a resource in a flavor, and who of them lends some, by the root of their tree of cohorts. */
+interface Holdings {
+  byHolder: Map<QuotaHolder, HeldQuota>;
+  lenders: Map<string, HeldQuota[]>;
+}
+
+function rootOf(holder: QuotaHolder, objects: ObjectSet): string {
+  const cohort = holder.is(CLUSTER_QUEUE) ? cohortOf(holder.body as Doc<ClusterQueue>["body"]) : holder.id.name;
+  return lineOf(cohort, objects).at(-1) ?? "";
+}
+
+function holdingsOf(flavor: LinkedFlavor, resource: string, objects: ObjectSet): Holdings {
+  const quotas = flavor.quotas.get(resource) ?? [];
+  const lent = quotas.filter(({ nominalQuota, lendingLimit }) => isAboveZero(nominalQuota) && isSome(lendingLimit));
+  return {
+    byHolder: new Map(quotas.map((quota) => [quota.holder, quota])),
+    lenders: groupBy(lent, ({ holder }) => rootOf(holder, objects)),
+  };
+}
+
+function canBorrow(queue: Doc<ClusterQueue>, { byHolder, lenders }: Holdings, objects: ObjectSet): boolean {
+  const own = byHolder.get(queue);
+  const root = rootOf(queue, objects);
+  if (!own || root === "" || !isSome(own.borrowingLimit)) return false;
+  return lenders.get(root)?.some(({ holder }) => holder !== queue) ?? false;
+}
+
+function comesBefore(queue: Doc<ClusterQueue>, first: LinkedFlavor, second: LinkedFlavor): boolean {
+  return itemsOf(queue.body.spec?.resourceGroups).some((group) => {
+    const names = itemsOf(group.flavors).map(({ name }) => peek(name));
+    return names.includes(first.name) && names.indexOf(first.name) < names.indexOf(second.name);
+  });
+}
+
+/** The search ends at the first flavor that fits (kubernetes-sigs/kueue: pkg/scheduler/flavorassigner/flavorassigner.go, `shouldTryNextFlavor`). */
+function checkBorrowing(reserved: LinkedFlavor, earlier: LinkedFlavor, objects: ObjectSet, report: Report): void {
+  const resource = mainResource(reserved);
+  const holdings = holdingsOf(earlier, resource, objects);
+  const owners = (reserved.quotas.get(resource) ?? []).filter(({ nominalQuota }) => isAboveZero(nominalQuota));
+  const queues = owners.flatMap(({ holder }) => (holder.is(CLUSTER_QUEUE) ? [holder as Doc<ClusterQueue>] : []));
+  const borrowers = queues.filter(
+    (queue) => comesBefore(queue, earlier, reserved) && canBorrow(queue, holdings, objects),
+  );
+  const [first, own] = [earlier, reserved].map(({ doc, name }) => quote(doc?.provenance.madeFor ?? name));
+
+  for (const queue of borrowers) {
+    report.check(queue.body.spec?.flavorFungibility?.whenCanBorrow, (policy) => {
+      if (policy === "TryNextFlavor") return;
+      const fault = `Kueue takes the first flavor in which a job fits, even by borrowing. So a job borrows in ${first}, where it can be preempted, while its own reserved nodes in ${own} stand idle.`;
+      report.about(queue).add(BORROWS_FIRST, ["spec", "flavorFungibility", "whenCanBorrow"], {
+        input: `${fault} Set queue.flavorFungibility.whenCanBorrow to TryNextFlavor.`,
+        manifest: `${fault} Set whenCanBorrow to TryNextFlavor.`,
+      });
+    });
+  }
+}
+
+export function checkReservations(objects: ObjectSet, report: Report): void {
+  checkCountedTwice(objects, report);
+
+  const flavors = [...objects.index(linkedFlavors).values()];
+  const isReserved = ({ nodePools }: LinkedFlavor): boolean =>
+    nodePools.some((nodePool) => countedReservations(nodePool, objects).length > 0);
+  for (const reserved of flavors.filter(isReserved)) {
+    for (const other of flavors)
+      if (other !== reserved && takesItsJobs(other, reserved, objects))
+        checkBorrowing(reserved, other, objects, report);
+  }
+}
