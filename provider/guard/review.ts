@@ -45,7 +45,8 @@ function versionsOf(pending: Pending, read: Reading): Versions[] {
   const staying = expected.map(({ object, stored, manifest }): Versions => {
     const before = stored && storedDoc(stored);
     const written = before && manifest === stored.manifest ? before.manifest : read(manifest);
-    const after = new Doc(written, { ...shared, instanceTypes: newTypes, madeFor: object.madeFor });
+    const { madeFor, mayEvict } = object;
+    const after = new Doc(written, { ...shared, instanceTypes: newTypes, madeFor, mayEvict });
     // Of the objects to adopt, only those that can take nodes are read. The others are taken to be as planned.
     return { before: before ?? (object.adopt ? after : undefined), after, adopted: stored?.isLive };
   });

@@ -1,14 +1,16 @@
 /** Whether a pool lets its update go ahead, and what it says. */
 import { dig } from "../core/data";
 import { peek } from "../core/held";
+import { keepsUntilEmpty, readBudgets } from "../objects/node-pool/allowance";
 import type { Ruling } from "../review/notices";
-import type { Review } from "../review/review";
+import type { Change, Review } from "../review/review";
 import type { StoredObject } from "./earlier";
+import type { Expected } from "./expected";
 import type { Pending } from "./pending";
 import { reviewOf } from "./review";
 import type { Settings } from "./settings";
-import { acceptanceOf, changeOf, nodeDifferences, tokenOf, type Acceptance } from "./token";
-import { hasUnknown } from "./values";
+import { acceptanceOf, changeOf, nodeDifferences, nodeFieldOf, tokenOf, type Acceptance } from "./token";
+import { hasUnknown, inClear } from "./values";
 
 export interface Verdict {
   review: Review;
@@ -19,21 +21,31 @@ export interface Verdict {
   acceptance?: Acceptance;
 }
 
+function changeTo({ manifest }: StoredObject, { changes }: Review): Change | undefined {
+  return changes.find(({ kind, name }) => kind === manifest.kind && name === peek(dig(manifest, "metadata", "name")));
+}
+
+/** Whether a value that decides a refusal is not known yet. Where no job can be touched, none does. */
+function mayBeRefused({ stored, manifest }: Expected, review: Review): boolean {
+  if (!stored || manifest === stored.manifest || !nodeFieldOf(String(manifest.kind))) return false;
+  if (changeTo(stored, review)?.jobs === "none") return false;
+  if (hasUnknown(nodeDifferences(stored, manifest))) return true;
+
+  const earlier = readBudgets(inClear(stored.manifest.spec));
+  const hadRenewal = typeof earlier !== "string" && keepsUntilEmpty(earlier);
+  return hadRenewal && hasUnknown(dig(manifest, "spec", "disruption"));
+}
+
 function refusedIn(review: Review, { expected, leaving }: Pending): StoredObject[] {
-  const labels = new Set(
-    review.changes.filter(({ isUnasked }) => isUnasked).map(({ kind, name }) => `${kind}/${name}`),
-  );
-  const isRefused = ({ manifest }: StoredObject): boolean =>
-    labels.has(`${String(manifest.kind)}/${String(peek(dig(manifest, "metadata", "name")))}`);
+  const refusing = { ...review, changes: review.changes.filter(({ isUnasked }) => isUnasked) };
+  const isRefused = (stored: StoredObject): boolean => changeTo(stored, refusing) !== undefined;
   return [...expected.flatMap(({ stored }) => stored ?? []), ...leaving].filter(isRefused);
 }
 
 export function verdictOn(pending: Pending, { tokens }: Settings, now: Date): Verdict {
   const review = reviewOf(pending, now);
   const refused = refusedIn(review, pending);
-  const isOpen = pending.expected.some(
-    ({ stored, manifest }) => stored && manifest !== stored.manifest && hasUnknown(nodeDifferences(stored, manifest)),
-  );
+  const isOpen = pending.expected.some((expected) => mayBeRefused(expected, review));
   const verdict = { review, refused };
   // A token that is set may be the one that an earlier try of this update gave.
   if (isOpen)

@@ -94,5 +94,5 @@ export function warningOf(verdict: Verdict, pending: Pending, settings: Settings
 export function refusalOf({ refused }: Verdict, ruling: Ruling): string {
   const names = refused.slice(0, MOST_ROWS).map(labelOf);
   if (refused.length > MOST_ROWS) names.push(plural(refused.length - MOST_ROWS, "other object"));
-  return `The guard refuses this update, since its change to ${series(names, "and")} would take every node and evict the jobs on them. The pool's warning says why, and what evicts nothing. If you mean it, run: ${lastLine(ruling)}`;
+  return `The guard refuses this update, since its change to ${series(names, "and")} would replace nodes and evict the jobs on them. The pool's warning says why, and what evicts nothing. If you mean it, run: ${lastLine(ruling)}`;
 }

@@ -2,10 +2,9 @@
  * Karpenter replaces a busy node as soon as its pods fit on a cheaper one, of any NodePool, or in the room that others have
  * (kubernetes-sigs/karpenter: pkg/controllers/disruption/consolidation.go). So a wider choice can take nodes too.
  */
-import { isHeld } from "../../core/held";
 import { say, shownFew, type Words } from "../../core/saying";
 import type { Doc } from "../../objects/doc";
-import { isAlwaysBlocked, readBudgets } from "../../objects/node-pool/allowance";
+import { isAlwaysBlocked } from "../../objects/node-pool/allowance";
 import { NODE_POOL_KIND } from "../../objects/node-pool/kind";
 import type { NodePool } from "../../objects/node-pool/schema";
 import type { ObjectSet } from "../../objects/set";
@@ -14,6 +13,7 @@ import { Field } from "../field";
 import { SHOW_SAMES, type Stack } from "../judge";
 import { named } from "../neighbours";
 import { nameOf } from "../resource";
+import { budgetsIn } from "./renewal";
 
 /** Whatever its budgets. A setting that cannot be read may be any. */
 export function consolidates(pool: Field<NodePool>, nodes: "busy" | "empty"): boolean {
@@ -22,17 +22,12 @@ export function consolidates(pool: Field<NodePool>, nodes: "busy" | "empty"): bo
   return nodes === "empty" || disruption.at("consolidationPolicy").value !== "WhenEmpty";
 }
 
-function isAlwaysHeld(pool: Field<NodePool>): boolean {
-  const written = pool.at("spec").at("disruption").at("budgets").anyShape.value;
-  const budgets = isHeld(written) ? [] : readBudgets({ disruption: { budgets: written } });
-  if (typeof budgets === "string") return false;
-  return isAlwaysBlocked(budgets, "Underutilized");
-}
-
 function consolidating(objects: ObjectSet): Doc<NodePool>[] {
   return objects
     .all(NODE_POOL_KIND)
-    .filter((doc) => consolidates(Field.of(doc), "busy") && !isAlwaysHeld(Field.of(doc)));
+    .filter(
+      (doc) => consolidates(Field.of(doc), "busy") && !isAlwaysBlocked(budgetsIn(Field.of(doc)) ?? [], "Underutilized"),
+    );
 }
 
 /** For an edit that gives Karpenter more nodes to choose from. `edit` is the start of a sentence that tells it. */

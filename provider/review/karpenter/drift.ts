@@ -1,27 +1,117 @@
-/** What NodePools and node classes have in common: edits that drift nodes. */
-import { say, type Words } from "../../core/saying";
+/** What NodePools and node classes have in common: edits that drift nodes, and what that does to their jobs. */
+import { canonical, groupBy } from "../../core/data";
+import { peek } from "../../core/held";
+import { plainText, say, shown, shownFew, type Words } from "../../core/saying";
+import type { Doc } from "../../objects/doc";
+import { reservationEndOf } from "../../objects/node-pool/reservation";
+import type { NodePool } from "../../objects/node-pool/schema";
+import { isReservedOnly, reservationTermsOf } from "../../placement/reservations";
+import { formatTime, minuteOf } from "../../units/date";
 import type { Effect } from "../effect";
+import { Field } from "../field";
+import type { Stack } from "../judge";
+import { nameOf } from "../resource";
+import { pace } from "./pace";
+import { budgetsIn, renewalText, renewsWhenEmpty, wayToRenewal } from "./renewal";
 
 export const NEW_FLAVOR =
-  "Put the new settings in a new flavor or NodePool, and retire this one. A freeze only puts the drift off.";
+  "Put the new settings in a new flavor or NodePool, move the teams' entries to it, and retire this one in the same update. That takes room for both sets of nodes, which one reservation does not have. A freeze only puts the drift off.";
 
 export function driftsAll(_before: unknown, _after: unknown, edit: Words): Effect {
   return { nodes: "all", takes: "drift", reason: say`${edit}, so every node drifts.`, saferWay: NEW_FLAVOR };
 }
 
-/** Drift evicts the pods of the nodes that go. An effect that tells of jobs already is no drift. */
-export function withJobsAndPace(effects: Effect[], paceOf: () => Words): Effect[] {
-  const drifts = (nodes: string): boolean => effects.some((effect) => effect.nodes === nodes && !effect.jobs);
-  if (drifts("all"))
-    return [
-      ...effects,
-      {
+/** A NodePool whose nodes an edit may drift. */
+export interface Drifting {
+  /** Absent if it gets the edited class only with this update. */
+  before?: Doc<NodePool>;
+  after: Doc<NodePool>;
+  /** Whether the edit is one to its class, which is written before it. */
+  isOfClass?: boolean;
+}
+
+/**
+ * What becomes of the jobs on its drifted nodes.
+ * - `kept`: they run on, by a budget. `unknown`: that budget may stay or go.
+ * - `ended`: the nodes were those of a reservation that has ended, and the update names the next.
+ */
+type Fate = "kept" | "unknown" | "ended" | "evicted";
+
+/** Only beside another reservation is the end trusted. By itself it may be out of date, as after an extension. */
+function endOfReplaced({ before, after }: Drifting, stack: Stack): Date | undefined {
+  const end = before && peek(reservationEndOf(before));
+  if (!end || end > stack.now || !isReservedOnly(before)) return undefined;
+  const [old, next] = [reservationTermsOf(before, stack.before), reservationTermsOf(after, stack.after)];
+  return canonical(old) === canonical(next) ? undefined : end;
+}
+
+function fateOf(pool: Drifting, stack: Stack): Fate {
+  const { before, after, isOfClass } = pool;
+  if (endOfReplaced(pool, stack)) return "ended";
+  const wasKept = renewsWhenEmpty(before);
+  if (wasKept && !budgetsIn(Field.of(after))) return "unknown";
+  const isInTime = wasKept || !before || !isOfClass;
+  return isInTime && renewsWhenEmpty(after) ? "kept" : "evicted";
+}
+
+/** An effect that tells of jobs already is no drift. */
+function isDrift({ nodes = "none", jobs }: Effect): boolean {
+  return nodes !== "none" && !jobs;
+}
+
+/** The drift, where it does not take all nodes at the pace of the budgets. */
+export function softened(effect: Effect): Effect {
+  if (!isDrift(effect)) return effect;
+  return { ...effect, nodes: effect.nodes === "all" ? "some" : effect.nodes, saferWay: undefined };
+}
+
+function sparedEffect(pool: Drifting, fate: Fate, stack: Stack): Effect {
+  const { before, after } = pool;
+  if (fate === "kept") return { takes: "told", reason: renewalText(before ?? after, after) };
+  const end = endOfReplaced(pool, stack);
+  const reason = end
+    ? `The earlier reservation ended at ${formatTime(minuteOf(end))}, so a Capacity Block has no node left. Any node that is left of an on-demand reservation is replaced now, and its jobs are evicted.`
+    : "The budgets are unknown or secret, so it is not known whether they still keep the old nodes until they are empty.";
+  return { jobs: "unknown", takes: "told", reason };
+}
+
+function withEvictions(effects: Effect[], exposed: Drifting[], prefix: Words, now: Date): Effect[] {
+  const drifts = (nodes: string): boolean => effects.some((effect) => isDrift(effect) && effect.nodes === nodes);
+  if (!drifts("all") && !drifts("some")) return effects.map((effect) => ({ ...effect, jobs: "unknown" }));
+
+  const [{ after, isOfClass = false }] = exposed;
+  const isLate = renewsWhenEmpty(after);
+  const late =
+    "The budget of 0 for Drifted comes too late, and Karpenter may start to replace nodes before it is written.";
+  const speed = say`${prefix}${isLate ? late : pace(Field.of(after), now)}`;
+  const ofJobs: Effect = drifts("all")
+    ? {
         jobs: "evicted",
-        takes: "told",
-        reason: say`${paceOf()} Their running jobs are evicted, unless karpenter.sh/do-not-disrupt or a PodDisruptionBudget holds them.`,
-      },
-    ];
-  if (drifts("some"))
-    return [...effects, { jobs: "unknown", takes: "told", reason: say`${paceOf()} Any jobs on them are evicted.` }];
-  return drifts("unknown") ? effects.map((effect) => ({ ...effect, jobs: "unknown" })) : effects;
+        reason: say`${speed} Their running jobs are evicted, unless karpenter.sh/do-not-disrupt or a PodDisruptionBudget holds them.`,
+      }
+    : { jobs: "unknown", reason: say`${speed} Any jobs on them are evicted.` };
+  const firstWay: Effect = { reason: "", saferWay: wayToRenewal(after, isOfClass) };
+  const asked = exposed.every((pool) => pool.after.provenance.mayEvict);
+  return [firstWay, ...effects, { ...ofJobs, takes: "told" as const }].map((effect) => ({ ...effect, asked }));
+}
+
+/** The effects of an edit, with what their drift does to the jobs of these NodePools. */
+export function withJobs(effects: Effect[], pools: Drifting[], stack: Stack): Effect[] {
+  if (!effects.some(isDrift)) return effects;
+  const fates = new Map(pools.map((pool) => [pool, fateOf(pool, stack)]));
+
+  const exposed = pools.filter((pool) => fates.get(pool) === "evicted");
+  if (exposed.length > 0) {
+    const prefix = pools.length > 1 ? say`In ${shown(nameOf(exposed[0].after))}: ` : "";
+    return withEvictions(effects, exposed, prefix, stack.now);
+  }
+
+  const all = pools.map((pool) => ({ pool, effect: sparedEffect(pool, fates.get(pool)!, stack) }));
+  const alike = [...groupBy(all, ({ effect }) => plainText(effect.reason)).values()];
+  const spared = alike.map((group) => {
+    const names = shownFew(group.map(({ pool }) => nameOf(pool.after)));
+    const [{ effect }] = group;
+    return alike.length > 1 ? { ...effect, reason: say`In ${names}: ${effect.reason}` } : effect;
+  });
+  return [...effects.map(softened), ...spared];
 }

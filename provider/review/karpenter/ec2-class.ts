@@ -71,7 +71,8 @@ export const EC2_FIELDS = [...HASHED, ...SELECTORS, "amiFamily", "kubelet", "met
   (field) => `spec.${field}`,
 );
 
-export function ec2Effects(spec: Edit<Ec2Spec>, stack: Stack): Effect[] {
+/** `needsReservation` says that some NodePool of the class has no node outside its reservations. */
+export function ec2Effects(spec: Edit<Ec2Spec>, needsReservation: boolean, stack: Stack): Effect[] {
   const [oldFamily, newFamily] = spec.both(amiFamily);
   const familyChanges = oldFamily !== newFamily;
   return [
@@ -80,7 +81,7 @@ export function ec2Effects(spec: Edit<Ec2Spec>, stack: Stack): Effect[] {
     ...kubeletEffects(spec.at("kubelet").anyShape),
     ...spec.at("metadataOptions").compare((options) => ({ ...METADATA_DEFAULTS, ...options }), driftsAll),
     ...SELECTORS.flatMap((field) =>
-      selectorEffects(spec.untyped(field) as Edit<unknown[]>, field, familyChanges, stack),
+      selectorEffects(spec.untyped(field) as Edit<unknown[]>, field, { familyChanges, needsReservation }, stack),
     ),
   ];
 }

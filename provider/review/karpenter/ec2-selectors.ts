@@ -24,14 +24,21 @@ function pinOf(term: unknown): string | undefined {
 }
 
 /** Undefined unless all terms of both sides are pinned in one way. */
-function pinnedEffect(field: Selector, old: unknown[], next: unknown[], edit: Words): Effect | false | undefined {
+function pinnedEffect(
+  field: Selector,
+  old: unknown[],
+  next: unknown[],
+  edit: Words,
+  needsReservation: boolean,
+): Effect | false | undefined {
   const [had, has] = [old, next].map((terms) => terms.map(pinOf));
   const ways = new Set([...had, ...has].map((pin) => pin?.split(" ")[0]));
   if (ways.size !== 1 || ways.has(undefined)) return undefined;
   const kept = had.filter((pin) => has.includes(pin));
   if (kept.length === had.length && has.every((pin) => had.includes(pin))) return false;
   // A node has all of the groups, but one image and one subnet. It may have no reservation.
-  if (field === "securityGroupSelectorTerms" || (kept.length === 0 && field !== "capacityReservationSelectorTerms"))
+  const everyNodeHasOne = field !== "capacityReservationSelectorTerms" || needsReservation;
+  if (field === "securityGroupSelectorTerms" || (kept.length === 0 && had.length > 0 && everyNodeHasOne))
     return driftsAll(old, next, edit);
   if (kept.length < had.length)
     return { nodes: "some", reason: say`${edit}, so the nodes that use what is dropped drift.` };
@@ -41,13 +48,13 @@ function pinnedEffect(field: Selector, old: unknown[], next: unknown[], edit: Wo
 export function selectorEffects(
   terms: Edit<unknown[]>,
   field: Selector,
-  familyChanges: boolean,
+  { familyChanges, needsReservation }: { familyChanges: boolean; needsReservation: boolean },
   stack: Stack,
 ): Effect[] {
   return terms.compare(asSet, (oldSet = [], nextSet = [], edit) => {
     if (field === "amiSelectorTerms" && familyChanges) return driftsAll(oldSet, nextSet, edit);
     const [old, next] = terms.both(({ value = [] }) => value as unknown[]);
-    const pinned = pinnedEffect(field, old, next, edit);
+    const pinned = pinnedEffect(field, old, next, edit, needsReservation);
     if (pinned !== undefined) return pinned;
     // More subnets or reservations to choose from leave the ones in use valid. More AMIs or groups may not.
     if (/^(subnet|capacity)/.test(field) && oldSet.every((term) => nextSet.includes(term)))

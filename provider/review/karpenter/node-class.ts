@@ -1,23 +1,23 @@
 /** Changes to node classes. */
-import { canonical, groupBy } from "../../core/data";
+import { canonical, groupBy, unique } from "../../core/data";
 import { peek } from "../../core/held";
-import { say, shown, shownFew } from "../../core/saying";
+import { say, shownFew } from "../../core/saying";
 import type { Doc } from "../../objects/doc";
 import type { AnyObject } from "../../objects/metadata";
 import type { Ec2Spec } from "../../objects/node-class/ec2-schema";
 import { NODE_POOL_KIND } from "../../objects/node-pool/kind";
 import type { NodePool } from "../../objects/node-pool/schema";
 import type { ObjectSet } from "../../objects/set";
+import { isReservedOnly } from "../../placement/reservations";
 import type { Edit } from "../edit";
-import type { Effect } from "../effect";
-import { Field } from "../field";
+import { combine, type Effect } from "../effect";
 import { SHOW_SAMES, type Judge, type Stack } from "../judge";
-import { unreadAmong } from "../neighbours";
+import { named, unreadAmong } from "../neighbours";
 import { nameOf } from "../resource";
 import { widerChoice } from "./consolidation";
-import { withJobsAndPace } from "./drift";
+import { withJobs, type Drifting } from "./drift";
 import { EC2_FIELDS, ec2Effects } from "./ec2-class";
-import { pace } from "./pace";
+import { rivalEffects } from "./reservations";
 
 function poolsByClass(objects: ObjectSet): Map<string, Doc<NodePool>[]> {
   return groupBy(objects.all(NODE_POOL_KIND), ({ body }) => {
@@ -43,19 +43,34 @@ function unseenUsers({ complete }: Stack): string {
     : `The preview does not show which NodePools use the class. ${SHOW_SAMES}`;
 }
 
+/** The NodePools that use the class after the update, and those that leave it only once it has been written. */
+function driftingUnder(edit: Edit<AnyObject>, stack: Stack): Drifting[] {
+  const earlier = new Map(usersOf(edit.before.doc, stack.before).map((pool) => [nameOf(pool), pool]));
+  const leaving = [...earlier.keys()].flatMap((name) => named(stack.after, NODE_POOL_KIND, name) ?? []);
+  const pools = unique([...usersOf(edit.after.doc, stack.after), ...leaving]);
+  return pools.map((after) => ({ before: earlier.get(nameOf(after)), after, isOfClass: true }));
+}
+
 function ec2Edit(edit: Edit<AnyObject>, stack: Stack): Effect[] {
   const spec = edit.untyped("spec") as Edit<Ec2Spec>;
-  const effects = spec.before.isHeld || spec.after.isHeld ? spec.read(() => []) : ec2Effects(spec, stack);
-  const pools = usersOf(edit.after.doc, stack.after);
+  const pools = driftingUnder(edit, stack);
+  const needsReservation = pools.some(({ before }) => before && isReservedOnly(before));
+  const isHeld = spec.before.isHeld || spec.after.isHeld;
+  const effects = [
+    ...(isHeld ? spec.read(() => []) : ec2Effects(spec, needsReservation, stack)),
+    ...pools.flatMap(({ after }) => rivalEffects(after, stack)),
+  ];
   if (effects.every(({ harmless }) => harmless)) return effects;
-  if (pools.length === 0)
-    return [
-      ...effects.map((effect): Effect => ({ ...effect, nodes: "unknown" })),
-      { jobs: "unknown", takes: "told", reason: unseenUsers(stack) },
-    ];
-  const first = pools.length > 1 ? say`In ${shown(nameOf(pools[0]))}: ` : "";
-  const users: Effect = { reason: say`The class is used by ${shownFew(pools.map(nameOf))}.` };
-  return withJobsAndPace([...effects, users], () => [first, pace(Field.of(pools[0]), stack.now)]);
+
+  const unseen: Effect = { jobs: "unknown", takes: "told", reason: unseenUsers(stack) };
+  if (pools.length === 0) return [...effects.map((effect): Effect => ({ ...effect, nodes: "unknown" })), unseen];
+
+  const users: Effect = { reason: say`The class is used by ${shownFew(pools.map(({ after }) => nameOf(after)))}.` };
+  const judged = withJobs([...effects, users], pools, stack);
+  // That no job is touched holds only for the NodePools that are seen.
+  return combine(judged).jobs === "none"
+    ? [...judged, ...(stack.complete ? stack.after.index(unreadUsers) : [unseen])]
+    : judged;
 }
 
 /** Of any other cloud, no field is known. */

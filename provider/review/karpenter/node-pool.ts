@@ -9,9 +9,10 @@ import { limitEffects } from "../quota-against-limits";
 import { budgetEffects } from "./budgets";
 import { widerChoice } from "./consolidation";
 import { consolidationEffects, replicaEffects } from "./disruption";
-import { withJobsAndPace } from "./drift";
+import { withJobs } from "./drift";
 import { requirementEffects } from "./narrowing";
-import { pace } from "./pace";
+import { releaseEffects } from "./renewal";
+import { rivalEffects } from "./reservations";
 import { templateEffects } from "./template";
 
 /** Whether it is behind flavors, and none of them has any quota. With no flavor, only its pool can tell. */
@@ -54,15 +55,19 @@ export const nodePool: Judge<NodePool> = {
     ...under("spec.disruption.budgets.*", "nodes schedule duration reasons"),
     ...under("spec", "replicas limits weight"),
   ],
-  created: (_, stack) => [widerChoice("Pods can now run on its nodes", stack)],
+  created: (pool, stack) => [widerChoice("Pods can now run on its nodes", stack), ...rivalEffects(pool, stack)],
   edited(pool, stack) {
     const spec = pool.at("spec");
     const drift = [...templateEffects(spec.at("template")), ...requirementEffects(spec.at("template"), stack)];
+    const [before, after] = pool.both(({ doc }) => doc as unknown as Doc<NodePool>);
+    const released = releaseEffects(before, after);
     return [
-      ...withJobsAndPace(drift, () => pace(pool.after, stack.now)),
+      ...withJobs(drift, [{ before, after }], stack),
+      ...released,
+      ...rivalEffects(after, stack),
       ...consolidationEffects(spec.at("disruption")),
       ...replicaEffects(spec.at("replicas"), stack),
-      ...budgetEffects(pool, stack.now),
+      ...(released.length > 0 ? [] : budgetEffects(pool, stack.now)),
       ...limitEffects(spec.at("limits"), stack),
       ...spec.at("weight").compare(
         (weight = 0) => weight,

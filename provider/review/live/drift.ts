@@ -13,6 +13,8 @@ import { conditionOf } from "../../sources/live/items";
 import { Edit } from "../edit";
 import type { Effect } from "../effect";
 import { Field } from "../field";
+import { softened } from "../karpenter/drift";
+import { renewsWhenEmpty } from "../karpenter/renewal";
 import { templateEffects } from "../karpenter/template";
 import { isOfPulumi } from "../resource";
 import type { Scene } from "./scene";
@@ -84,7 +86,7 @@ export function overwriteEffects(next: Doc<NodePool>, { view }: Scene): Effect[]
   const spec = isOfPulumi(next) ? next.manifest.spec : applied(live.manifest.spec, next.manifest.spec);
   const result = new Doc<NodePool>({ ...live.manifest, spec }, next.provenance);
   return driftsBetween(live, result).map((effect) => ({
-    ...effect,
+    ...(renewsWhenEmpty(result) ? softened(effect) : effect),
     reason: say`The live template of ${shown(next.id.name)} is not the one that this update starts from. Compared with the cluster, ${effect.reason}`,
   }));
 }

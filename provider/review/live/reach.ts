@@ -6,12 +6,15 @@ import { removalOf, rollOf, type Roll } from "../../live/roll";
 import type { Doc } from "../../objects/doc";
 import { NODE_POOL_KIND } from "../../objects/node-pool/kind";
 import type { Effect } from "../effect";
+import { renewsWhenEmpty } from "../karpenter/renewal";
 import { curedOf, misfitsOf } from "./drift";
 import type { Scene } from "./scene";
 
 export interface Reach {
   /** One for each NodePool that loses nodes. */
   rolls: Roll[];
+  /** Those that drift, and that a budget keeps until they are empty. */
+  kept: LiveNode[];
   /** Those that may go too. */
   possible: LiveNode[];
   /** Those that have drifted, and match their NodePool again. */
@@ -43,6 +46,12 @@ function isLaunched({ starting }: LiveNode): boolean {
   return starting?.type !== "Launched";
 }
 
+/** Any other object is written before the NodePool, so the budget has to be in the cluster already. */
+function isKept({ nodePool }: LiveNode, changed: Doc, { before, after }: Scene): boolean {
+  const sides = changed.is(NODE_POOL_KIND) ? [after] : [before, after];
+  return sides.every(({ objects }) => renewsWhenEmpty(objects.find(NODE_POOL_KIND, nodePool)));
+}
+
 export function reachOf(doc: Doc, effects: Effect[], released: LiveNode[], scene: Scene): Reach {
   const { view, nextView, after } = scene;
   const taken = (takes: Effect["takes"]): LiveNode[] =>
@@ -59,7 +68,8 @@ export function reachOf(doc: Doc, effects: Effect[], released: LiveNode[], scene
     ...released,
   ]).filter((node) => isLaunched(node) && !removed.has(node));
   const cured = new Set(doc.is(NODE_POOL_KIND) ? curedOf(doc.id.name, scene) : []);
-  const drifting = new Set(meant.filter((node) => !cured.has(node)));
+  const kept = new Set(meant.filter((node) => !cured.has(node) && isKept(node, doc, scene)));
+  const drifting = new Set(meant.filter((node) => !cured.has(node) && !kept.has(node)));
   const pools = unique([...removed, ...drifting].map(({ nodePool }) => nodePool));
   const rolls = [
     ...[...groupBy(removed, ({ nodePool }) => nodePool).values()].map((nodes) => removalOf(nodes, nextView)),
@@ -71,7 +81,8 @@ export function reachOf(doc: Doc, effects: Effect[], released: LiveNode[], scene
   const goes = (node: LiveNode): boolean => removed.has(node) || drifting.has(node);
   return {
     rolls: rolls.filter(({ going }) => going.length > 0),
-    possible: unique(taken(undefined)).filter((node) => !goes(node)),
+    kept: [...kept],
+    possible: unique(taken(undefined)).filter((node) => !goes(node) && !kept.has(node)),
     cured: meant.filter((node) => cured.has(node)),
     isAll: pools.some((pool) => nodesOf(pool, view).filter(isLaunched).every(goes)),
   };

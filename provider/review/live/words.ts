@@ -2,6 +2,7 @@
 import { groupBy, unique, type Fields } from "../../core/data";
 import { bareText, fewOf, say, shown, shownFew, told, type Words } from "../../core/saying";
 import { plural } from "../../core/words";
+import type { LiveNode } from "../../live/nodes";
 import type { Roll } from "../../live/roll";
 import { heldTexts, holdTexts, spanText } from "../../live/words";
 import type { SightedJob, Sighting } from "./sighting";
@@ -39,10 +40,17 @@ function few(lines: Words[]): Words[] {
   return lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), "--json lists the rest."] : lines;
 }
 
-function nodeLines({ rolls, going, possible, cured, jobsAtRisk, unknown, isOfNodes }: Sighting): Words[] {
+function keptText(kept: LiveNode[]): Words[] {
+  if (kept.length === 0) return [];
+  const names = kept.map(({ name }) => name);
+  const subject = kept.length === 1 ? "1 node drifts, and keeps its" : `${kept.length} nodes drift, and keep their`;
+  return [say`${subject} jobs: ${shownFew(names, MOST_NODES)}.`];
+}
+
+function nodeLines({ rolls, going, kept, possible, cured, jobsAtRisk, unknown, isOfNodes }: Sighting): Words[] {
   if (unknown.nodes)
     return ["Which nodes go is unknown, since the cluster's NodeClaims or this NodePool were not found."];
-  if (isOfNodes && going.length + possible.length + cured.length === 0)
+  if (isOfNodes && going.length + kept.length + possible.length + cured.length === 0)
     return ["The cluster has no such node at the moment."];
   const names = shownFew(
     possible.map(({ name }) => name),
@@ -52,6 +60,7 @@ function nodeLines({ rolls, going, possible, cured, jobsAtRisk, unknown, isOfNod
   return [
     ...few(rolls.map(rollText)),
     ...few(heldTexts(going)),
+    ...keptText(kept),
     ...(unknown.holds ? ["What else holds them is unknown."] : []),
     ...(possible.length > 0 ? [say`${plural(possible.length, "node")} may go${risk}: ${names}.`] : []),
     ...(cured.length > 0
@@ -88,7 +97,10 @@ export function sightingLines(sighting: Sighting): Words[] {
 }
 
 /** A list that is empty only since something was not read is null. */
-export function sightingFields({ rolls, going, possible, cured, jobs, unknown }: Sighting, isOpen: boolean): Fields {
+export function sightingFields(
+  { rolls, going, kept, possible, cured, jobs, unknown }: Sighting,
+  isOpen: boolean,
+): Fields {
   const unless = <T>(isUnknown: boolean, list: T[]): T[] | null => (isUnknown && list.length === 0 ? null : list);
   const names = (some: typeof going): string[] => some.map(({ node }) => node.name);
   const isUntold = unknown.nodes || (isOpen && possible.length > 0);
@@ -108,6 +120,10 @@ export function sightingFields({ rolls, going, possible, cured, jobs, unknown }:
   return {
     nodeNames: unless(isUntold, names(going)),
     heldNodeNames: unless(unknown.holds, names(going.filter(({ holds }) => holds.length > 0))),
+    keptNodeNames: unless(
+      unknown.nodes,
+      kept.map(({ name }) => name),
+    ),
     possibleNodeNames: unless(
       unknown.nodes,
       unique([...possible, ...cured]).map(({ name }) => name),

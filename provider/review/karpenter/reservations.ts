@@ -1,0 +1,27 @@
+/** Edits after which two NodePools count on one reservation. */
+import { say, shown, shownFew } from "../../core/saying";
+import type { Doc } from "../../objects/doc";
+import { NODE_POOL_KIND } from "../../objects/node-pool/kind";
+import type { NodePool } from "../../objects/node-pool/schema";
+import { rivalsOf } from "../../placement/reservations";
+import type { Effect } from "../effect";
+import type { Stack } from "../judge";
+import { named } from "../neighbours";
+import { nameOf } from "../resource";
+
+/** A retired rival counts too, since its nodes stay in the reservation while their jobs run. */
+export function rivalEffects(nodePool: Doc<NodePool>, { before, after }: Stack): Effect[] {
+  const earlier = named(before, NODE_POOL_KIND, nameOf(nodePool));
+  const known = earlier ? rivalsOf(earlier, before).map(nameOf) : [];
+  const rivals = rivalsOf(nodePool, after).map(nameOf);
+  const added = rivals.filter((name) => !known.includes(name));
+  if (added.length === 0) return [];
+  return [
+    {
+      jobs: "held",
+      reason: say`The NodePool ${shown(nameOf(nodePool))} counts on the same reservation as ${shownFew(added)}. While the nodes of one fill it, jobs that are admitted for the other get no reserved node.`,
+      saferWay:
+        "Keep one NodePool for a reservation. For new settings, edit that one under a budget of 0 for Drifted, which in a WorkPool is disruption.drift: whenEmpty.",
+    },
+  ];
+}
