@@ -180,6 +180,34 @@ namespace Pulumi.Workpool
     }
 
     [EnumType]
+    public readonly struct Drift : IEquatable<Drift>
+    {
+        private readonly string _value;
+
+        private Drift(string value)
+        {
+            _value = value ?? throw new ArgumentNullException(nameof(value));
+        }
+
+        public static Drift WhenEmpty { get; } = new Drift("whenEmpty");
+        public static Drift Replace { get; } = new Drift("replace");
+
+        public static bool operator ==(Drift left, Drift right) => left.Equals(right);
+        public static bool operator !=(Drift left, Drift right) => !left.Equals(right);
+
+        public static explicit operator string(Drift value) => value._value;
+
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        public override bool Equals(object? obj) => obj is Drift other && Equals(other);
+        public bool Equals(Drift other) => string.Equals(_value, other._value, StringComparison.Ordinal);
+
+        [EditorBrowsable(EditorBrowsableState.Never)]
+        public override int GetHashCode() => _value?.GetHashCode() ?? 0;
+
+        public override string ToString() => _value;
+    }
+
+    [EnumType]
     public readonly struct Ec2HttpTokens : IEquatable<Ec2HttpTokens>
     {
         private readonly string _value;

@@ -34,7 +34,7 @@ namespace Pulumi.Workpool
         public Output<ImmutableDictionary<string, Outputs.FlavorSelector>> FlavorSelectors { get; private set; } = null!;
 
         /// <summary>
-        /// The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices. Absent if a NodePool is not limited, or a price is not known.
+        /// The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices and those of reservations. Absent if a NodePool is not limited, or a price is not known.
         /// </summary>
         [Output("hourlyCostCeiling")]
         public Output<double?> HourlyCostCeiling { get; private set; } = null!;
@@ -224,7 +224,7 @@ namespace Pulumi.Workpool
         }
 
         /// <summary>
-        /// The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+        /// The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
         /// </summary>
         [Input("maxHourlyCost")]
         public Input<double>? MaxHourlyCost { get; set; }

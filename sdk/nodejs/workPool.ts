@@ -38,7 +38,7 @@ export class WorkPool extends pulumi.ComponentResource {
      */
     declare public /*out*/ readonly flavorSelectors: pulumi.Output<{[key: string]: outputs.FlavorSelector}>;
     /**
-     * The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices. Absent if a NodePool is not limited, or a price is not known.
+     * The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices and those of reservations. Absent if a NodePool is not limited, or a price is not known.
      */
     declare public /*out*/ readonly hourlyCostCeiling: pulumi.Output<number | undefined>;
     /**
@@ -193,7 +193,7 @@ export interface WorkPoolArgs {
      */
     limits?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+     * The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
      */
     maxHourlyCost?: pulumi.Input<number | undefined>;
     /**

@@ -52,6 +52,12 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
+        /// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+        /// </summary>
+        [Input("drift")]
+        public Input<Pulumi.Workpool.Drift>? Drift { get; set; }
+
+        /// <summary>
         /// How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
         /// </summary>
         [Input("expireAfter")]

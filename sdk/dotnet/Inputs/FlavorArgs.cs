@@ -160,6 +160,12 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
+        /// Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.
+        /// </summary>
+        [Input("reservation")]
+        public Inputs.ReservationArgs? Reservation { get; set; }
+
+        /// <summary>
         /// The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
         /// </summary>
         [Input("resourceFlavorName")]

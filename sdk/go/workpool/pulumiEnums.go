@@ -1053,6 +1053,171 @@ func (o DisruptionReasonArrayOutput) Index(i pulumi.IntInput) DisruptionReasonOu
 	}).(DisruptionReasonOutput)
 }
 
+type Drift string
+
+const (
+	DriftWhenEmpty = Drift("whenEmpty")
+	DriftReplace   = Drift("replace")
+)
+
+func (Drift) ElementType() reflect.Type {
+	return reflect.TypeOf((*Drift)(nil)).Elem()
+}
+
+func (e Drift) ToDriftOutput() DriftOutput {
+	return pulumi.ToOutput(e).(DriftOutput)
+}
+
+func (e Drift) ToDriftOutputWithContext(ctx context.Context) DriftOutput {
+	return pulumi.ToOutputWithContext(ctx, e).(DriftOutput)
+}
+
+func (e Drift) ToDriftPtrOutput() DriftPtrOutput {
+	return e.ToDriftPtrOutputWithContext(context.Background())
+}
+
+func (e Drift) ToDriftPtrOutputWithContext(ctx context.Context) DriftPtrOutput {
+	return Drift(e).ToDriftOutputWithContext(ctx).ToDriftPtrOutputWithContext(ctx)
+}
+
+func (e Drift) ToStringOutput() pulumi.StringOutput {
+	return pulumi.ToOutput(pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e Drift) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return pulumi.ToOutputWithContext(ctx, pulumi.String(e)).(pulumi.StringOutput)
+}
+
+func (e Drift) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringPtrOutputWithContext(context.Background())
+}
+
+func (e Drift) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return pulumi.String(e).ToStringOutputWithContext(ctx).ToStringPtrOutputWithContext(ctx)
+}
+
+type DriftOutput struct{ *pulumi.OutputState }
+
+func (DriftOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Drift)(nil)).Elem()
+}
+
+func (o DriftOutput) ToDriftOutput() DriftOutput {
+	return o
+}
+
+func (o DriftOutput) ToDriftOutputWithContext(ctx context.Context) DriftOutput {
+	return o
+}
+
+func (o DriftOutput) ToDriftPtrOutput() DriftPtrOutput {
+	return o.ToDriftPtrOutputWithContext(context.Background())
+}
+
+func (o DriftOutput) ToDriftPtrOutputWithContext(ctx context.Context) DriftPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v Drift) *Drift {
+		return &v
+	}).(DriftPtrOutput)
+}
+
+func (o DriftOutput) ToStringOutput() pulumi.StringOutput {
+	return o.ToStringOutputWithContext(context.Background())
+}
+
+func (o DriftOutput) ToStringOutputWithContext(ctx context.Context) pulumi.StringOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e Drift) string {
+		return string(e)
+	}).(pulumi.StringOutput)
+}
+
+func (o DriftOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o DriftOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e Drift) *string {
+		v := string(e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+type DriftPtrOutput struct{ *pulumi.OutputState }
+
+func (DriftPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**Drift)(nil)).Elem()
+}
+
+func (o DriftPtrOutput) ToDriftPtrOutput() DriftPtrOutput {
+	return o
+}
+
+func (o DriftPtrOutput) ToDriftPtrOutputWithContext(ctx context.Context) DriftPtrOutput {
+	return o
+}
+
+func (o DriftPtrOutput) Elem() DriftOutput {
+	return o.ApplyT(func(v *Drift) Drift {
+		if v != nil {
+			return *v
+		}
+		var ret Drift
+		return ret
+	}).(DriftOutput)
+}
+
+func (o DriftPtrOutput) ToStringPtrOutput() pulumi.StringPtrOutput {
+	return o.ToStringPtrOutputWithContext(context.Background())
+}
+
+func (o DriftPtrOutput) ToStringPtrOutputWithContext(ctx context.Context) pulumi.StringPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, e *Drift) *string {
+		if e == nil {
+			return nil
+		}
+		v := string(*e)
+		return &v
+	}).(pulumi.StringPtrOutput)
+}
+
+// DriftInput is an input type that accepts values of the Drift enum
+// A concrete instance of `DriftInput` can be one of the following:
+//
+//	DriftWhenEmpty
+//	DriftReplace
+type DriftInput interface {
+	pulumi.Input
+
+	ToDriftOutput() DriftOutput
+	ToDriftOutputWithContext(context.Context) DriftOutput
+}
+
+var driftPtrType = reflect.TypeOf((**Drift)(nil)).Elem()
+
+type DriftPtrInput interface {
+	pulumi.Input
+
+	ToDriftPtrOutput() DriftPtrOutput
+	ToDriftPtrOutputWithContext(context.Context) DriftPtrOutput
+}
+
+type driftPtr string
+
+func DriftPtr(v string) DriftPtrInput {
+	return (*driftPtr)(&v)
+}
+
+func (*driftPtr) ElementType() reflect.Type {
+	return driftPtrType
+}
+
+func (in *driftPtr) ToDriftPtrOutput() DriftPtrOutput {
+	return pulumi.ToOutput(in).(DriftPtrOutput)
+}
+
+func (in *driftPtr) ToDriftPtrOutputWithContext(ctx context.Context) DriftPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, in).(DriftPtrOutput)
+}
+
 type Ec2HttpTokens string
 
 const (
@@ -4959,6 +5124,8 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*DisruptionReasonInput)(nil)).Elem(), DisruptionReason("Drifted"))
 	pulumi.RegisterInputType(reflect.TypeOf((*DisruptionReasonPtrInput)(nil)).Elem(), DisruptionReason("Drifted"))
 	pulumi.RegisterInputType(reflect.TypeOf((*DisruptionReasonArrayInput)(nil)).Elem(), DisruptionReasonArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*DriftInput)(nil)).Elem(), Drift("whenEmpty"))
+	pulumi.RegisterInputType(reflect.TypeOf((*DriftPtrInput)(nil)).Elem(), Drift("whenEmpty"))
 	pulumi.RegisterInputType(reflect.TypeOf((*Ec2HttpTokensInput)(nil)).Elem(), Ec2HttpTokens("required"))
 	pulumi.RegisterInputType(reflect.TypeOf((*Ec2HttpTokensPtrInput)(nil)).Elem(), Ec2HttpTokens("required"))
 	pulumi.RegisterInputType(reflect.TypeOf((*Ec2ImageFamilyInput)(nil)).Elem(), Ec2ImageFamily("AL2"))
@@ -5019,6 +5186,8 @@ func init() {
 	pulumi.RegisterOutputType(DisruptionReasonOutput{})
 	pulumi.RegisterOutputType(DisruptionReasonPtrOutput{})
 	pulumi.RegisterOutputType(DisruptionReasonArrayOutput{})
+	pulumi.RegisterOutputType(DriftOutput{})
+	pulumi.RegisterOutputType(DriftPtrOutput{})
 	pulumi.RegisterOutputType(Ec2HttpTokensOutput{})
 	pulumi.RegisterOutputType(Ec2HttpTokensPtrOutput{})
 	pulumi.RegisterOutputType(Ec2ImageFamilyOutput{})

@@ -910,6 +910,8 @@ type DisruptionConfig struct {
 	ConsolidationPolicy *ConsolidationPolicy `pulumi:"consolidationPolicy"`
 	// Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
 	DatedFreezes []DatedFreeze `pulumi:"datedFreezes"`
+	// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+	Drift *Drift `pulumi:"drift"`
 	// How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
 	ExpireAfter *string `pulumi:"expireAfter"`
 	// Local times at which no voluntary disruption starts. Default: no freezes. Changing it replaces no node, but may let waiting disruption start.
@@ -956,6 +958,8 @@ type DisruptionConfigArgs struct {
 	ConsolidationPolicy ConsolidationPolicyPtrInput `pulumi:"consolidationPolicy"`
 	// Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
 	DatedFreezes DatedFreezeArrayInput `pulumi:"datedFreezes"`
+	// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+	Drift DriftPtrInput `pulumi:"drift"`
 	// How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
 	ExpireAfter pulumi.StringPtrInput `pulumi:"expireAfter"`
 	// Local times at which no voluntary disruption starts. Default: no freezes. Changing it replaces no node, but may let waiting disruption start.
@@ -1076,6 +1080,11 @@ func (o DisruptionConfigOutput) DatedFreezes() DatedFreezeArrayOutput {
 	return o.ApplyT(func(v DisruptionConfig) []DatedFreeze { return v.DatedFreezes }).(DatedFreezeArrayOutput)
 }
 
+// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+func (o DisruptionConfigOutput) Drift() DriftPtrOutput {
+	return o.ApplyT(func(v DisruptionConfig) *Drift { return v.Drift }).(DriftPtrOutput)
+}
+
 // How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
 func (o DisruptionConfigOutput) ExpireAfter() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v DisruptionConfig) *string { return v.ExpireAfter }).(pulumi.StringPtrOutput)
@@ -1153,6 +1162,16 @@ func (o DisruptionConfigPtrOutput) DatedFreezes() DatedFreezeArrayOutput {
 		}
 		return v.DatedFreezes
 	}).(DatedFreezeArrayOutput)
+}
+
+// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+func (o DisruptionConfigPtrOutput) Drift() DriftPtrOutput {
+	return o.ApplyT(func(v *DisruptionConfig) *Drift {
+		if v == nil {
+			return nil
+		}
+		return v.Drift
+	}).(DriftPtrOutput)
 }
 
 // How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
@@ -4173,6 +4192,8 @@ type Flavor struct {
 	Replicas *int `pulumi:"replicas"`
 	// Which nodes Karpenter may launch. Default: the pool's, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
 	Requirements []Requirement `pulumi:"requirements"`
+	// Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.
+	Reservation *Reservation `pulumi:"reservation"`
 	// The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
 	ResourceFlavorName *string `pulumi:"resourceFlavorName"`
 	// Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors' `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
@@ -4257,6 +4278,8 @@ type FlavorArgs struct {
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
 	// Which nodes Karpenter may launch. Default: the pool's, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
 	Requirements RequirementArrayInput `pulumi:"requirements"`
+	// Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.
+	Reservation *ReservationArgs `pulumi:"reservation"`
 	// The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
 	ResourceFlavorName *string `pulumi:"resourceFlavorName"`
 	// Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors' `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
@@ -4427,6 +4450,11 @@ func (o FlavorOutput) Requirements() RequirementArrayOutput {
 	return o.ApplyT(func(v Flavor) []Requirement { return v.Requirements }).(RequirementArrayOutput)
 }
 
+// Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.
+func (o FlavorOutput) Reservation() ReservationPtrOutput {
+	return o.ApplyT(func(v Flavor) *Reservation { return v.Reservation }).(ReservationPtrOutput)
+}
+
 // The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
 func (o FlavorOutput) ResourceFlavorName() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Flavor) *string { return v.ResourceFlavorName }).(pulumi.StringPtrOutput)
@@ -4507,6 +4535,8 @@ type FlavorDisruptionConfig struct {
 	ConsolidationPolicy *ConsolidationPolicy `pulumi:"consolidationPolicy"`
 	// Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
 	DatedFreezes []DatedFreeze `pulumi:"datedFreezes"`
+	// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+	Drift *Drift `pulumi:"drift"`
 	// How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool's, or else Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
 	ExpireAfter *string `pulumi:"expireAfter"`
 	// Local times at which no voluntary disruption starts. Default: the pool's, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
@@ -4536,6 +4566,8 @@ type FlavorDisruptionConfigArgs struct {
 	ConsolidationPolicy ConsolidationPolicyPtrInput `pulumi:"consolidationPolicy"`
 	// Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
 	DatedFreezes DatedFreezeArrayInput `pulumi:"datedFreezes"`
+	// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+	Drift DriftPtrInput `pulumi:"drift"`
 	// How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool's, or else Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
 	ExpireAfter pulumi.StringPtrInput `pulumi:"expireAfter"`
 	// Local times at which no voluntary disruption starts. Default: the pool's, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
@@ -4642,6 +4674,11 @@ func (o FlavorDisruptionConfigOutput) DatedFreezes() DatedFreezeArrayOutput {
 	return o.ApplyT(func(v FlavorDisruptionConfig) []DatedFreeze { return v.DatedFreezes }).(DatedFreezeArrayOutput)
 }
 
+// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+func (o FlavorDisruptionConfigOutput) Drift() DriftPtrOutput {
+	return o.ApplyT(func(v FlavorDisruptionConfig) *Drift { return v.Drift }).(DriftPtrOutput)
+}
+
 // How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool's, or else Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
 func (o FlavorDisruptionConfigOutput) ExpireAfter() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v FlavorDisruptionConfig) *string { return v.ExpireAfter }).(pulumi.StringPtrOutput)
@@ -4719,6 +4756,16 @@ func (o FlavorDisruptionConfigPtrOutput) DatedFreezes() DatedFreezeArrayOutput {
 		}
 		return v.DatedFreezes
 	}).(DatedFreezeArrayOutput)
+}
+
+// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+func (o FlavorDisruptionConfigPtrOutput) Drift() DriftPtrOutput {
+	return o.ApplyT(func(v *FlavorDisruptionConfig) *Drift {
+		if v == nil {
+			return nil
+		}
+		return v.Drift
+	}).(DriftPtrOutput)
 }
 
 // How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool's, or else Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
@@ -8266,6 +8313,222 @@ func (o RequirementArrayOutput) Index(i pulumi.IntInput) RequirementOutput {
 	}).(RequirementOutput)
 }
 
+// An on-demand capacity reservation or a Capacity Block of AWS.
+type Reservation struct {
+	// When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+	Ends *string `pulumi:"ends"`
+	// What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+	HourlyPrice *float64 `pulumi:"hourlyPrice"`
+	// Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+	Id string `pulumi:"id"`
+	// How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	Nodes int `pulumi:"nodes"`
+	// When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+	Starts *string `pulumi:"starts"`
+}
+
+// ReservationInput is an input type that accepts ReservationArgs and ReservationOutput values.
+// You can construct a concrete instance of `ReservationInput` via:
+//
+//	ReservationArgs{...}
+type ReservationInput interface {
+	pulumi.Input
+
+	ToReservationOutput() ReservationOutput
+	ToReservationOutputWithContext(context.Context) ReservationOutput
+}
+
+// An on-demand capacity reservation or a Capacity Block of AWS.
+type ReservationArgs struct {
+	// When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+	Ends pulumi.StringPtrInput `pulumi:"ends"`
+	// What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+	HourlyPrice pulumi.Float64PtrInput `pulumi:"hourlyPrice"`
+	// Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+	Id pulumi.StringInput `pulumi:"id"`
+	// How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	Nodes pulumi.IntInput `pulumi:"nodes"`
+	// When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+	Starts pulumi.StringPtrInput `pulumi:"starts"`
+}
+
+func (ReservationArgs) ElementType() reflect.Type {
+	return reflect.TypeOf((*Reservation)(nil)).Elem()
+}
+
+func (i ReservationArgs) ToReservationOutput() ReservationOutput {
+	return i.ToReservationOutputWithContext(context.Background())
+}
+
+func (i ReservationArgs) ToReservationOutputWithContext(ctx context.Context) ReservationOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(ReservationOutput)
+}
+
+func (i ReservationArgs) ToReservationPtrOutput() ReservationPtrOutput {
+	return i.ToReservationPtrOutputWithContext(context.Background())
+}
+
+func (i ReservationArgs) ToReservationPtrOutputWithContext(ctx context.Context) ReservationPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(ReservationOutput).ToReservationPtrOutputWithContext(ctx)
+}
+
+// ReservationPtrInput is an input type that accepts ReservationArgs, ReservationPtr and ReservationPtrOutput values.
+// You can construct a concrete instance of `ReservationPtrInput` via:
+//
+//	        ReservationArgs{...}
+//
+//	or:
+//
+//	        nil
+type ReservationPtrInput interface {
+	pulumi.Input
+
+	ToReservationPtrOutput() ReservationPtrOutput
+	ToReservationPtrOutputWithContext(context.Context) ReservationPtrOutput
+}
+
+type reservationPtrType ReservationArgs
+
+func ReservationPtr(v *ReservationArgs) ReservationPtrInput {
+	return (*reservationPtrType)(v)
+}
+
+func (*reservationPtrType) ElementType() reflect.Type {
+	return reflect.TypeOf((**Reservation)(nil)).Elem()
+}
+
+func (i *reservationPtrType) ToReservationPtrOutput() ReservationPtrOutput {
+	return i.ToReservationPtrOutputWithContext(context.Background())
+}
+
+func (i *reservationPtrType) ToReservationPtrOutputWithContext(ctx context.Context) ReservationPtrOutput {
+	return pulumi.ToOutputWithContext(ctx, i).(ReservationPtrOutput)
+}
+
+// An on-demand capacity reservation or a Capacity Block of AWS.
+type ReservationOutput struct{ *pulumi.OutputState }
+
+func (ReservationOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((*Reservation)(nil)).Elem()
+}
+
+func (o ReservationOutput) ToReservationOutput() ReservationOutput {
+	return o
+}
+
+func (o ReservationOutput) ToReservationOutputWithContext(ctx context.Context) ReservationOutput {
+	return o
+}
+
+func (o ReservationOutput) ToReservationPtrOutput() ReservationPtrOutput {
+	return o.ToReservationPtrOutputWithContext(context.Background())
+}
+
+func (o ReservationOutput) ToReservationPtrOutputWithContext(ctx context.Context) ReservationPtrOutput {
+	return o.ApplyTWithContext(ctx, func(_ context.Context, v Reservation) *Reservation {
+		return &v
+	}).(ReservationPtrOutput)
+}
+
+// When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+func (o ReservationOutput) Ends() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Reservation) *string { return v.Ends }).(pulumi.StringPtrOutput)
+}
+
+// What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+func (o ReservationOutput) HourlyPrice() pulumi.Float64PtrOutput {
+	return o.ApplyT(func(v Reservation) *float64 { return v.HourlyPrice }).(pulumi.Float64PtrOutput)
+}
+
+// Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+func (o ReservationOutput) Id() pulumi.StringOutput {
+	return o.ApplyT(func(v Reservation) string { return v.Id }).(pulumi.StringOutput)
+}
+
+// How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+func (o ReservationOutput) Nodes() pulumi.IntOutput {
+	return o.ApplyT(func(v Reservation) int { return v.Nodes }).(pulumi.IntOutput)
+}
+
+// When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+func (o ReservationOutput) Starts() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v Reservation) *string { return v.Starts }).(pulumi.StringPtrOutput)
+}
+
+type ReservationPtrOutput struct{ *pulumi.OutputState }
+
+func (ReservationPtrOutput) ElementType() reflect.Type {
+	return reflect.TypeOf((**Reservation)(nil)).Elem()
+}
+
+func (o ReservationPtrOutput) ToReservationPtrOutput() ReservationPtrOutput {
+	return o
+}
+
+func (o ReservationPtrOutput) ToReservationPtrOutputWithContext(ctx context.Context) ReservationPtrOutput {
+	return o
+}
+
+func (o ReservationPtrOutput) Elem() ReservationOutput {
+	return o.ApplyT(func(v *Reservation) Reservation {
+		if v != nil {
+			return *v
+		}
+		var ret Reservation
+		return ret
+	}).(ReservationOutput)
+}
+
+// When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+func (o ReservationPtrOutput) Ends() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Reservation) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Ends
+	}).(pulumi.StringPtrOutput)
+}
+
+// What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+func (o ReservationPtrOutput) HourlyPrice() pulumi.Float64PtrOutput {
+	return o.ApplyT(func(v *Reservation) *float64 {
+		if v == nil {
+			return nil
+		}
+		return v.HourlyPrice
+	}).(pulumi.Float64PtrOutput)
+}
+
+// Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+func (o ReservationPtrOutput) Id() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Reservation) *string {
+		if v == nil {
+			return nil
+		}
+		return &v.Id
+	}).(pulumi.StringPtrOutput)
+}
+
+// How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+func (o ReservationPtrOutput) Nodes() pulumi.IntPtrOutput {
+	return o.ApplyT(func(v *Reservation) *int {
+		if v == nil {
+			return nil
+		}
+		return &v.Nodes
+	}).(pulumi.IntPtrOutput)
+}
+
+// When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+func (o ReservationPtrOutput) Starts() pulumi.StringPtrOutput {
+	return o.ApplyT(func(v *Reservation) *string {
+		if v == nil {
+			return nil
+		}
+		return v.Starts
+	}).(pulumi.StringPtrOutput)
+}
+
 // The use of one resource.
 type ResourceUsage struct {
 	// The resource.
@@ -9109,6 +9372,8 @@ func init() {
 	pulumi.RegisterInputType(reflect.TypeOf((*QueueConfigPtrInput)(nil)).Elem(), QueueConfigArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*RequirementInput)(nil)).Elem(), RequirementArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*RequirementArrayInput)(nil)).Elem(), RequirementArray{})
+	pulumi.RegisterInputType(reflect.TypeOf((*ReservationInput)(nil)).Elem(), ReservationArgs{})
+	pulumi.RegisterInputType(reflect.TypeOf((*ReservationPtrInput)(nil)).Elem(), ReservationArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*TaintInput)(nil)).Elem(), TaintArgs{})
 	pulumi.RegisterInputType(reflect.TypeOf((*TaintArrayInput)(nil)).Elem(), TaintArray{})
 	pulumi.RegisterInputType(reflect.TypeOf((*TeamInput)(nil)).Elem(), TeamArgs{})
@@ -9216,6 +9481,8 @@ func init() {
 	pulumi.RegisterOutputType(QueueConfigPtrOutput{})
 	pulumi.RegisterOutputType(RequirementOutput{})
 	pulumi.RegisterOutputType(RequirementArrayOutput{})
+	pulumi.RegisterOutputType(ReservationOutput{})
+	pulumi.RegisterOutputType(ReservationPtrOutput{})
 	pulumi.RegisterOutputType(ResourceUsageOutput{})
 	pulumi.RegisterOutputType(ResourceUsageArrayOutput{})
 	pulumi.RegisterOutputType(TaintOutput{})

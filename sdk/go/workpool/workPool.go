@@ -21,7 +21,7 @@ type WorkPool struct {
 	Experiments ExperimentArrayOutput `pulumi:"experiments"`
 	// What a job's pod template needs to reach each flavor, by flavor. That of an `external` flavor is among its owner's outputs.
 	FlavorSelectors FlavorSelectorMapOutput `pulumi:"flavorSelectors"`
-	// The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices. Absent if a NodePool is not limited, or a price is not known.
+	// The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices and those of reservations. Absent if a NodePool is not limited, or a price is not known.
 	HourlyCostCeiling pulumi.Float64PtrOutput `pulumi:"hourlyCostCeiling"`
 	// The ingress controller, if there is one.
 	Ingress IngressPtrOutput `pulumi:"ingress"`
@@ -96,7 +96,7 @@ type workPoolArgs struct {
 	Leases []LeaseConfig `pulumi:"leases"`
 	// The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
 	Limits map[string]string `pulumi:"limits"`
-	// The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+	// The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
 	MaxHourlyCost *float64 `pulumi:"maxHourlyCost"`
 	// Labels and annotations of every object, never of nodes. Default: only those that workpool sets itself. Changing it leaves running nodes and jobs alone.
 	Metadata *Metadata `pulumi:"metadata"`
@@ -164,7 +164,7 @@ type WorkPoolArgs struct {
 	Leases []LeaseConfigArgs
 	// The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
 	Limits pulumi.StringMapInput
-	// The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+	// The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
 	MaxHourlyCost pulumi.Float64PtrInput
 	// Labels and annotations of every object, never of nodes. Default: only those that workpool sets itself. Changing it leaves running nodes and jobs alone.
 	Metadata *MetadataArgs
@@ -260,7 +260,7 @@ func (o WorkPoolOutput) FlavorSelectors() FlavorSelectorMapOutput {
 	return o.ApplyT(func(v *WorkPool) FlavorSelectorMapOutput { return v.FlavorSelectors }).(FlavorSelectorMapOutput)
 }
 
-// The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices. Absent if a NodePool is not limited, or a price is not known.
+// The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices and those of reservations. Absent if a NodePool is not limited, or a price is not known.
 func (o WorkPoolOutput) HourlyCostCeiling() pulumi.Float64PtrOutput {
 	return o.ApplyT(func(v *WorkPool) pulumi.Float64PtrOutput { return v.HourlyCostCeiling }).(pulumi.Float64PtrOutput)
 }

@@ -133,6 +133,10 @@ export interface DisruptionConfigArgs {
      */
     datedFreezes?: pulumi.Input<inputs.DatedFreezeArgs[] | undefined>;
     /**
+     * What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+     */
+    drift?: pulumi.Input<enums.Drift | undefined>;
+    /**
      * How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
      */
     expireAfter?: pulumi.Input<string | undefined>;
@@ -650,6 +654,10 @@ export interface FlavorArgs {
      */
     requirements?: pulumi.Input<inputs.RequirementArgs[] | undefined>;
     /**
+     * Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.
+     */
+    reservation?: inputs.ReservationArgs;
+    /**
      * The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
      */
     resourceFlavorName?: string;
@@ -721,6 +729,10 @@ export interface FlavorDisruptionConfigArgs {
      * Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
      */
     datedFreezes?: pulumi.Input<inputs.DatedFreezeArgs[] | undefined>;
+    /**
+     * What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+     */
+    drift?: pulumi.Input<enums.Drift | undefined>;
     /**
      * How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool's, or else Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
      */
@@ -1158,6 +1170,32 @@ export function requirementArgsProvideDefaults(val: RequirementArgs): Requiremen
         ...val,
         operator: (val.operator) ?? "In",
     };
+}
+
+/**
+ * An on-demand capacity reservation or a Capacity Block of AWS.
+ */
+export interface ReservationArgs {
+    /**
+     * When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+     */
+    ends?: pulumi.Input<string | undefined>;
+    /**
+     * What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+     */
+    hourlyPrice?: pulumi.Input<number | undefined>;
+    /**
+     * Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+     */
+    id: pulumi.Input<string>;
+    /**
+     * How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     */
+    nodes: pulumi.Input<number>;
+    /**
+     * When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+     */
+    starts?: pulumi.Input<string | undefined>;
 }
 
 /**

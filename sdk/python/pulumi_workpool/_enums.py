@@ -13,6 +13,7 @@ __all__ = [
     'ConsolidationPolicy',
     'DeletionPolicy',
     'DisruptionReason',
+    'Drift',
     'Ec2HttpTokens',
     'Ec2ImageFamily',
     'Ec2InstanceStorePolicy',
@@ -77,6 +78,12 @@ class DisruptionReason(_builtins.str, Enum):
     EMPTY = "Empty"
     UNDERUTILIZED = "Underutilized"
     UNHEALTHY = "Unhealthy"
+
+
+@pulumi.type_token("workpool:index:Drift")
+class Drift(_builtins.str, Enum):
+    WHEN_EMPTY = "whenEmpty"
+    REPLACE = "replace"
 
 
 @pulumi.type_token("workpool:index:Ec2HttpTokens")

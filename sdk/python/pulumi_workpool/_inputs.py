@@ -84,6 +84,8 @@ __all__ = [
     'QueueConfigArgsDict',
     'RequirementArgs',
     'RequirementArgsDict',
+    'ReservationArgs',
+    'ReservationArgsDict',
     'TaintArgs',
     'TaintArgsDict',
     'TeamArgs',
@@ -462,6 +464,10 @@ class DisruptionConfigArgsDict(TypedDict):
     """
     Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
     """
+    drift: NotRequired[pulumi.Input[Optional['Drift']]]
+    """
+    What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+    """
     expire_after: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
     How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
@@ -482,6 +488,7 @@ class DisruptionConfigArgs:
                  consolidate_after: pulumi.Input[Optional[_builtins.str]] = None,
                  consolidation_policy: pulumi.Input[Optional['ConsolidationPolicy']] = None,
                  dated_freezes: pulumi.Input[Optional[Sequence['DatedFreezeArgs']]] = None,
+                 drift: pulumi.Input[Optional['Drift']] = None,
                  expire_after: pulumi.Input[Optional[_builtins.str]] = None,
                  freezes: pulumi.Input[Optional[Sequence['TimeSpanArgs']]] = None,
                  windows: pulumi.Input[Optional[Sequence['TimeSpanArgs']]] = None):
@@ -492,6 +499,7 @@ class DisruptionConfigArgs:
         :param pulumi.Input[_builtins.str] consolidate_after: How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it drifts no node, but may let more of them be consolidated.
         :param pulumi.Input['ConsolidationPolicy'] consolidation_policy: Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it drifts no node, but may let more of them be consolidated.
         :param pulumi.Input[Sequence['DatedFreezeArgs']] dated_freezes: Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+        :param pulumi.Input['Drift'] drift: What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
         :param pulumi.Input[_builtins.str] expire_after: How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
         :param pulumi.Input[Sequence['TimeSpanArgs']] freezes: Local times at which no voluntary disruption starts. Default: no freezes. Changing it replaces no node, but may let waiting disruption start.
         :param pulumi.Input[Sequence['TimeSpanArgs']] windows: The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it replaces no node, but may let waiting disruption start.
@@ -508,6 +516,8 @@ class DisruptionConfigArgs:
             pulumi.set(__self__, "consolidation_policy", consolidation_policy)
         if dated_freezes is not None:
             pulumi.set(__self__, "dated_freezes", dated_freezes)
+        if drift is not None:
+            pulumi.set(__self__, "drift", drift)
         if expire_after is not None:
             pulumi.set(__self__, "expire_after", expire_after)
         if freezes is not None:
@@ -562,6 +572,18 @@ class DisruptionConfigArgs:
     @dated_freezes.setter
     def dated_freezes(self, value: pulumi.Input[Optional[Sequence['DatedFreezeArgs']]]):
         pulumi.set(self, "dated_freezes", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def drift(self) -> pulumi.Input[Optional['Drift']]:
+        """
+        What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+        """
+        return pulumi.get(self, "drift")
+
+    @drift.setter
+    def drift(self, value: pulumi.Input[Optional['Drift']]):
+        pulumi.set(self, "drift", value)
 
     @_builtins.property
     @pulumi.getter(name="expireAfter")
@@ -2510,6 +2532,10 @@ class FlavorArgsDict(TypedDict):
     """
     Which nodes Karpenter may launch. Default: the pool's, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
     """
+    reservation: NotRequired['ReservationArgsDict']
+    """
+    Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.
+    """
     resource_flavor_name: NotRequired[_builtins.str]
     """
     The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
@@ -2570,6 +2596,7 @@ class FlavorArgs:
                  quota_from: Optional['QuotaFrom'] = None,
                  replicas: pulumi.Input[Optional[_builtins.int]] = None,
                  requirements: pulumi.Input[Optional[Sequence['RequirementArgs']]] = None,
+                 reservation: Optional['ReservationArgs'] = None,
                  resource_flavor_name: Optional[_builtins.str] = None,
                  resource_group: Optional[_builtins.str] = None,
                  retired: Optional[_builtins.bool] = None,
@@ -2599,6 +2626,7 @@ class FlavorArgs:
         :param 'QuotaFrom' quota_from: Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
         :param pulumi.Input[_builtins.int] replicas: Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
         :param pulumi.Input[Sequence['RequirementArgs']] requirements: Which nodes Karpenter may launch. Default: the pool's, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+        :param 'ReservationArgs' reservation: Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.
         :param _builtins.str resource_flavor_name: The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
         :param _builtins.str resource_group: Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors' `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
         :param _builtins.bool retired: Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
@@ -2643,6 +2671,8 @@ class FlavorArgs:
             pulumi.set(__self__, "replicas", replicas)
         if requirements is not None:
             pulumi.set(__self__, "requirements", requirements)
+        if reservation is not None:
+            pulumi.set(__self__, "reservation", reservation)
         if resource_flavor_name is not None:
             pulumi.set(__self__, "resource_flavor_name", resource_flavor_name)
         if resource_group is not None:
@@ -2859,6 +2889,18 @@ class FlavorArgs:
         pulumi.set(self, "requirements", value)
 
     @_builtins.property
+    @pulumi.getter
+    def reservation(self) -> Optional['ReservationArgs']:
+        """
+        Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.
+        """
+        return pulumi.get(self, "reservation")
+
+    @reservation.setter
+    def reservation(self, value: Optional['ReservationArgs']):
+        pulumi.set(self, "reservation", value)
+
+    @_builtins.property
     @pulumi.getter(name="resourceFlavorName")
     def resource_flavor_name(self) -> Optional[_builtins.str]:
         """
@@ -2999,6 +3041,10 @@ class FlavorDisruptionConfigArgsDict(TypedDict):
     """
     Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
     """
+    drift: NotRequired[pulumi.Input[Optional['Drift']]]
+    """
+    What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+    """
     expire_after: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
     How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool's, or else Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
@@ -3019,6 +3065,7 @@ class FlavorDisruptionConfigArgs:
                  consolidate_after: pulumi.Input[Optional[_builtins.str]] = None,
                  consolidation_policy: pulumi.Input[Optional['ConsolidationPolicy']] = None,
                  dated_freezes: pulumi.Input[Optional[Sequence['DatedFreezeArgs']]] = None,
+                 drift: pulumi.Input[Optional['Drift']] = None,
                  expire_after: pulumi.Input[Optional[_builtins.str]] = None,
                  freezes: pulumi.Input[Optional[Sequence['TimeSpanArgs']]] = None,
                  windows: pulumi.Input[Optional[Sequence['TimeSpanArgs']]] = None):
@@ -3029,6 +3076,7 @@ class FlavorDisruptionConfigArgs:
         :param pulumi.Input[_builtins.str] consolidate_after: How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
         :param pulumi.Input['ConsolidationPolicy'] consolidation_policy: Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
         :param pulumi.Input[Sequence['DatedFreezeArgs']] dated_freezes: Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+        :param pulumi.Input['Drift'] drift: What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
         :param pulumi.Input[_builtins.str] expire_after: How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool's, or else Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
         :param pulumi.Input[Sequence['TimeSpanArgs']] freezes: Local times at which no voluntary disruption starts. Default: the pool's, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
         :param pulumi.Input[Sequence['TimeSpanArgs']] windows: The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it replaces no node, but may let waiting disruption start.
@@ -3041,6 +3089,8 @@ class FlavorDisruptionConfigArgs:
             pulumi.set(__self__, "consolidation_policy", consolidation_policy)
         if dated_freezes is not None:
             pulumi.set(__self__, "dated_freezes", dated_freezes)
+        if drift is not None:
+            pulumi.set(__self__, "drift", drift)
         if expire_after is not None:
             pulumi.set(__self__, "expire_after", expire_after)
         if freezes is not None:
@@ -3095,6 +3145,18 @@ class FlavorDisruptionConfigArgs:
     @dated_freezes.setter
     def dated_freezes(self, value: pulumi.Input[Optional[Sequence['DatedFreezeArgs']]]):
         pulumi.set(self, "dated_freezes", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def drift(self) -> pulumi.Input[Optional['Drift']]:
+        """
+        What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+        """
+        return pulumi.get(self, "drift")
+
+    @drift.setter
+    def drift(self, value: pulumi.Input[Optional['Drift']]):
+        pulumi.set(self, "drift", value)
 
     @_builtins.property
     @pulumi.getter(name="expireAfter")
@@ -4805,6 +4867,118 @@ class RequirementArgs:
     @values.setter
     def values(self, value: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]):
         pulumi.set(self, "values", value)
+
+
+class ReservationArgsDict(TypedDict):
+    """
+    An on-demand capacity reservation or a Capacity Block of AWS.
+    """
+    id: pulumi.Input[_builtins.str]
+    """
+    Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+    """
+    nodes: pulumi.Input[_builtins.int]
+    """
+    How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+    """
+    ends: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+    """
+    hourly_price: NotRequired[pulumi.Input[Optional[_builtins.float]]]
+    """
+    What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+    """
+    starts: NotRequired[pulumi.Input[Optional[_builtins.str]]]
+    """
+    When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+    """
+
+@pulumi.input_type
+class ReservationArgs:
+    def __init__(__self__, *,
+                 id: pulumi.Input[_builtins.str],
+                 nodes: pulumi.Input[_builtins.int],
+                 ends: pulumi.Input[Optional[_builtins.str]] = None,
+                 hourly_price: pulumi.Input[Optional[_builtins.float]] = None,
+                 starts: pulumi.Input[Optional[_builtins.str]] = None):
+        """
+        An on-demand capacity reservation or a Capacity Block of AWS.
+
+        :param pulumi.Input[_builtins.str] id: Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+        :param pulumi.Input[_builtins.int] nodes: How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+        :param pulumi.Input[_builtins.str] ends: When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+        :param pulumi.Input[_builtins.float] hourly_price: What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+        :param pulumi.Input[_builtins.str] starts: When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+        """
+        pulumi.set(__self__, "id", id)
+        pulumi.set(__self__, "nodes", nodes)
+        if ends is not None:
+            pulumi.set(__self__, "ends", ends)
+        if hourly_price is not None:
+            pulumi.set(__self__, "hourly_price", hourly_price)
+        if starts is not None:
+            pulumi.set(__self__, "starts", starts)
+
+    @_builtins.property
+    @pulumi.getter
+    def id(self) -> pulumi.Input[_builtins.str]:
+        """
+        Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+        """
+        return pulumi.get(self, "id")
+
+    @id.setter
+    def id(self, value: pulumi.Input[_builtins.str]):
+        pulumi.set(self, "id", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def nodes(self) -> pulumi.Input[_builtins.int]:
+        """
+        How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+        """
+        return pulumi.get(self, "nodes")
+
+    @nodes.setter
+    def nodes(self, value: pulumi.Input[_builtins.int]):
+        pulumi.set(self, "nodes", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def ends(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+        """
+        return pulumi.get(self, "ends")
+
+    @ends.setter
+    def ends(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "ends", value)
+
+    @_builtins.property
+    @pulumi.getter(name="hourlyPrice")
+    def hourly_price(self) -> pulumi.Input[Optional[_builtins.float]]:
+        """
+        What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+        """
+        return pulumi.get(self, "hourly_price")
+
+    @hourly_price.setter
+    def hourly_price(self, value: pulumi.Input[Optional[_builtins.float]]):
+        pulumi.set(self, "hourly_price", value)
+
+    @_builtins.property
+    @pulumi.getter
+    def starts(self) -> pulumi.Input[Optional[_builtins.str]]:
+        """
+        When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+        """
+        return pulumi.get(self, "starts")
+
+    @starts.setter
+    def starts(self, value: pulumi.Input[Optional[_builtins.str]]):
+        pulumi.set(self, "starts", value)
 
 
 class TaintArgsDict(TypedDict):

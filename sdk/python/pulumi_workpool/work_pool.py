@@ -68,7 +68,7 @@ class WorkPoolArgs:
         :param pulumi.Input[_builtins.str] karpenter_version: The release of Karpenter to check against, such as `"1.9"`. The newest that workpool knows is 1.15. Default: 1.14, with a warning for what needs a later one. Changing it replaces no node. From 1.15 on, freezes and windows with no `reasons` apply to node repair too.
         :param Sequence['LeaseConfigArgs'] leases: Leases for leader election. Default: none are created. Changing it by adding or reordering disturbs no leader. Removing a Lease makes its leader exit.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] limits: The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
-        :param pulumi.Input[_builtins.float] max_hourly_cost: The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+        :param pulumi.Input[_builtins.float] max_hourly_cost: The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
         :param 'MetadataArgs' metadata: Labels and annotations of every object, never of nodes. Default: only those that workpool sets itself. Changing it leaves running nodes and jobs alone.
         :param _builtins.str name: The name that the pool's objects are called after. It never gets a random suffix. Default: the resource's name. Changing it deletes the NodePools, which drains every node at once.
         :param pulumi.Input[_builtins.str] namespace: The home of leases, experiments, ingress, and the LocalQueue of a pool with no teams. Default: `default`. Changing it moves those objects, and leaves nodes alone.
@@ -295,7 +295,7 @@ class WorkPoolArgs:
     @pulumi.getter(name="maxHourlyCost")
     def max_hourly_cost(self) -> pulumi.Input[Optional[_builtins.float]]:
         """
-        The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+        The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
         """
         return pulumi.get(self, "max_hourly_cost")
 
@@ -600,7 +600,7 @@ class WorkPool(pulumi.ComponentResource):
         :param pulumi.Input[_builtins.str] karpenter_version: The release of Karpenter to check against, such as `"1.9"`. The newest that workpool knows is 1.15. Default: 1.14, with a warning for what needs a later one. Changing it replaces no node. From 1.15 on, freezes and windows with no `reasons` apply to node repair too.
         :param Sequence[Union['LeaseConfigArgs', 'LeaseConfigArgsDict']] leases: Leases for leader election. Default: none are created. Changing it by adding or reordering disturbs no leader. Removing a Lease makes its leader exit.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] limits: The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
-        :param pulumi.Input[_builtins.float] max_hourly_cost: The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+        :param pulumi.Input[_builtins.float] max_hourly_cost: The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
         :param Union['MetadataArgs', 'MetadataArgsDict'] metadata: Labels and annotations of every object, never of nodes. Default: only those that workpool sets itself. Changing it leaves running nodes and jobs alone.
         :param _builtins.str name: The name that the pool's objects are called after. It never gets a random suffix. Default: the resource's name. Changing it deletes the NodePools, which drains every node at once.
         :param pulumi.Input[_builtins.str] namespace: The home of leases, experiments, ingress, and the LocalQueue of a pool with no teams. Default: `default`. Changing it moves those objects, and leaves nodes alone.
@@ -769,7 +769,7 @@ class WorkPool(pulumi.ComponentResource):
     @pulumi.getter(name="hourlyCostCeiling")
     def hourly_cost_ceiling(self) -> pulumi.Output[Optional[_builtins.float]]:
         """
-        The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices. Absent if a NodePool is not limited, or a price is not known.
+        The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices and those of reservations. Absent if a NodePool is not limited, or a price is not known.
         """
         return pulumi.get(self, "hourly_cost_ceiling")
 

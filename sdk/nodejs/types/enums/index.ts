@@ -48,6 +48,13 @@ export const DisruptionReason = {
 
 export type DisruptionReason = (typeof DisruptionReason)[keyof typeof DisruptionReason];
 
+export const Drift = {
+    WhenEmpty: "whenEmpty",
+    Replace: "replace",
+} as const;
+
+export type Drift = (typeof Drift)[keyof typeof Drift];
+
 export const Ec2HttpTokens = {
     Required: "required",
     Optional: "optional",

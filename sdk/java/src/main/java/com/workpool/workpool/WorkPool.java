@@ -72,14 +72,14 @@ public class WorkPool extends com.pulumi.resources.ComponentResource {
         return this.flavorSelectors;
     }
     /**
-     * The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices. Absent if a NodePool is not limited, or a price is not known.
+     * The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices and those of reservations. Absent if a NodePool is not limited, or a price is not known.
      * 
      */
     @Export(name="hourlyCostCeiling", refs={Double.class}, tree="[0]")
     private Output</* @Nullable */ Double> hourlyCostCeiling;
 
     /**
-     * @return The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices. Absent if a NodePool is not limited, or a price is not known.
+     * @return The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices and those of reservations. Absent if a NodePool is not limited, or a price is not known.
      * 
      */
     public Output<Optional<Double>> hourlyCostCeiling() {

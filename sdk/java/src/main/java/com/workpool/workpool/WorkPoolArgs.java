@@ -201,14 +201,14 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The most that the pool&#39;s nodes may cost in an hour, in US dollars at on-demand prices. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+     * The most that the pool&#39;s nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
      * 
      */
     @Import(name="maxHourlyCost")
     private @Nullable Output<Double> maxHourlyCost;
 
     /**
-     * @return The most that the pool&#39;s nodes may cost in an hour, in US dollars at on-demand prices. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+     * @return The most that the pool&#39;s nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
      * 
      */
     public Optional<Output<Double>> maxHourlyCost() {
@@ -782,7 +782,7 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param maxHourlyCost The most that the pool&#39;s nodes may cost in an hour, in US dollars at on-demand prices. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+         * @param maxHourlyCost The most that the pool&#39;s nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
          * 
          * @return builder
          * 
@@ -793,7 +793,7 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param maxHourlyCost The most that the pool&#39;s nodes may cost in an hour, in US dollars at on-demand prices. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+         * @param maxHourlyCost The most that the pool&#39;s nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
          * 
          * @return builder
          * 

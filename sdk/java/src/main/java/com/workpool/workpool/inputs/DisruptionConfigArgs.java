@@ -7,6 +7,7 @@ import com.pulumi.core.Output;
 import com.pulumi.core.annotations.Import;
 import com.pulumi.core.internal.Codegen;
 import com.workpool.workpool.enums.ConsolidationPolicy;
+import com.workpool.workpool.enums.Drift;
 import com.workpool.workpool.inputs.BudgetArgs;
 import com.workpool.workpool.inputs.DatedFreezeArgs;
 import com.workpool.workpool.inputs.TimeSpanArgs;
@@ -86,6 +87,21 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
+     * What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+     * 
+     */
+    @Import(name="drift")
+    private @Nullable Output<Drift> drift;
+
+    /**
+     * @return What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+     * 
+     */
+    public Optional<Output<Drift>> drift() {
+        return Optional.ofNullable(this.drift);
+    }
+
+    /**
      * How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter&#39;s `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
      * 
      */
@@ -137,6 +153,7 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         this.consolidateAfter = $.consolidateAfter;
         this.consolidationPolicy = $.consolidationPolicy;
         this.datedFreezes = $.datedFreezes;
+        this.drift = $.drift;
         this.expireAfter = $.expireAfter;
         this.freezes = $.freezes;
         this.windows = $.windows;
@@ -262,6 +279,27 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
          */
         public Builder datedFreezes(DatedFreezeArgs... datedFreezes) {
             return datedFreezes(List.of(datedFreezes));
+        }
+
+        /**
+         * @param drift What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder drift(@Nullable Output<Drift> drift) {
+            $.drift = drift;
+            return this;
+        }
+
+        /**
+         * @param drift What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder drift(Drift drift) {
+            return drift(Output.of(drift));
         }
 
         /**

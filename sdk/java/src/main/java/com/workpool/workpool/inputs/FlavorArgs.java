@@ -12,6 +12,7 @@ import com.workpool.workpool.enums.QuotaFrom;
 import com.workpool.workpool.inputs.FlavorDisruptionConfigArgs;
 import com.workpool.workpool.inputs.NodeClassArgs;
 import com.workpool.workpool.inputs.RequirementArgs;
+import com.workpool.workpool.inputs.ReservationArgs;
 import com.workpool.workpool.inputs.TaintArgs;
 import java.lang.Boolean;
 import java.lang.Integer;
@@ -272,6 +273,21 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
+     * Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool&#39;s. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation&#39;s `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor&#39;s class and capacity type stay as they are.
+     * 
+     */
+    @Import(name="reservation")
+    private @Nullable ReservationArgs reservation;
+
+    /**
+     * @return Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool&#39;s. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation&#39;s `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor&#39;s class and capacity type stay as they are.
+     * 
+     */
+    public Optional<ReservationArgs> reservation() {
+        return Optional.ofNullable(this.reservation);
+    }
+
+    /**
      * The ResourceFlavor&#39;s name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
      * 
      */
@@ -440,6 +456,7 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         this.quotaFrom = $.quotaFrom;
         this.replicas = $.replicas;
         this.requirements = $.requirements;
+        this.reservation = $.reservation;
         this.resourceFlavorName = $.resourceFlavorName;
         this.resourceGroup = $.resourceGroup;
         this.retired = $.retired;
@@ -754,6 +771,17 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
          */
         public Builder requirements(RequirementArgs... requirements) {
             return requirements(List.of(requirements));
+        }
+
+        /**
+         * @param reservation Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool&#39;s. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation&#39;s `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor&#39;s class and capacity type stay as they are.
+         * 
+         * @return builder
+         * 
+         */
+        public Builder reservation(@Nullable ReservationArgs reservation) {
+            $.reservation = reservation;
+            return this;
         }
 
         /**
