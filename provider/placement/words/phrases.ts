@@ -1,8 +1,9 @@
 /** Selectors, taints and amounts, as parts of a sentence. */
 import { series } from "../../core/words";
 import type { Term } from "../../machines/selection";
+import { readable } from "../../machines/wording";
 import type { Taint } from "../../objects/taint";
-import { MEBI, ONE, formatQuantity, isBytes } from "../../units/quantity";
+import { MEBI, formatQuantity, isBytes } from "../../units/quantity";
 
 /** What happens, and what to change. Each is made of whole sentences. */
 export type Told = [what: string, wayOut?: string];
@@ -32,9 +33,21 @@ export function amountText(amount: bigint, resource: string): string {
   return formatQuantity(isBytes(resource) && amount > 100n * MEBI ? amount - (amount % MEBI) : amount, resource);
 }
 
+/** "8 cpu" or "64Gi of memory", from the text of the amount. */
+export function withResource(amount: string, resource: string): string {
+  if (resource === "nodes" && amount === "1") return "1 node";
+  return `${amount} ${isBytes(resource) ? "of " : ""}${resource}`;
+}
+
 export function amountOfText(amount: bigint, resource: string): string {
-  if (resource === "nodes" && amount === ONE) return "1 node";
-  return `${amountText(amount, resource)} ${isBytes(resource) ? "of " : ""}${resource}`;
+  return withResource(amountText(amount, resource), resource);
+}
+
+/** Two amounts that a sentence compares. They are rounded, unless that would hide that they differ. */
+export function comparedTexts(first: bigint, second: bigint, resource: string): string[] {
+  const rounded = [first, second].map((amount) => readable(amount, resource));
+  const hidesDifference = first !== second && rounded[0] === rounded[1];
+  return hidesDifference ? [first, second].map((amount) => formatQuantity(amount, resource)) : rounded;
 }
 
 export const ANY_PLACEMENT = 'kueue.x-k8s.io/podset-unconstrained-topology: "true"';
