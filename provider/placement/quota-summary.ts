@@ -25,7 +25,9 @@ export interface QuotaSummary {
   resource: string;
   /** Absent unless each of the flavor's NodePools has one. */
   limits?: Val<string>[];
-  /** What the limits leave above all quota of the flavor, and of others on the same NodePools. */
+  /** All quota on the flavor's NodePools, whichever flavor or cohort has it. */
+  granted: Figure;
+  /** What the limits leave above that. */
   headroom?: Figure;
   total: Figure;
   queues: QueueFigures[];
@@ -33,7 +35,7 @@ export interface QuotaSummary {
   rest: Figure;
 }
 
-function sumOf(amounts: Val<string>[], resource?: string): Figure {
+export function sumOf(amounts: Val<string>[], resource?: string): Figure {
   const known = amounts.flatMap((text) => (text instanceof Held ? [] : [text]));
   if (resource && known.some((text) => isBoundless(text, resource))) return "unbounded";
   return known.length < amounts.length ? "unknown" : totalOf(known);
@@ -82,6 +84,7 @@ function summarize(
     flavor,
     resource,
     limits,
+    granted,
     headroom: typeof limit === "bigint" && typeof granted === "bigint" && !flavor.idle ? limit - granted : undefined,
     total: nominalOf(quotas, resource),
     queues: queueFigures(root, quotas, resource),
