@@ -133,5 +133,5 @@ test("finite quotas that add up to a great deal are not taken for no limit", asy
 
 test("one team with no Cohort still has its guarantee", async () => {
   const inputs = { ...POOL, queue: { sharing: "guaranteed", createCohort: false }, teams: [{ name: "only" }] };
-  expect((await workpool(["quota", "-"], inputs)).stdout).toMatch(/cpu +only .* 90 +90 /);
+  expect((await workpool(["quota", "-"], inputs)).stdout).toMatch(/^default +only +90 /m);
 });

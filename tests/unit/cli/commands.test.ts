@@ -77,9 +77,17 @@ test("quota shows guarantees, and what borrowing and lending limits leave", asyn
   expect(
     stdout
       .split("\n")
-      .slice(1, 5)
-      .map((line) => line.split(/ +/).slice(2).join(" ")),
-  ).toEqual(["a 100 10 90 45 45", "b 18 32", "c 18 1", "(rest) 9 -"]);
+      .slice(1, 8)
+      .map((line) => line.split(/ +/).slice(1).join(" ")),
+  ).toEqual([
+    "a 45 45 cpu",
+    "b 18 32 cpu",
+    "c 18 1 cpu",
+    "(rest) 9 -",
+    "(total) 90 -",
+    "(limit) 100 -",
+    "(headroom) 10 -",
+  ]);
 });
 
 test("review exits with 1 only at the level of --fail-on, less what is allowed", async () => {
