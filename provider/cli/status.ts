@@ -4,12 +4,12 @@ import { bareText } from "../core/saying";
 import { didYouMean, paragraph, plural, quote } from "../core/words";
 import type { View } from "../live/view";
 import { spanText, unreadTexts } from "../live/words";
-import { roundedDown, someOf } from "../machines/wording";
+import { acceleratorsFirst, readable, someOf } from "../machines/wording";
 import type { Item } from "../sources/live/items";
 import type { NodePoolStatus } from "../status/node-pools";
 import type { QueueStatus } from "../status/queues";
 import { statusOf, type Status, type Waiting } from "../status/status";
-import { amount, isBytes } from "../units/quantity";
+import { amount } from "../units/quantity";
 import { viewOf, type ClusterOptions } from "./cluster";
 import { EXIT, Unusable, type Result } from "./exit";
 import { indented } from "./table";
@@ -18,15 +18,21 @@ import { terminalWidth } from "./terminal";
 const BAR = 20;
 const MOST_NODES = 10;
 
+function rounded(quantity: string, resource: string): string {
+  return readable(amount(quantity), resource);
+}
+
 /** Only a use of all fills the bar, and only none leaves it empty. */
 function gauge(used: string | null, whole: string, resource: string): [bar: string, figures: string] {
-  const short = (text: string): string =>
-    isBytes(resource) && amount(text) > 0n ? roundedDown(amount(text), resource) : text;
-  if (used === null) return ["", `unknown of ${whole}`];
-  if (whole === "unbounded") return ["", `${short(used)}, with no limit`];
+  const usedText = used === null ? "unknown" : rounded(used, resource);
+  if (whole === "unbounded") return ["", `${usedText}, with no limit`];
+
+  const figures = `${usedText} of ${rounded(whole, resource)}`;
+  if (used === null) return ["", figures];
+
   const [part, all] = [amount(used), amount(whole)];
   const cells = part === 0n ? 0 : part >= all ? BAR : Math.max(1, Number((part * BigInt(BAR)) / all));
-  return [`[${"#".repeat(cells).padEnd(BAR, ".")}]`, `${short(used)} of ${short(whole)}`];
+  return [`[${"#".repeat(cells).padEnd(BAR, ".")}]`, figures];
 }
 
 function counts({ admitted, pending }: Pick<QueueStatus, "admitted" | "pending">): string {
@@ -37,16 +43,17 @@ function queueText(queue: QueueStatus): string {
   const { name, cohort, active, use } = queue;
   const teams = queue.teams ?? [];
   const bounded = use.filter(({ quota, used }) => quota !== "unbounded" && (quota !== "0" || used !== "0"));
-  const rows = (bounded.length > 0 ? bounded : use).flatMap(({ flavor, resource, used, quota, borrowed }) => {
+  const shown = acceleratorsFirst(bounded.length > 0 ? bounded : use, ({ resource }) => resource);
+  const byFlavor = [...groupBy(shown, ({ flavor }) => flavor).values()].flat();
+
+  const rows = byFlavor.flatMap(({ flavor, resource, used, quota, borrowed }) => {
     const [bar, figures] = gauge(used, quota, resource);
     const parts = (teams.length > 1 ? teams : []).flatMap(({ namespace, localQueue, use }) => {
       const own = use.find((one) => one.flavor === flavor && one.resource === resource)!.used;
       return own === "0" ? [] : [["", `  ${namespace}/${localQueue}`, ...gauge(own, quota, resource)]];
     });
-    return [
-      [flavor, resource, bar, borrowed && borrowed !== "0" ? `${figures}, borrowing ${borrowed}` : figures],
-      ...parts,
-    ];
+    const borrowing = borrowed && borrowed !== "0" ? `, borrowing ${rounded(borrowed, resource)}` : "";
+    return [[flavor, resource, bar, figures + borrowing], ...parts];
   });
   const about = [
     teams.length > 0 && `for ${someOf(unique(teams.map(({ namespace }) => namespace)))}`,
@@ -72,13 +79,14 @@ function nodePoolText(
     const fate = holds.length > 0 ? `held, since ${holds.join("; and ")}` : "not held by anything that was read";
     return `${someOf(alike.map((node) => node.name))} ${isOne ? "has" : "have"} drifted, and ${isOne ? "is" : "are"} ${fate}.`;
   });
+  const gauges = acceleratorsFirst(limits, ({ resource }) => resource).map(({ resource, used, limit }) => [
+    resource,
+    ...gauge(used, limit, resource),
+  ]);
   const more = due.length > MOST_NODES ? ["--json lists the other nodes that have drifted."] : [];
   return [
     `  ${name}: ${about.filter(Boolean).join(", ")}\n`,
-    indented(
-      limits.map(({ resource, used, limit }) => [resource, ...gauge(used, limit, resource)]),
-      2,
-    ),
+    indented(gauges, 2),
     ...[...due.slice(0, MOST_NODES), ...more].map((text) => paragraph(text, width, 4)),
   ].join("");
 }

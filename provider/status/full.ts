@@ -5,12 +5,13 @@ import { nodesOf } from "../live/nodes";
 import { chargesOf, less, spentLimit, suitedNodes } from "../live/room";
 import { shapeOfPods } from "../live/shapes";
 import type { Machine } from "../machines/machine";
+import { acceleratorsFirst } from "../machines/wording";
 import type { Doc } from "../objects/doc";
 import { NODE_POOL_KIND } from "../objects/node-pool/kind";
 import type { NodePool } from "../objects/node-pool/schema";
 import { limitsOf } from "../placement/fleets";
 import { Stop } from "../placement/inquiry";
-import { amountOfText, amountText } from "../placement/words/phrases";
+import { comparedTexts, withResource } from "../placement/words/phrases";
 import { answer, type Answer } from "./answer";
 import { fromKarpenter, type Wait } from "./wait";
 
@@ -38,10 +39,12 @@ export function full(name: string, machines: Machine[] | undefined, wait: Wait):
     return nodes.length < (peek(pool.body.spec.replicas) ?? 0) ? undefined : whenFull(pool, reason, "replicas", wait);
   }
   const limits = (pool && peek(limitsOf(pool))) ?? {};
-  const left = less(limits, nodes.map(chargesOf));
+  const inOrder = Object.fromEntries(acceleratorsFirst(Object.entries(limits), ([limited]) => limited));
+  const left = less(inOrder, nodes.map(chargesOf));
   const resource = machines && nodes.length > 0 ? spentLimit(left, machines) : undefined;
   if (resource) {
-    const reason = `NodePool ${name} is limited to ${amountOfText(limits[resource], resource)}, and its nodes take up ${amountText(limits[resource] - left[resource], resource)}, which leaves no room for one that holds the pod.`;
+    const [limit, taken] = comparedTexts(limits[resource], limits[resource] - left[resource], resource);
+    const reason = `NodePool ${name} is limited to ${withResource(limit, resource)}, and its nodes take up ${taken}, which leaves no room for one that holds the pod.`;
     return whenFull(pool, reason, "the limit", wait);
   }
   if (!fromKarpenter(wait)?.includes(`exceed limits for nodepool (NodePool=${name})`)) return undefined;

@@ -3,6 +3,7 @@
  * (kubernetes-sigs/kueue: pkg/scheduler/scheduler.go and flavorassigner/flavorassigner.go).
  */
 import { unique } from "../core/data";
+import { parseQuantity } from "../units/quantity";
 
 const SHUT =
   /(Local|Cluster)Queue \S+ (doesn't exist|is inactive|not found|is stopped|is terminating)|doesn't match ClusterQueue selector|unavailable in ClusterQueue|LimitRange constraints|resources validation failed/;
@@ -12,13 +13,22 @@ function flavorIn(part: string): string[] {
   return /flavor ([a-z\d.-]*[a-z\d])/.exec(part)?.slice(1) ?? [];
 }
 
+export interface Shortage {
+  resource: string;
+  flavor: string;
+  /** How much more would have to be unused, if that is known. */
+  more?: bigint;
+}
+
 export interface Hearing {
+  /** The name of the pod set that got no flavor. */
+  podSet?: string;
   /** Whether the queue keeps the job out, whatever the flavor. */
   isShut: boolean;
   /** The flavors that can never take it. The message may name only those that Kueue tried last. */
   barred: string[];
   /** What other jobs hold too much of, on flavors that could take it. */
-  short: { resource: string; flavor: string; more?: string }[];
+  short: Shortage[];
   isPreempting: boolean;
 }
 
@@ -29,10 +39,11 @@ export function hear(message: string): Hearing {
     /insufficient unused quota for (\S+) in flavor ([^\s,]+)(?:, (\S+) more needed)?/g,
   );
   return {
+    podSet: /couldn't assign flavors to pod set ([^\s:]+):/.exec(message)?.[1],
     isShut: SHUT.test(message),
     barred,
     short: [...shortages]
-      .map(([, resource, flavor, more]) => ({ resource, flavor, more }))
+      .map(([, resource, flavor, more = ""]) => ({ resource, flavor, more: parseQuantity(more) }))
       .filter(({ flavor }) => !barred.includes(flavor)),
     isPreempting: message.includes("Pending the preemption of"),
   };

@@ -2,7 +2,7 @@
 import { groupBy } from "../core/data";
 import { peek } from "../core/held";
 import type { View } from "../live/view";
-import { isDevice } from "../machines/devices";
+import { acceleratorsFirst } from "../machines/wording";
 import { isBoundlessAmount } from "../objects/kueue/amounts";
 import { CLUSTER_QUEUE, cohortOf } from "../objects/kueue/cluster-queue";
 import { quotasIn } from "../objects/kueue/resource-groups";
@@ -43,7 +43,12 @@ function countsOf({ status }: Queue): Counts {
 }
 
 /** A job that waits for an admission check holds its quota too. */
-function heldBy({ status }: Queue, flavor: string, resource: string, field: "total" | "borrowed"): string | null {
+export function heldBy(
+  { status }: Queue,
+  flavor: string,
+  resource: string,
+  field: "total" | "borrowed",
+): string | null {
   const flavors = status?.flavorsReservation ?? status?.flavorsUsage;
   const own = flavors?.find(({ name }) => name === flavor)?.resources?.find(({ name }) => name === resource);
   return flavors ? formatQuantity(amount(`${own?.[field] ?? 0}`), resource) : null;
@@ -60,7 +65,7 @@ export function queuesOf(view: View): QueueStatus[] {
       nominal: amount(peek(quota.nominalQuota) ?? "0"),
     }));
     const use = [...groupBy(quotas, ({ flavor }) => flavor).values()]
-      .flatMap((own) => own.sort((a, b) => Number(isDevice(b.resource)) - Number(isDevice(a.resource))))
+      .flatMap((own) => acceleratorsFirst(own, ({ resource }) => resource))
       .map(({ flavor, resource, nominal }) => ({
         flavor,
         resource,

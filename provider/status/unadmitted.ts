@@ -1,13 +1,11 @@
 /** Why Kueue has not admitted a job: by the placement model, and by Kueue's own message where the model cannot tell. */
-import { groupBy, remembered } from "../core/data";
+import { remembered } from "../core/data";
 import { itemsOf, peek } from "../core/held";
-import { series } from "../core/words";
 import { holdsQuota } from "../live/jobs";
 import { aheadOf, backoffOf, isDeactivated, type Ahead, type Queued } from "../live/lines";
 import { Placer } from "../live/placer";
 import { jobOfWorkload } from "../live/shapes";
 import type { View } from "../live/view";
-import { isDevice } from "../machines/devices";
 import { barOf, type Placement } from "../placement/place";
 import { reasonOf, waysOut } from "../placement/words/story";
 import { tell } from "../placement/words/tell";
@@ -15,6 +13,7 @@ import { conditionOf, isTrue } from "../sources/live/items";
 import { formatTime } from "../units/date";
 import { answer, quoted, type Answer } from "./answer";
 import { hear, type Hearing } from "./messages";
+import { shortageText, shortagesOf } from "./shortages";
 
 /** For `View.index`. */
 export function placer({ objects, isAbsent }: View): Placer {
@@ -53,13 +52,10 @@ function behind({ isStuck, reason }: Ahead): Answer {
     : answer(false, reason, "Wait, or give the job a higher priority.");
 }
 
-function forQuota({ short }: Hearing, { clusterQueue }: Placement): Answer {
-  const lacks = [...groupBy(short, ({ flavor }) => flavor).values()].map((all) => {
-    const { resource, flavor, more } = all.find(({ resource }) => isDevice(resource)) ?? all[0];
-    return `${more ? `${more} more ` : ""}${resource} on ${flavor}`;
-  });
+function forQuota(job: Queued, heard: Hearing, { clusterQueue }: Placement, view: View): Answer {
+  const lacks = shortageText(shortagesOf(job, heard, clusterQueue, view));
   const of = clusterQueue ? ` in ClusterQueue ${clusterQueue.id.name}` : "";
-  const reason = `Other jobs hold the quota that it needs${of}${lacks.length > 0 ? `: it takes ${series(lacks)}` : ""}.`;
+  const reason = `Other jobs hold the quota that it needs${of}${lacks ? `: it takes ${lacks}` : ""}.`;
   return { ...answer(false, reason, "Wait for them to end, or ask for less."), queuesIn: clusterQueue?.id.name };
 }
 
@@ -75,7 +71,7 @@ function byMessage(job: Queued, message: string, view: View): Answer {
     return answer(true, `Kueue does not admit it.${says()}${why}`, "Correct what the message names.");
   }
   if (heard.short.length > 0 || (placement.flavors.length > 0 && heard.barred.length > 0))
-    return forQuota(heard, placement);
+    return forQuota(job, heard, placement, view);
   const groups = itemsOf(placement.clusterQueue?.body.spec?.resourceGroups);
   const isBarred = groups.some(({ flavors }) =>
     itemsOf(flavors).every(({ name }) => heard.barred.includes(peek(name)!)),

@@ -4,10 +4,10 @@ import type { FlavorCause, QueueCause } from "../causes";
 import { NODE_CAUSES } from "./nodes";
 import {
   ANY_PLACEMENT,
-  amountOfText,
-  amountText,
+  comparedTexts,
   taintText,
   termText,
+  withResource,
   worded,
   type Told,
   type Wording,
@@ -20,10 +20,13 @@ export const FLAVOR_CAUSES: Wording<FlavorCause, Told> = {
     `The job selects ${termText(term)}, and the flavor has ${value === undefined ? "no such label" : `the value ${value}`}.`,
     "Change what the job selects.",
   ],
-  quota: ({ resource, asked, most }) => [
-    `The job needs ${amountOfText(asked, resource)}, and the queue can have ${most === 0n ? "none" : `at most ${amountText(most, resource)}`}.`,
-    `Ask for less ${resource}, or raise the queue's quota or what it may borrow.`,
-  ],
+  quota: ({ resource, asked, most }) => {
+    const [askedText, mostText] = comparedTexts(asked, most, resource);
+    return [
+      `The job needs ${withResource(askedText, resource)}, and the queue can have ${most === 0n ? "none" : `at most ${mostText}`}.`,
+      `Ask for less ${resource}, or raise the queue's quota or what it may borrow.`,
+    ];
+  },
   "topology-only": () => [
     "It has a topology, and the job asks for none.",
     `Annotate the pod template with ${ANY_PLACEMENT}.`,
