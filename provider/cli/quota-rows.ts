@@ -35,8 +35,10 @@ export function mainResourceOf(summaries: QuotaSummary[]): string | undefined {
 
 /** Whether a borrowing or lending limit keeps the queue from some of the others' quota, or may do so. */
 function isBorrowingLimited({ guarantee, mayBorrow }: QueueFigures, total: Figure): boolean {
-  if (guarantee === "unbounded" || mayBorrow === "unbounded" || total === 0n) return false;
-  if (guarantee === "unknown" || mayBorrow === "unknown" || typeof total !== "bigint") return true;
+  const hasSomeToBorrow = total !== 0n && total !== "unknown";
+  if (!hasSomeToBorrow || typeof guarantee !== "bigint" || mayBorrow === "unbounded") return false;
+
+  if (mayBorrow === "unknown" || total === "unbounded") return true;
   return guarantee + mayBorrow < total;
 }
 
