@@ -12,11 +12,11 @@ import { statusOf, type Status, type Waiting } from "../status/status";
 import { amount } from "../units/quantity";
 import { viewOf, type ClusterOptions } from "./cluster";
 import { EXIT, Unusable, type Result } from "./exit";
+import { driftText } from "./status-drift";
 import { indented } from "./table";
 import { terminalWidth } from "./terminal";
 
 const BAR = 20;
-const MOST_NODES = 10;
 
 function rounded(quantity: string, resource: string): string {
   return readable(amount(quantity), resource);
@@ -63,10 +63,8 @@ function queueText(queue: QueueStatus): string {
   return `  ${[name, ...about].filter(Boolean).join(", ")}: ${counts(queue)}\n${indented(rows, 2)}`;
 }
 
-function nodePoolText(
-  { name, ready, nodes, starting, draining, limits, drifted }: NodePoolStatus,
-  width: number,
-): string {
+function nodePoolText(pool: NodePoolStatus, view: View, width: number): string {
+  const { name, ready, nodes, starting, draining, limits, drifted } = pool;
   const about = [
     nodes === null ? "its nodes are unknown" : plural(nodes, "node"),
     starting && `${starting} starting`,
@@ -74,21 +72,12 @@ function nodePoolText(
     drifted?.length && `${drifted.length} drifted`,
     ready === false && "the NodePool is not Ready",
   ];
-  const due = [...groupBy(drifted ?? [], ({ holds }) => holds.join())].map(([, alike]) => {
-    const [{ holds }, isOne] = [alike[0], alike.length === 1];
-    const fate = holds.length > 0 ? `held, since ${holds.join("; and ")}` : "not held by anything that was read";
-    return `${someOf(alike.map((node) => node.name))} ${isOne ? "has" : "have"} drifted, and ${isOne ? "is" : "are"} ${fate}.`;
-  });
   const gauges = acceleratorsFirst(limits, ({ resource }) => resource).map(({ resource, used, limit }) => [
     resource,
     ...gauge(used, limit, resource),
   ]);
-  const more = due.length > MOST_NODES ? ["--json lists the other nodes that have drifted."] : [];
-  return [
-    `  ${name}: ${about.filter(Boolean).join(", ")}\n`,
-    indented(gauges, 2),
-    ...[...due.slice(0, MOST_NODES), ...more].map((text) => paragraph(text, width, 4)),
-  ].join("");
+
+  return `  ${name}: ${about.filter(Boolean).join(", ")}\n${indented(gauges, 2)}${driftText(pool, view, width)}`;
 }
 
 const OUTLOOKS = new Map([
@@ -121,7 +110,7 @@ function asText({ queues, nodePools, waiting, unread }: Status, view: View): str
     section(
       "NodePools",
       "NodePool",
-      nodePools?.map((pool) => nodePoolText(pool, width)),
+      nodePools?.map((pool) => nodePoolText(pool, view, width)),
       "There is none.",
     ),
     section(

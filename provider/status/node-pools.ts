@@ -13,6 +13,7 @@ import { NODE_POOL_KIND } from "../objects/node-pool/kind";
 import { limitsOf } from "../placement/fleets";
 import { conditionOf } from "../sources/live/items";
 import { amount, formatQuantity, sum } from "../units/quantity";
+import { renewalOf, renewalStatus, type RenewalStatus } from "./renewal";
 import { placer } from "./unadmitted";
 
 export interface Drifted {
@@ -35,6 +36,8 @@ export interface NodePoolStatus {
   /** With `replicas`, that is the limit of `nodes`. */
   limits: { resource: string; used: string | null; limit: string }[];
   drifted: Drifted[] | null;
+  /** Also null unless some node has drifted, under a standing budget of 0 for that. */
+  renewal: RenewalStatus | null;
 }
 
 export function nodePoolsOf(view: View): NodePoolStatus[] {
@@ -67,6 +70,7 @@ export function nodePoolsOf(view: View): NodePoolStatus[] {
       holds: holdTexts(holds).map(bareText),
       jobNames: view.has("Pod") ? jobsOn(node.pods, view).map(addressOfJob) : null,
     }));
+    const renewal = renewalOf(name, view);
     return {
       name,
       ready: ready ? ready.status === "True" : null,
@@ -75,6 +79,7 @@ export function nodePoolsOf(view: View): NodePoolStatus[] {
       draining: known(all.length - nodes.length),
       limits,
       drifted: known(drifted),
+      renewal: renewal ? renewalStatus(renewal) : null,
     };
   });
 }
