@@ -52,7 +52,7 @@ const CALLS = {
   check: [[POOL], "0 errors"],
   render: [[POOL], "kind: Deployment"],
   schedule: [[POOL], "Europe/Berlin"],
-  quota: [[POOL], "GUARANTEE"],
+  quota: [[POOL], "FLAVOR"],
   explain: [[join(PLATFORM, "pool.yaml"), "--job", join(PLATFORM, "jobs", "finetune.yaml")], "lands"],
   status: [["--live", SAVED], "Waiting jobs"],
   capacity: [[POOL], "p4d.24xlarge"],

@@ -42,7 +42,7 @@ test("a program, its preview, its stack export and its rendered manifests give t
   const quota = quotedIn("docs/commands.md", "pulumi stack export | workpool quota -");
   expect(await runBlock(quota, stack)).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/cpu +\(all\) +10 +-80 +90/),
+    stdout: expect.stringMatching(/\(all\) +90\n.*\(limit\) +10\n.*\(headroom\) +-80/),
   });
 });
 

@@ -11,7 +11,7 @@ import { plural, quote, series } from "../../core/words";
 import { mostNodes } from "../../machines/limits";
 import { amountOf, type Amounts, type Machine } from "../../machines/machine";
 import { acceleratorsOf, isAccelerator } from "../../machines/resources";
-import { roundedDown, someOf } from "../../machines/wording";
+import { readable, someOf } from "../../machines/wording";
 import { ONE, amount } from "../../units/quantity";
 import type { Flavor } from "../nodes/flavors";
 import { DEFAULT_OVERHEAD } from "../nodes/whole-nodes";
@@ -130,10 +130,10 @@ function wayOut(flavor: Flavor, sizes: Amounts[], { nodes }: Shortfall): string 
 function messageOf(team: Team, flavor: Flavor, { lead, lacking, nodes }: Shortfall): string {
   const amounts = (side: "has" | "needs"): string =>
     series(
-      lacking.map((lack) => `${roundedDown(lack[side], lack.resource)} ${lack.resource}`),
+      lacking.map((lack) => `${readable(lack[side], lack.resource)} ${lack.resource}`),
       "and",
     );
-  const guarantee = `${roundedDown(lead.nominal as bigint, lead.resource)} ${lead.resource} of ${quote(flavor.name)}`;
+  const guarantee = `${readable(lead.nominal as bigint, lead.resource)} ${lead.resource} of ${quote(flavor.name)}`;
   const need =
     nodes === undefined
       ? `The same part of the flavor is ${amounts("needs")}, and a job that asks for that`

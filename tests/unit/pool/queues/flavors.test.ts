@@ -137,7 +137,7 @@ test("the commands take a pool with no NodePool", async () => {
     expect([code, stderr]).toEqual([0, ""]);
     return stdout;
   };
-  expect(await run("quota")).toMatch(/^fleet +nvidia.com\/gpu +\(all\) +- +- +64 /m);
+  expect(await run("quota")).toMatch(/^fleet +\(all\) +64$/m);
   expect(await run("schedule")).toBe("There is no NodePool to draw.\n");
   expect((await run("render")).match(/(?<=^kind: ).*/gm)).toEqual(["ResourceFlavor", "ClusterQueue", "LocalQueue"]);
 });

@@ -79,7 +79,7 @@ export const warnings = [
     rule: "guarantee-hollow",
     inputs: six([quota({ [GPU]: "32", cpu: "400" }), {}]),
     path: "teams[0].quota.h100.cpu",
-    says: ["32", "400", "4 nodes", "nodes: {h100: 4}"],
+    says: ["32", "400 cpu", "763 cpu", "4 nodes", "nodes: {h100: 4}"],
     fixed: six([nodes(4), {}]),
     near: six([quota({ [GPU]: "32" }), {}]),
   },
