@@ -33,13 +33,20 @@ return await Deployment.RunAsync(() =>
             new FlavorArgs
             {
                 Name = "a100",
-                Requirements =
+                NodeClass = new NodeClassArgs
                 {
-                    new RequirementArgs { Key = "node.kubernetes.io/instance-type", Values = { "p4d.24xlarge" } },
-                    new RequirementArgs { Key = "karpenter.sh/capacity-type", Values = { "on-demand" } },
+                    Ec2 = new Ec2Args
+                    {
+                        Role = "nodes",
+                        AmiSelectorTerms = { new Ec2ImageTermArgs { Alias = "al2023@v20260101" } },
+                        SubnetSelectorTerms = { new Ec2SubnetTermArgs { Id = "subnet-0abc" } },
+                        SecurityGroupSelectorTerms = { new Ec2SecurityGroupTermArgs { Id = "sg-0abc" } },
+                        AssociatePublicIPAddress = false,
+                    },
                 },
-                Limits = { ["nvidia.com/gpu"] = "32" },
-                QuotaFrom = QuotaFrom.Nodes,
+                Requirements = { new RequirementArgs { Key = "node.kubernetes.io/instance-type", Values = { "p4d.24xlarge" } } },
+                Reservation = new ReservationArgs { Id = "cr-0abc", Nodes = 4, HourlyPrice = 12.5 },
+                Disruption = new FlavorDisruptionConfigArgs { Drift = Drift.WhenEmpty },
                 OptInTaints = { new TaintArgs { Key = "nvidia.com/gpu", Effect = TaintEffect.NoSchedule } },
             },
         },
@@ -47,7 +54,7 @@ return await Deployment.RunAsync(() =>
         Queue = new QueueConfigArgs { Sharing = Sharing.Guaranteed },
         Teams =
         {
-            new TeamArgs { Name = "vision", Namespace = vision.Id, Share = 75.0, FlavorShares = { ["cpu"] = 50.0 } },
+            new TeamArgs { Name = "vision", Namespace = vision.Id, Share = 50.0, Nodes = { ["a100"] = 3 } },
             new TeamArgs { Name = "speech" },
         },
         Leases = { new LeaseConfigArgs { Name = "trainer", ServiceAccounts = { "trainer" } } },
@@ -57,6 +64,6 @@ return await Deployment.RunAsync(() =>
     return new Dictionary<string, object?>
     {
         ["admitted"] = pool.LocalQueues.Apply(queues => queues[0].Status.AdmittedWorkloads),
-        ["gpus"] = pool.Quota.Apply(quota => quota["a100"]["nvidia.com/gpu"]),
+        ["gpus"] = pool.Teams.Apply(teams => teams["vision"].Guarantees["a100"]["nvidia.com/gpu"]),
     };
 });

@@ -29,7 +29,7 @@ func declare(ctx *pulumi.Context) error {
 		return err
 	}
 
-	sharing, quotaFrom := workpool.SharingGuaranteed, workpool.QuotaFromNodes
+	sharing := workpool.SharingGuaranteed
 	pool, err := workpool.NewWorkPool(ctx, "training", &workpool.WorkPoolArgs{
 		Metadata: &workpool.MetadataArgs{
 			Annotations: pulumi.StringMap{"example.com/alert-hook": config.RequireSecret(ctx, "alertHook")},
@@ -51,19 +51,25 @@ func declare(ctx *pulumi.Context) error {
 			},
 			{
 				Name: "a100",
+				NodeClass: &workpool.NodeClassArgs{Ec2: &workpool.Ec2Args{
+					Role:                       pulumi.String("nodes"),
+					AmiSelectorTerms:           workpool.Ec2ImageTermArray{workpool.Ec2ImageTermArgs{Alias: pulumi.String("al2023@v20260101")}},
+					SubnetSelectorTerms:        workpool.Ec2SubnetTermArray{workpool.Ec2SubnetTermArgs{Id: pulumi.String("subnet-0abc")}},
+					SecurityGroupSelectorTerms: workpool.Ec2SecurityGroupTermArray{workpool.Ec2SecurityGroupTermArgs{Id: pulumi.String("sg-0abc")}},
+					AssociatePublicIPAddress:   pulumi.Bool(false),
+				}},
 				Requirements: workpool.RequirementArray{
 					workpool.RequirementArgs{Key: pulumi.String("node.kubernetes.io/instance-type"), Values: pulumi.ToStringArray([]string{"p4d.24xlarge"})},
-					workpool.RequirementArgs{Key: pulumi.String("karpenter.sh/capacity-type"), Values: pulumi.ToStringArray([]string{"on-demand"})},
 				},
-				QuotaFrom:   &quotaFrom,
-				Limits:      pulumi.StringMap{"nvidia.com/gpu": pulumi.String("32")},
+				Reservation: &workpool.ReservationArgs{Id: pulumi.String("cr-0abc"), Nodes: pulumi.Int(4), HourlyPrice: pulumi.Float64(12.5)},
+				Disruption:  &workpool.FlavorDisruptionConfigArgs{Drift: workpool.DriftWhenEmpty},
 				OptInTaints: workpool.TaintArray{workpool.TaintArgs{Key: pulumi.String("nvidia.com/gpu"), Effect: workpool.TaintEffectNoSchedule}},
 			},
 		},
 		MaxHourlyCost: pulumi.Float64(150),
 		Queue:         &workpool.QueueConfigArgs{Sharing: &sharing},
 		Teams: []workpool.TeamArgs{
-			{Name: "vision", Namespace: vision.ID().ToStringOutput(), Share: pulumi.Float64(75), FlavorShares: pulumi.Float64Map{"cpu": pulumi.Float64(50)}},
+			{Name: "vision", Namespace: vision.ID().ToStringOutput(), Share: pulumi.Float64(50), Nodes: pulumi.IntMap{"a100": pulumi.Int(3)}},
 			{Name: "speech"},
 		},
 		Leases:        []workpool.LeaseConfigArgs{{Name: "trainer", ServiceAccounts: []pulumi.StringInput{pulumi.String("trainer")}}},
@@ -74,6 +80,7 @@ func declare(ctx *pulumi.Context) error {
 	}
 
 	ctx.Export("admitted", pool.LocalQueues.Index(pulumi.Int(0)).Status().AdmittedWorkloads())
-	ctx.Export("gpus", pool.Quota.MapIndex(pulumi.String("a100")).MapIndex(pulumi.String("nvidia.com/gpu")))
+	guarantees := pool.Teams.MapIndex(pulumi.String("vision")).Guarantees()
+	ctx.Export("gpus", guarantees.MapIndex(pulumi.String("a100")).MapIndex(pulumi.String("nvidia.com/gpu")))
 	return nil
 }

@@ -20,22 +20,28 @@ pool = workpool.WorkPool(
         },
         {
             "name": "a100",
-            "requirements": [
-                {"key": "node.kubernetes.io/instance-type", "values": ["p4d.24xlarge"]},
-                {"key": "karpenter.sh/capacity-type", "values": ["on-demand"]},
-            ],
-            "limits": {"nvidia.com/gpu": "32"},
-            "quota_from": workpool.QuotaFrom.NODES,
+            "node_class": {
+                "ec2": {
+                    "role": "nodes",
+                    "ami_selector_terms": [{"alias": "al2023@v20260101"}],
+                    "subnet_selector_terms": [{"id": "subnet-0abc"}],
+                    "security_group_selector_terms": [{"id": "sg-0abc"}],
+                    "associate_public_ip_address": False,
+                },
+            },
+            "requirements": [{"key": "node.kubernetes.io/instance-type", "values": ["p4d.24xlarge"]}],
+            "reservation": {"id": "cr-0abc", "nodes": 4, "hourly_price": 12.5},
+            "disruption": {"drift": workpool.Drift.WHEN_EMPTY},
             "opt_in_taints": [{"key": "nvidia.com/gpu", "effect": workpool.TaintEffect.NO_SCHEDULE}],
         },
     ],
     max_hourly_cost=150,
     queue=workpool.QueueConfigArgs(sharing=workpool.Sharing.GUARANTEED),
-    teams=[{"name": "vision", "namespace": vision.id, "share": 75, "flavor_shares": {"cpu": 50}}, {"name": "speech"}],
+    teams=[{"name": "vision", "namespace": vision.id, "share": 50, "nodes": {"a100": 3}}, {"name": "speech"}],
     leases=[{"name": "trainer", "service_accounts": ["trainer"]}],
     ingress_config={"enable_metrics": True},
     opts=on_cluster,
 )
 
 pulumi.export("admitted", pool.local_queues.apply(lambda queues: queues[0].status.admitted_workloads))
-pulumi.export("gpus", pool.quota["a100"]["nvidia.com/gpu"])
+pulumi.export("gpus", pool.teams.apply(lambda teams: teams["vision"].guarantees["a100"]["nvidia.com/gpu"]))

@@ -20,18 +20,24 @@ const pool = new workpool.WorkPool(
       },
       {
         name: "a100",
-        requirements: [
-          { key: "node.kubernetes.io/instance-type", values: ["p4d.24xlarge"] },
-          { key: "karpenter.sh/capacity-type", values: ["on-demand"] },
-        ],
-        limits: { "nvidia.com/gpu": "32" },
-        quotaFrom: "nodes",
+        nodeClass: {
+          ec2: {
+            role: "nodes",
+            amiSelectorTerms: [{ alias: "al2023@v20260101" }],
+            subnetSelectorTerms: [{ id: "subnet-0abc" }],
+            securityGroupSelectorTerms: [{ id: "sg-0abc" }],
+            associatePublicIPAddress: false,
+          },
+        },
+        requirements: [{ key: "node.kubernetes.io/instance-type", values: ["p4d.24xlarge"] }],
+        reservation: { id: "cr-0abc", nodes: 4, hourlyPrice: 12.5 },
+        disruption: { drift: "whenEmpty" },
         optInTaints: [{ key: "nvidia.com/gpu", effect: "NoSchedule" }],
       },
     ],
     maxHourlyCost: 150,
     queue: { sharing: "guaranteed" },
-    teams: [{ name: "vision", namespace: vision.id, share: 75, flavorShares: { cpu: 50 } }, { name: "speech" }],
+    teams: [{ name: "vision", namespace: vision.id, share: 50, nodes: { a100: 3 } }, { name: "speech" }],
     leases: [{ name: "trainer", serviceAccounts: ["trainer"] }],
     ingressConfig: { enableMetrics: true },
   },
@@ -39,4 +45,4 @@ const pool = new workpool.WorkPool(
 );
 
 export const admitted = pool.localQueues[0].status.admittedWorkloads;
-export const gpus = pool.quota["a100"]["nvidia.com/gpu"];
+export const gpus = pool.teams["vision"].guarantees["a100"]["nvidia.com/gpu"];

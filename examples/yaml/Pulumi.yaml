@@ -36,11 +36,17 @@ resources:
             - { key: karpenter.k8s.aws/instance-family, values: [m7i] }
           limits: { cpu: "400", memory: 1600Gi }
         - name: a100
+          nodeClass:
+            ec2:
+              role: nodes
+              amiSelectorTerms: [{ alias: al2023@v20260101 }]
+              subnetSelectorTerms: [{ id: subnet-0abc }]
+              securityGroupSelectorTerms: [{ id: sg-0abc }]
+              associatePublicIPAddress: false
           requirements:
             - { key: node.kubernetes.io/instance-type, values: [p4d.24xlarge] }
-            - { key: karpenter.sh/capacity-type, values: [on-demand] }
-          limits: { nvidia.com/gpu: "32" }
-          quotaFrom: nodes
+          reservation: { id: cr-0abc, nodes: 4, hourlyPrice: 12.5 }
+          disruption: { drift: whenEmpty }
           optInTaints:
             - { key: nvidia.com/gpu, effect: NoSchedule }
       maxHourlyCost: 150
@@ -48,8 +54,8 @@ resources:
       teams:
         - name: vision
           namespace: ${vision.id}
-          share: 75
-          flavorShares: { cpu: 50 }
+          share: 50
+          nodes: { a100: 3 }
         - name: speech
       leases:
         - { name: trainer, serviceAccounts: [trainer] }
@@ -59,4 +65,4 @@ resources:
 
 outputs:
   admitted: ${training.localQueues[0].status.admittedWorkloads}
-  gpus: ${training.quota["a100"]["nvidia.com/gpu"]}
+  gpus: ${training.teams["vision"].guarantees["a100"]["nvidia.com/gpu"]}

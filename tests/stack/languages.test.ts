@@ -60,7 +60,7 @@ const RUNNERS = {
     const mypy = (...args) => exec(python(), ["-m", "mypy", ...args], options);
     expect(await mypy("__main__.py")).toMatchObject({ code: 0 });
     expect(
-      (await mypy("-c", readFileSync(join(cwd, "__main__.py"), "utf8").replace('"share": 75', '"share": "75"'))).stdout,
+      (await mypy("-c", readFileSync(join(cwd, "__main__.py"), "utf8").replace('"share": 50', '"share": "50"'))).stdout,
     ).toContain("error:");
     // Pulumi's generator writes enum defaults as text, and lets `items` hide the method of dict.
     expect(
@@ -147,12 +147,12 @@ test.each(Object.keys(RUNNERS))(
     ).toContain(HOOK);
     expect(await stack.outputs()).toEqual({
       admitted: 0,
-      gpus: "32",
+      gpus: "24",
       ...(language === "python" && { candidates: expect.objectContaining({ items: [] }) }),
     });
 
     // As if the program had had a node label before.
-    const nodePool = children.find(({ type }) => type.endsWith(":NodePool"));
+    const nodePool = children.find(({ urn }) => urn.endsWith(":NodePool::training/training-cpu"));
     nodePool.inputs.spec.template.metadata = { labels: { "example.com/image": "1" } };
     await stack.importState(state);
     const refused = await runAgain();

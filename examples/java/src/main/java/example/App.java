@@ -11,7 +11,7 @@ import com.pulumi.resources.ComponentResourceOptions;
 import com.pulumi.resources.CustomResourceOptions;
 import com.workpool.workpool.WorkPool;
 import com.workpool.workpool.WorkPoolArgs;
-import com.workpool.workpool.enums.QuotaFrom;
+import com.workpool.workpool.enums.Drift;
 import com.workpool.workpool.enums.Sharing;
 import com.workpool.workpool.enums.TaintEffect;
 import com.workpool.workpool.inputs.*;
@@ -46,17 +46,24 @@ public class App {
                                 .build(),
                         FlavorArgs.builder()
                                 .name("a100")
-                                .requirements(
-                                        RequirementArgs.builder().key("node.kubernetes.io/instance-type").values("p4d.24xlarge").build(),
-                                        RequirementArgs.builder().key("karpenter.sh/capacity-type").values("on-demand").build())
-                                .limits(Map.of("nvidia.com/gpu", "32"))
-                                .quotaFrom(QuotaFrom.Nodes)
+                                .nodeClass(NodeClassArgs.builder()
+                                        .ec2(Ec2Args.builder()
+                                                .role("nodes")
+                                                .amiSelectorTerms(Ec2ImageTermArgs.builder().alias("al2023@v20260101").build())
+                                                .subnetSelectorTerms(Ec2SubnetTermArgs.builder().id("subnet-0abc").build())
+                                                .securityGroupSelectorTerms(Ec2SecurityGroupTermArgs.builder().id("sg-0abc").build())
+                                                .associatePublicIPAddress(false)
+                                                .build())
+                                        .build())
+                                .requirements(RequirementArgs.builder().key("node.kubernetes.io/instance-type").values("p4d.24xlarge").build())
+                                .reservation(ReservationArgs.builder().id("cr-0abc").nodes(4).hourlyPrice(12.5).build())
+                                .disruption(FlavorDisruptionConfigArgs.builder().drift(Drift.WhenEmpty).build())
                                 .optInTaints(TaintArgs.builder().key("nvidia.com/gpu").effect(TaintEffect.NoSchedule).build())
                                 .build())
                 .maxHourlyCost(150.0)
                 .queue(QueueConfigArgs.builder().sharing(Sharing.Guaranteed).build())
                 .teams(
-                        TeamArgs.builder().name("vision").namespace(vision.id()).share(75.0).flavorShares(Map.of("cpu", 50.0)).build(),
+                        TeamArgs.builder().name("vision").namespace(vision.id()).share(50.0).nodes(Map.of("a100", 3)).build(),
                         TeamArgs.builder().name("speech").build())
                 .leases(LeaseConfigArgs.builder().name("trainer").serviceAccounts("trainer").build())
                 .ingressConfig(IngressConfigArgs.builder().enableMetrics(true).build())
@@ -64,6 +71,6 @@ public class App {
                 ComponentResourceOptions.builder().provider(cluster).build());
 
         ctx.export("admitted", pool.localQueues().applyValue(queues -> queues.get(0).status().admittedWorkloads()));
-        ctx.export("gpus", pool.quota().applyValue(quota -> quota.get("a100").get("nvidia.com/gpu")));
+        ctx.export("gpus", pool.teams().applyValue(teams -> teams.get("vision").guarantees().get("a100").get("nvidia.com/gpu")));
     }
 }
