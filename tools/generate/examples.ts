@@ -41,6 +41,7 @@ export const EXAMPLES: Record<string, Example> = {
   "DisruptionConfig.freezes": {
     yaml: 'disruption: { expireAfter: Never, freezes: [{ start: "08:00", end: "18:00" }] }',
   },
+  "DisruptionConfig.drift": { yaml: "disruption: { drift: whenEmpty }", upstream: karpenter("disruption") },
   "Flavor.existingNodes": {
     yaml: 'flavors: [{ name: owned, existingNodes: { example.com/fleet: owned }, quota: { cpu: "64" } }]',
     upstream: kueue("resource_flavor"),
