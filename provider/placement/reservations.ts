@@ -22,14 +22,22 @@ export function classOf(nodePool: Doc<NodePool>, objects: ObjectSet): Doc<Ec2Nod
   return nodeClass?.body.spec ? nodeClass : undefined;
 }
 
-/** Its requirements and labels, less those that are not known. */
-function knownTerms({ body }: Doc<NodePool>): Term[] {
-  return itemsOf(termsOf(body.spec, AWS)).flatMap((term) => peek(derive(term, (plain) => plain as Term)) ?? []);
+function knownAmong(terms: Val<unknown[]>): Term[] {
+  return itemsOf(terms).flatMap((term) => peek(derive(term, (plain) => plain as Term)) ?? []);
 }
 
-/** Whether it is known to buy no node outside a reservation. */
-export function isReservedOnly(nodePool: Doc<NodePool>): boolean {
-  return intersectOn(knownTerms(nodePool), CAPACITY_TYPE).only?.join() === RESERVED;
+/** Its requirements and labels, less those that are not known. */
+function knownTerms({ body }: Doc<NodePool>): Term[] {
+  return knownAmong(termsOf(body.spec, AWS));
+}
+
+/** Whether the requirements are known to allow no node outside a reservation. */
+export function allowsOnlyReserved(requirements: Val<unknown[]>): boolean {
+  return intersectOn(knownAmong(requirements), CAPACITY_TYPE).only?.join() === RESERVED;
+}
+
+export function isReservedOnly({ body }: Doc<NodePool>): boolean {
+  return allowsOnlyReserved(termsOf(body.spec, AWS));
 }
 
 /** Each term of its class that selects reservations, as text. None if the class is not given. */

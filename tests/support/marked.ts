@@ -57,6 +57,7 @@ export function markedPool(free, { image, hasSlips }) {
     name: "ml",
     metadata: { annotations: marks() },
     nodeClass: { name: "default", spec: classSpec(free) },
+    flavors: [{ name: "default", nodeClass: { name: "typed", ec2: { userData: free(), context: free() } } }],
     requirements: [{ key: "node.kubernetes.io/instance-type", values: ["m5.2xlarge"] }],
     limits: { cpu: "80" },
     nodeAnnotations: marks(),

@@ -1,7 +1,7 @@
 /** The flavor that one pod set gets in one group (kubernetes-sigs/kueue: pkg/scheduler/flavorassigner/flavorassigner.go, `findFlavorForPodSets`). */
 import { mapValues } from "../../core/data";
-import { isDevice } from "../../machines/devices";
 import { amountOf, type Amounts } from "../../machines/machine";
+import { acceleratorsFirst } from "../../machines/wording";
 import type { Doc } from "../../objects/doc";
 import type { ClusterQueue } from "../../objects/kueue/cluster-queue";
 import { RESOURCE_FLAVOR } from "../../objects/kueue/resource-flavor";
@@ -42,7 +42,7 @@ export class Chooser {
     const { queue, inquiry } = this;
     const fit = { height: 0, borrowed: [] as string[] };
     // A lack of devices says most.
-    const devicesFirst = Object.entries(asked).sort(([a], [b]) => Number(isDevice(b)) - Number(isDevice(a)));
+    const devicesFirst = acceleratorsFirst(Object.entries(asked), ([resource]) => resource);
     for (const [resource, amount] of devicesFirst) {
       const reach = new Reach(inquiry.objects, queue, flavor, resource);
       const height = reach.borrowing(amount);

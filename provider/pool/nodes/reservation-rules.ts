@@ -1,11 +1,11 @@
 /** Rules on a flavor's `reservation`. The warnings on its dates read the clock. No object does. */
 import { dig, repeats } from "../../core/data";
 import { errorRule, warningRule, type Report } from "../../core/findings";
-import { derive, isUnknown, itemsOf, lookUp, peek, type Val } from "../../core/held";
+import { isUnknown, itemsOf, lookUp, peek, type Val } from "../../core/held";
 import { formatPath, type Path } from "../../core/path";
 import { plural, quote } from "../../core/words";
-import { AWS, CAPACITY_TYPE, RESERVED } from "../../machines/clouds";
-import { intersectOn } from "../../machines/matching";
+import { AWS, CAPACITY_TYPE } from "../../machines/clouds";
+import { allowsOnlyReserved } from "../../placement/reservations";
 import { DAY_MINUTES } from "../../units/cron";
 import { formatTime, minuteOf, parseTime } from "../../units/date";
 import { ONE, amount } from "../../units/quantity";
@@ -71,17 +71,10 @@ function checkClass(flavor: Reserved, report: Report): void {
   );
 }
 
-/** Whether the flavor may buy no node outside its reservation. */
-function isReservedOnly({ requirements = [] }: NodePoolFlavor): boolean {
-  const terms = itemsOf(requirements).filter(({ key }) => peek(key) === CAPACITY_TYPE);
-  const only = peek(derive(terms, (plain) => intersectOn(plain, CAPACITY_TYPE).only));
-  return only?.join() === RESERVED;
-}
-
 function checkSize(flavor: Reserved, report: Report): void {
   const { replicas, reservation } = flavor;
   const limit = lookUp<Val<string>>(flavor.limits, "nodes") as Val<string> | undefined;
-  if (!isReservedOnly(flavor)) return;
+  if (!allowsOnlyReserved(flavor.requirements ?? [])) return;
   report.check([replicas, limit, reservation.nodes], ([replicas, limit = "0", reserved]) => {
     const most = replicas ?? Number(amount(limit) / ONE);
     if (most <= reserved) return;
@@ -94,7 +87,7 @@ function checkSize(flavor: Reserved, report: Report): void {
 function checkDates(flavor: Reserved, starts: number, ends: number, report: Report): void {
   const now = minuteOf(new Date());
   const at = (field: string): Path => flavor.at("reservation", field);
-  const fate = isReservedOnly(flavor)
+  const fate = allowsOnlyReserved(flavor.requirements ?? [])
     ? "Kueue admits jobs to the flavor all the same, and they get no node"
     : "Jobs that are admitted to the flavor get nodes of its other capacity types, at their prices";
 

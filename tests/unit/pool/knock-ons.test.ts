@@ -53,6 +53,7 @@ describe("one mistake gives one error", () => {
     ["a pool with queues", queuedPool],
     ["a NodePool", nodePoolSpec.map(inputsOfSpec)],
     ["a pool that has everything", fc.constant(readYamlFile("tests/cases/everything.yaml"))],
+    ["a pool with a reservation", fc.constant(readYamlFile("examples/platform/pool.yaml"))],
   ])("in any field of %s", async (_, pools) => {
     let refused = 0;
     const property = fc.asyncProperty(pools, fc.nat(), async (pool, pick) => {

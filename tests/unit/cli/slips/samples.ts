@@ -39,7 +39,8 @@ export const POOL = {
   teams: [{ name: "default", share: 60 }, { name: "speech" }],
 };
 
-export const LARGE_POOLS = ["everything", "everything-else"].map((name) => readYamlFile(`tests/cases/${name}.yaml`));
+const LARGE = ["tests/cases/everything.yaml", "tests/cases/everything-else.yaml", "examples/platform/pool.yaml"];
+export const LARGE_POOLS = LARGE.map(readYamlFile);
 
 const core = (kind, name, rest) => ({ apiVersion: "v1", kind, metadata: { name, namespace: "default" }, ...rest });
 

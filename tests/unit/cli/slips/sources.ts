@@ -46,6 +46,7 @@ export const SOURCES = [
   { name: "a pool", sample: POOL, save: yaml, lines: ON_OBJECTS, known: KNOWN.pool },
   { name: "a pool with every subject", sample: LARGE_POOLS[0], save: yaml, lines: ON_OBJECTS },
   { name: "a pool with the other inputs", sample: LARGE_POOLS[1], save: yaml, lines: ON_OBJECTS },
+  { name: "a pool with a reservation", sample: LARGE_POOLS[2], save: yaml, lines: ON_OBJECTS },
   { name: "manifests", sample: MANIFESTS, save: yamlOf, lines: ON_OBJECTS, known: KNOWN.manifests },
   { name: "a program", sample: PROGRAM, save: yaml, lines: ON_OBJECTS },
   {
