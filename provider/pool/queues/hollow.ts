@@ -3,20 +3,19 @@
  * it waits for as long as others use what they have borrowed
  * (kubernetes-sigs/kueue: pkg/scheduler/flavorassigner/flavorassigner.go, `fitsResourceQuota`).
  */
-import { canonical, entry, groupBy, mapValues } from "../../core/data";
+import { entry } from "../../core/data";
 import { warningRule } from "../../core/findings";
-import { derive, entriesOf, peek, pick, type Val } from "../../core/held";
+import { peek } from "../../core/held";
 import type { Path } from "../../core/path";
 import { plural, quote, series } from "../../core/words";
-import { mostNodes } from "../../machines/limits";
-import { amountOf, type Amounts, type Machine } from "../../machines/machine";
-import { acceleratorsOf, isAccelerator } from "../../machines/resources";
+import { amountOf, type Amounts } from "../../machines/machine";
+import { isAccelerator } from "../../machines/resources";
 import { readable, someOf } from "../../machines/wording";
-import { ONE, amount } from "../../units/quantity";
+import { formatQuantity } from "../../units/quantity";
 import type { Flavor } from "../nodes/flavors";
-import { DEFAULT_OVERHEAD } from "../nodes/whole-nodes";
 import { UNBOUNDED, portion, type Amount } from "./arithmetic";
-import { teamEntry } from "./guarantees";
+import { shareOf, teamEntry, teamNodes } from "./guarantees";
+import { countOf, nodeNeeds, totalsOf, type Totals } from "./node-sizes";
 import type { Cell } from "./quota-table";
 import type { Queues, Team } from "./teams";
 
@@ -29,116 +28,112 @@ const HOLLOW = warningRule(
 interface Has {
   resource: string;
   nominal: Amount;
+  /** What its `quota` of accelerators asks for. */
   asked?: bigint;
+  /** Whether its own `quota` names the resource. */
+  isNamed: boolean;
+}
+
+interface Lack extends Has {
+  needs: bigint;
 }
 
 interface Shortfall {
-  /** The resource that the guarantee is of, and how much of it the team has. */
+  /** The resource that the guarantee is of. */
   lead: Has;
-  lacking: { resource: string; has: bigint; needs: bigint }[];
-  /** How many nodes the job fills. Absent if the need is that of the team's part of the accelerators. */
-  nodes?: bigint;
+  lacking: Lack[];
+  /** The nodes that the job fills. Absent if the need is that of the team's part of the accelerators. */
+  fills?: { nodes: bigint; size: Amounts };
 }
 
-function sizeOf(machine: Machine): Amounts {
-  const forJobs = (resource: string): [string, bigint] => [
-    resource,
-    amountOf(machine.allocatable, resource) - amount(entry(DEFAULT_OVERHEAD, resource) ?? "0"),
-  ];
-  return Object.fromEntries(["cpu", "memory", ...acceleratorsOf(machine)].map(forJobs));
+function lackOf(quotas: Has[], needOf: (quota: Has) => bigint): Lack[] {
+  const all = quotas.map((quota) => ({ ...quota, needs: needOf(quota) }));
+  return all.filter(({ nominal, needs }) => nominal !== UNBOUNDED && nominal < needs);
 }
 
-/** What one node has for jobs, for each size that bears on the flavor's guarantees. */
-function nodeSizes({ wholeNodes, offerOf }: Queues, flavor: Flavor, row: Cell[]): Val<Amounts[]> {
-  const whole = peek(wholeNodes.get(flavor));
-  if (whole) return derive(whole.each, (each) => [each]);
-
-  const hasAccelerators = row.some(({ resource, total }) => isAccelerator(resource) && peek(total) !== 0n);
-  const offer = hasAccelerators ? offerOf(flavor) : undefined;
-  if (!offer) return [];
-  const machines = pick(offer.choice, (choice) => {
-    const isKnown = choice && choice.figures !== "unknown" && choice.strangers.length === 0;
-    return isKnown ? choice.machines.filter((machine) => acceleratorsOf(machine).length > 0) : [];
-  });
-  return derive([machines, offer.limits], ([machines, limits]) => {
-    const sizes = (machines as Machine[]).filter((machine) => mostNodes(machine, limits) > 0).map(sizeOf);
-    return [...groupBy(sizes, (size) => canonical(mapValues(size, String))).values()].map(([size]) => size);
-  });
-}
-
-/** The flavor's own `quota` of a resource says how much its nodes have for jobs, in place of the default overhead. */
-function withinQuota(size: Amounts, totals: Record<string, Amount>, written: string[]): Amounts {
-  const accelerator = Object.keys(size).find((resource) => isAccelerator(resource) && entry(totals, resource));
-  const nodes = accelerator ? (totals[accelerator] as bigint) / size[accelerator] : 0n;
-  if (nodes === 0n) return size;
-  return mapValues(size, (has, resource) => {
-    if (isAccelerator(resource) || !written.includes(resource) || !(resource in totals)) return has;
-    // Shares are rounded down to a step, so this is too.
-    const each = portion(totals[resource] as bigint, { numerator: 1n, denominator: nodes }, resource);
-    return each < has ? each : has;
-  });
-}
-
-function lackOf(quotas: Has[], needOf: (quota: Has) => bigint): Shortfall["lacking"] {
-  return quotas.flatMap((quota) => {
-    const { resource, nominal } = quota;
-    const needs = needOf(quota);
-    return nominal !== UNBOUNDED && nominal < needs ? { resource, has: nominal, needs } : [];
-  });
-}
-
-/** Undefined if the guarantee comes to no whole node of this size. A job asks for one accelerator, and has a pod a node. */
-function fill(quotas: Has[], size: Amounts): Shortfall | undefined {
+/** Undefined if the guarantee comes to no whole node of this size. A job asks for one kind of accelerator. */
+function byNodes(quotas: Has[], size: Amounts): Shortfall | undefined {
   const accelerators = Object.keys(size).filter(isAccelerator);
-  const leads = quotas.filter(({ resource }) => (accelerators.length > 0 ? accelerators : ["cpu"]).includes(resource));
+  const leads = accelerators.length > 0 ? accelerators : ["cpu"];
   const nodesOf = ({ resource, nominal }: Has): bigint =>
     nominal === UNBOUNDED || size[resource] <= 0n ? 0n : nominal / size[resource];
-  const lead = leads.find((quota) => nodesOf(quota) > 0n);
+  const lead = quotas.find((quota) => leads.includes(quota.resource) && nodesOf(quota) > 0n);
   if (!lead) return undefined;
 
   const nodes = nodesOf(lead);
-  const needOf = ({ resource }: Has): bigint => {
-    if (resource === "pods") return nodes * ONE;
-    return ["cpu", "memory"].includes(resource) ? nodes * size[resource] : 0n;
+  const needOf = ({ resource }: Has): bigint => (isAccelerator(resource) ? 0n : nodes * amountOf(size, resource));
+  return { lead, fills: { nodes, size }, lacking: lackOf(quotas, needOf) };
+}
+
+/** Where no size of node is known, the flavor's own proportions stand in for one. */
+function byProportion(quotas: Has[], totals: Totals, hasSizes: boolean): Shortfall | undefined {
+  const lead = quotas.find(({ resource, nominal, isNamed }) => isAccelerator(resource) && isNamed && nominal !== 0n);
+  if (!lead) return undefined;
+
+  const part = { numerator: lead.nominal as bigint, denominator: totals[lead.resource] as bigint };
+  const needOf = ({ resource, asked, isNamed }: Has): bigint => {
+    const total = totals[resource];
+    const isGuessed = !hasSizes && !isNamed && total !== UNBOUNDED && ["cpu", "memory"].includes(resource);
+    return asked ?? (isGuessed ? portion(total, part, resource) : 0n);
   };
-  return { lead, nodes, lacking: lackOf(quotas, needOf) };
+  const lacking = lackOf(quotas, needOf);
+  return lacking.length > 0 ? { lead, lacking } : undefined;
 }
 
 /** Where the flavor has several sizes, the guarantee holds if it fills nodes of any of them. */
-function shortfallOf(quotas: Has[], sizes: Amounts[]): Shortfall | undefined {
-  const fills = sizes.flatMap((size) => fill(quotas, size) ?? []);
-  if (fills.length > 0 && fills.every(({ lacking }) => lacking.length > 0)) return fills[0];
-
-  const lead = quotas.find(({ resource, nominal }) => isAccelerator(resource) && nominal !== 0n);
-  const lacking = lackOf(quotas, ({ asked = 0n }) => asked);
-  return lead && lacking.length > 0 ? { lead, lacking } : undefined;
+function shortfallOf(quotas: Has[], sizes: Amounts[], totals: Totals): Shortfall | undefined {
+  const fills = sizes.flatMap((size) => byNodes(quotas, size) ?? []);
+  const fillsNone = fills.length > 0 && fills.every(({ lacking }) => lacking.length > 0);
+  return fillsNone ? fills[0] : byProportion(quotas, totals, sizes.length > 0);
 }
 
-function placeOf(team: Team, flavor: Flavor, { lead, lacking }: Shortfall): Path {
-  const written = [...lacking, lead].find(({ resource }) => teamEntry(team, "quota", flavor, resource) !== undefined);
-  return written ? [...team.path, "quota", flavor.name, written.resource] : flavor.at("quotaFrom");
+/** The input that causes the first lack, and what to do about it. */
+function remedyOf(team: Team, flavor: Flavor, { lead, lacking, fills }: Shortfall, totals: Totals): [Path, string] {
+  const [{ resource, isNamed, asked }] = lacking;
+  const ownEntry = (name: string): Path => [...team.path, "quota", flavor.name, name];
+  const exact = lacking.map((lack) => `${lack.resource}: ${formatQuantity(lack.needs, lack.resource)}`).join(", ");
+  const isInNodes = flavor.quotaFrom === "nodes";
+
+  const isFlavorShort = fills && (totals[resource] as bigint) < countOf(fills.size, totals) * fills.size[resource];
+  if (isFlavorShort && entry(peek(flavor.quota), resource) !== undefined)
+    return [
+      flavor.at("quota", resource),
+      `The flavor's own quota of ${resource} is less than its nodes have, so raise or remove that.`,
+    ];
+  if (isFlavorShort)
+    return [
+      flavor.at("quotaFrom"),
+      `The flavor's limits, less the headroom, leave less ${resource} than its nodes have. Allow one size of node, and set quotaFrom to nodes.`,
+    ];
+
+  if (isNamed) return [ownEntry(resource), `Write {${exact}} in its quota of the flavor.`];
+  if (fills && lead.isNamed && teamNodes(team, flavor) !== undefined)
+    return [[...team.path, "nodes", flavor.name], `Raise its nodes to ${fills.nodes}, or lower its quota.`];
+
+  const place = lead.isNamed ? ownEntry(lead.resource) : [...team.path, "name"];
+  const isLeftOver = asked !== undefined || (fills && (isInNodes || shareOf(team, flavor) === undefined));
+  if (isLeftOver) return [place, `The other teams' entries and shares leave no more ${resource}, so lower those.`];
+  return [place, `Add {${exact}} to its quota of the flavor.`];
 }
 
-function wayOut(flavor: Flavor, sizes: Amounts[], { nodes }: Shortfall): string {
-  if (nodes === undefined) return "Lower the other teams' entries or shares, which leave no more.";
-  const byNodes = `nodes: {${flavor.name}: ${nodes}}`;
-  if (flavor.quotaFrom === "nodes") return `Give it ${byNodes} in place of its quota, and leave it that many.`;
-  const narrow = sizes.length > 1 ? "allow one size of node, " : "";
-  return `Raise its quota of those; or ${narrow}set quotaFrom to nodes, and give the team ${byNodes}.`;
-}
-
-function messageOf(team: Team, flavor: Flavor, { lead, lacking, nodes }: Shortfall): string {
-  const amounts = (side: "has" | "needs"): string =>
-    series(
-      lacking.map((lack) => `${readable(lack[side], lack.resource)} ${lack.resource}`),
-      "and",
-    );
+function faultOf(team: Team, flavor: Flavor, { lead, lacking, fills }: Shortfall): string {
+  const text = (lack: Lack, value: bigint): string => {
+    const looksEqual = readable(lack.nominal as bigint, lack.resource) === readable(lack.needs, lack.resource);
+    return `${(looksEqual ? formatQuantity : readable)(value, lack.resource)} ${lack.resource}`;
+  };
+  const has = series(
+    lacking.map((lack) => text(lack, lack.nominal as bigint)),
+    "and",
+  );
+  const needs = series(
+    lacking.map((lack) => text(lack, lack.needs)),
+    "and",
+  );
   const guarantee = `${readable(lead.nominal as bigint, lead.resource)} ${lead.resource} of ${quote(flavor.name)}`;
-  const need =
-    nodes === undefined
-      ? `The same part of the flavor is ${amounts("needs")}, and a job that asks for that`
-      : `A job that fills ${plural(Number(nodes), "node")} asks for ${amounts("needs")}, so it`;
-  return `The team ${quote(team.name)} is guaranteed ${guarantee}, but only ${amounts("has")}. ${need} has to borrow. A job that borrows preempts nobody, and waits while others use the nodes.`;
+  const job = fills
+    ? `A job that fills ${plural(Number(fills.nodes), "node")} asks for ${needs}, so it`
+    : `The same part of the flavor is ${needs}, and a job that asks for that`;
+  return `The team ${quote(team.name)} is guaranteed ${guarantee}, but only ${has}. ${job} has to borrow. A job that borrows preempts nobody, and waits while others use the nodes.`;
 }
 
 /** Warns once for a flavor, of the first such team. */
@@ -147,25 +142,28 @@ export function checkHollow(queues: Queues, row: Cell[]): void {
   const [{ flavor }] = row;
   const hasRivals = teams.length > 1 || queue.cohort !== undefined;
   const isOvercommitted = row.some(({ rest }) => typeof peek(rest) === "bigint" && (peek(rest) as bigint) < 0n);
-  if (flavor.retired || !hasRivals || isOvercommitted) return;
+  if (flavor.retired || flavor.external || !hasRivals || isOvercommitted) return;
 
-  const quotas = teams.map((_, i) =>
-    row.map(({ resource, teams: parts }) => ({ resource, nominal: parts[i].nominal, asked: parts[i].asked })),
+  const hasLead = flavor.quotaFrom === "nodes" || row.some(({ resource }) => isAccelerator(resource));
+  if (!hasLead) return;
+
+  const quotas = teams.map((team, i) =>
+    row.map(({ resource, teams: parts }) => {
+      const isNamed = teamEntry(team, "quota", flavor, resource) !== undefined;
+      return { resource, nominal: parts[i].nominal, asked: parts[i].asked, isNamed };
+    }),
   );
-  const totals = Object.fromEntries(row.map(({ resource, total }) => [resource, total]));
-  const written = entriesOf(flavor.quota).map(([resource]) => resource);
-  report.check([quotas, totals, nodeSizes(queues, flavor, row)], ([quotas, totals, ofNodes]) => {
-    const sizes = flavor.quotaFrom === "nodes" ? ofNodes : ofNodes.map((size) => withinQuota(size, totals, written));
+  report.check([quotas, totalsOf(row), nodeNeeds(queues, row)], ([quotas, totals, sizes]) => {
     const hollow = teams.flatMap((team, i) => {
-      const shortfall = shortfallOf(quotas[i], sizes);
+      const shortfall = shortfallOf(quotas[i], sizes, totals);
       return shortfall ? { team, shortfall } : [];
     });
     if (hollow.length === 0) return;
 
     const [{ team, shortfall }, ...others] = hollow;
-    const likewise =
-      others.length > 0 ? ` The same goes for ${someOf(others.map((other) => quote(other.team.name)))}.` : "";
-    const message = `${messageOf(team, flavor, shortfall)} ${wayOut(flavor, sizes, shortfall)}${likewise}`;
-    report.add(HOLLOW, placeOf(team, flavor, shortfall), message);
+    const names = others.map((other) => quote(other.team.name));
+    const likewise = names.length > 0 ? ` The same goes for ${someOf(names)}.` : "";
+    const [path, remedy] = remedyOf(team, flavor, shortfall, totals);
+    report.add(HOLLOW, path, `${faultOf(team, flavor, shortfall)} ${remedy}${likewise}`);
   });
 }

@@ -4,6 +4,7 @@ import { errorRule, warningRule, type Report } from "../../core/findings";
 import { entriesOf, isUnknown, peek, type Val } from "../../core/held";
 import type { Path } from "../../core/path";
 import { chooseFrom, plural, quote, series } from "../../core/words";
+import { isAccelerator } from "../../machines/resources";
 import { MAX_IN_STATUS, NODES_QUOTA, OVERFLOW, checkAmount, overflows } from "../../objects/kueue/amounts";
 import { QUEUE_TOO_LARGE } from "../../objects/kueue/cluster-queue";
 import { LABEL_KEY, labelKeyProblem } from "../../units/names";
@@ -213,14 +214,19 @@ function checkEntries(queues: Queues, team: Team, table: QuotaTable): boolean {
   );
 }
 
-function checkZero(queues: Queues, { flavor, resource, total }: Cell, { team, nominal, asked }: TeamQuota): void {
+function checkZero(
+  queues: Queues,
+  { flavor, resource, total, teams }: Cell,
+  { team, nominal, asked }: TeamQuota,
+): void {
   if (peek(nominal) !== 0n || peek(total) === 0n) return;
   const hasEntry = (teamEntry(team, "quota", flavor, resource) ?? teamNodes(team, flavor) ?? peek(asked)) !== undefined;
   if (hasEntry || peek(shareOf(team, flavor)) === 0) return;
 
   queues.report.check([nominal, total, perNode(queues, flavor, resource)], ([, total, each]) => {
     const all = total as bigint;
-    const isInNodes = each && all % each === 0n;
+    const hasEntries = teams.some((other) => teamEntry(other.team, "quota", flavor, resource) !== undefined);
+    const isInNodes = each && all % each === 0n && (!hasEntries || isAccelerator(resource));
     const whole = isInNodes ? plural(Number(all / each), "node") : `${formatQuantity(all, resource)} ${resource}`;
     const instead = isInNodes ? `nodes: {${flavor.name}: 1}, or 0 if it is only to borrow` : "a quota";
     const message = `Its share of the ${whole} of ${quote(flavor.name)} comes to 0, so it can only borrow them. Raise its share, or give it ${instead}.`;

@@ -3,11 +3,10 @@ import { GPU, ON_DEMAND, TYPE, term } from "../inputs";
 
 /** Six nodes of eight GPUs. The teams are called a, b and c. */
 const six = (teams, flavor) => ({
-  ...ON_DEMAND,
   flavors: [
     {
       name: "h100",
-      requirements: [term(TYPE, "In", ["p5.48xlarge"])],
+      requirements: [term(TYPE, "In", ["p5.48xlarge"]), ...ON_DEMAND.requirements],
       limits: { [GPU]: "48" },
       quotaFrom: "nodes",
       ...flavor,
@@ -19,6 +18,16 @@ const six = (teams, flavor) => ({
 const nodes = (count) => ({ nodes: { h100: count } });
 const quota = (amounts, rest) => ({ quota: { h100: amounts }, ...rest });
 const BY_LIMITS = { quotaFrom: "limits", limits: { [GPU]: "48", cpu: "1152" } };
+
+const AMPLE = { quotaFrom: "limits", limits: { [GPU]: "48", cpu: "1300" } };
+const EFA = "vpc.amazonaws.com/efa";
+const EXISTING = {
+  requirements: undefined,
+  limits: undefined,
+  quotaFrom: undefined,
+  existingNodes: { fleet: "owned" },
+  quota: { [GPU]: "64", cpu: "1500" },
+};
 
 export const errors = [
   {
@@ -79,16 +88,51 @@ export const warnings = [
     rule: "guarantee-hollow",
     inputs: six([quota({ [GPU]: "32", cpu: "400" }), {}]),
     path: "teams[0].quota.h100.cpu",
-    says: ["32", "400 cpu", "763 cpu", "4 nodes", "nodes: {h100: 4}"],
-    fixed: six([nodes(4), {}]),
+    says: ["32", "400 cpu", "763 cpu", "4 nodes", "cpu: 763800m"],
+    fixed: six([quota({ [GPU]: "32", cpu: "763800m" }), {}]),
     near: six([quota({ [GPU]: "32" }), {}]),
   },
   {
     rule: "guarantee-hollow",
     inputs: six([quota({ [GPU]: "32" }, { share: 10 }), {}], BY_LIMITS),
-    path: `teams[0].quota.h100["${GPU}"]`,
+    path: "flavors[0].quotaFrom",
     says: ["4 nodes", "quotaFrom"],
-    fixed: six([nodes(4), {}]),
+    fixed: six([quota({ [GPU]: "32" }, { share: 10 }), {}]),
+  },
+  {
+    rule: "guarantee-hollow",
+    inputs: six([quota({ [GPU]: "32" }, { share: 10 }), {}], AMPLE),
+    path: `teams[0].quota.h100["${GPU}"]`,
+    says: ["cpu: 763800m"],
+    fixed: six([quota({ [GPU]: "32", cpu: "763800m" }, { share: 10 }), {}], AMPLE),
+  },
+  {
+    rule: "guarantee-hollow",
+    inputs: six([quota({ [GPU]: "32", cpu: "763" }), {}]),
+    path: "teams[0].quota.h100.cpu",
+    says: ["only 763 cpu", "asks for 763800m cpu"],
+    fixed: six([quota({ [GPU]: "32", cpu: "763800m" }), {}]),
+  },
+  {
+    rule: "guarantee-hollow",
+    inputs: six([{ share: 50 }, { share: 50 }], { quota: { cpu: "300" } }),
+    path: "flavors[0].quota.cpu",
+    fixed: six([{ share: 50 }, { share: 50 }]),
+  },
+  {
+    rule: "guarantee-hollow",
+    inputs: six([quota({ [GPU]: "24", [EFA]: "192" }), {}], { quota: { [EFA]: "192" } }),
+    path: "teams[1].name",
+    says: [`0 ${EFA}`, `96 ${EFA}`],
+    fixed: six([quota({ [GPU]: "24" }), {}], { quota: { [EFA]: "192" } }),
+  },
+  {
+    rule: "guarantee-hollow",
+    inputs: six([quota({ [GPU]: "56" }), {}, {}], EXISTING),
+    path: `teams[0].quota.h100["${GPU}"]`,
+    says: ["500 cpu", "cpu: 1312500m"],
+    fixed: six([quota({ [GPU]: "56", cpu: "1312500m" }), {}, {}], EXISTING),
+    near: six([quota({ [GPU]: "16" }), {}, {}], EXISTING),
   },
   {
     // Headroom keeps a tenth of the cpu out of every share.
@@ -96,7 +140,7 @@ export const warnings = [
     inputs: six([{ share: 50 }, { share: 50 }], BY_LIMITS),
     path: "flavors[0].quotaFrom",
     says: ["24", "3 nodes", '"b"'],
-    fixed: six([nodes(3), nodes(3)]),
+    fixed: six([{ share: 50 }, { share: 50 }]),
     near: six([{ share: 50 }, { share: 50 }], { ...BY_LIMITS, quota: { cpu: "1100" } }),
   },
   {
@@ -105,6 +149,13 @@ export const warnings = [
     path: `teams[0].quota.h100["${GPU}"]`,
     says: ["4", "cpu"],
     fixed: six([quota({ [GPU]: "4" }), quota({ [GPU]: "0", cpu: "1000" })]),
+  },
+  {
+    rule: "guarantee-hollow",
+    inputs: six([quota({ [GPU]: "32" }, nodes(1)), {}]),
+    path: "teams[0].nodes.h100",
+    says: ["nodes to 4"],
+    fixed: six([quota({ [GPU]: "32" }, nodes(4)), {}]),
   },
   {
     rule: "lending-limit-lowered",
