@@ -95,7 +95,7 @@ export function classObject(nodeClass: NodeClass, flavors: NodePoolFlavor[], fal
     renaming: "Give this class a name of its own.",
     inputs: () => ({
       apiVersion: () => [...path, "version"],
-      "metadata.name": () => [...path, "name"],
+      "metadata.name": () => (nodeClass.madeFrom ? path : [...path, "name"]),
       spec: (...steps) => inputOfField(nodeClass, steps),
     }),
     deletionPolicy: (["protect", "retain", "delete"] as const).find((policy) => policies.includes(policy)) ?? fallback,

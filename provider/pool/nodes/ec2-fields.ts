@@ -91,7 +91,8 @@ export const EC2_FIELDS: Record<string, Described> = {
   userData: "A script or settings that nodes boot with, in the image family's format. Default: only Karpenter's own.",
   blockDeviceMappings: group("Ec2Disk", "The disks of a node. Default: those of the image family.", {
     deviceName: "The device, such as `/dev/xvda`. Default: none, which Karpenter cannot use.",
-    rootVolume: "Whether pods' files are on this disk. Default: they are on the image family's device.",
+    rootVolume:
+      "Whether Karpenter counts this disk as the pods' space. It moves no file. Default: it counts the image family's own device.",
     ebs,
   }),
   instanceStorePolicy: words(

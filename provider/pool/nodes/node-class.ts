@@ -33,7 +33,10 @@ const IDENTITIES = ["role", "instanceProfile"];
 function mergedOver(base: Val<Fields>, own: Val<Fields>): Val<Fields> {
   const hasIdentity = IDENTITIES.some((field) => dig(own, field) !== undefined);
   const kept = hasIdentity && isFields(base) ? { ...base, role: undefined, instanceProfile: undefined } : base;
-  return merged(kept, own) as Val<Fields>;
+  const whole = merged(kept, own);
+  // It takes a name or an id, and never both.
+  const placementGroupSelector = dig(own, "placementGroupSelector");
+  return (placementGroupSelector && isFields(whole) ? { ...whole, placementGroupSelector } : whole) as Val<Fields>;
 }
 
 /** The class with one more layer on top. */

@@ -60,7 +60,7 @@ function checkClass(flavor: Reserved, report: Report): void {
     );
   if (!base.spec)
     return refuse(
-      "The flavor needs a node class of its own that selects the reservation, and it only names a class that exists, whose settings the pool cannot copy. Write those settings in nodeClass.ec2, on the flavor or on the pool.",
+      "The flavor needs a node class of its own that selects the reservation, and it only names a class, which the pool cannot copy. Write that class's settings in nodeClass.ec2 on the flavor; or write them on the pool, and give the flavor no nodeClass.",
     );
 
   if (itemsOf(dig(base.spec, TERMS) as Val<unknown[]> | undefined).length === 0) return;

@@ -45,6 +45,16 @@ test("a flavor's instanceProfile displaces the pool's role, and the other way ro
   expect((await classes(withOwn({ ec2: profiled }, { ec2: { role: "nodes" } })))["pool-b"]).toEqual(BASE);
 });
 
+test("a flavor's placement group displaces the pool's", async () => {
+  const [named, byId] = [{ name: "near" }, { id: "pg-0a" }].map((placementGroupSelector) => ({
+    placementGroupSelector,
+  }));
+  expect((await classes(withOwn({ ec2: { ...BASE, ...named } }, { ec2: byId })))["pool-b"]).toEqual({
+    ...BASE,
+    ...byId,
+  });
+});
+
 test("a flavor's spec replaces the pool's whole, and its ec2 takes nothing from another cloud's", async () => {
   const { spec } = ec2().nodeClass;
   expect((await classes(withOwn({ ec2: BASE }, { spec })))["pool-b"]).toEqual(spec);
