@@ -12,6 +12,7 @@ import { updateOf, type Unseen, type Versions } from "../review/update";
 import { nameInUrn } from "../sources/pulumi-state";
 import type { Earlier, StoredObject } from "./earlier";
 import { hasOtherProvider, type Pending } from "./pending";
+import { wasRenewing } from "./stored-plan";
 import { hasSecret, inClear, masked, opened } from "./values";
 
 /** `inClear` or `masked` */
@@ -38,6 +39,7 @@ function versionsOf(pending: Pending, read: Reading): Versions[] {
       ...shared,
       instanceTypes: oldTypes,
       retired: wasRetired(manifest, earlier),
+      wasRenewing: wasRenewing(manifest, earlier),
       retained: state.retainOnDelete === true,
       protected: state.protect === true,
     });

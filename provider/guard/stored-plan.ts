@@ -7,9 +7,10 @@
  */
 import { dig, type Fields } from "../core/data";
 import { differences } from "../core/differences";
+import { isAlwaysBlocked, keepsUntilEmpty, readBudgets, type SettledBudget } from "../objects/node-pool/allowance";
 import type { Earlier } from "./earlier";
 import { editOf, type Expected } from "./expected";
-import { opened } from "./values";
+import { inClear, opened } from "./values";
 import type { Verdict } from "./verdict";
 
 export interface StoredPlan {
@@ -19,6 +20,8 @@ export interface StoredPlan {
   accepted: { key: string; stamp: string; edits: string[] }[];
   /** The names of the NodePools whose flavors are retired. */
   retired: string[];
+  /** The names of the NodePools that had `drift: whenEmpty`, and where a budget of 0 has kept the old nodes ever since. */
+  renewing?: string[];
   /** The id of the pool's Kubernetes provider. */
   provider?: string;
 }
@@ -50,6 +53,22 @@ function isWritten({ stored, inputs }: Outcome): boolean {
   return !stored || differences(opened(dig(stored.state.outputs, "__inputs")), inputs).length > 0;
 }
 
+/** Whether the stored NodePool keeps drifted nodes, which the guard has let pass for that reason. */
+export function wasRenewing(manifest: Fields, { plan }: Earlier): boolean {
+  if (manifest.kind !== "NodePool") return false;
+  const isListed = plan?.renewing?.includes(String(dig(manifest, "metadata", "name"))) ?? false;
+  return isListed || keepsUntilEmpty(budgetsOf(manifest));
+}
+
+function budgetsOf(manifest: Fields): SettledBudget[] {
+  const budgets = readBudgets(inClear(manifest.spec));
+  return typeof budgets === "string" ? [] : budgets;
+}
+
+function isStillRenewing({ stored, inputs }: Outcome, earlier: Earlier): boolean {
+  return stored !== undefined && wasRenewing(stored.manifest, earlier) && isAlwaysBlocked(budgetsOf(inputs), "Drifted");
+}
+
 export interface Finished {
   outcomes: Outcome[];
   /** Absent if nothing was reviewed. */
@@ -61,10 +80,12 @@ export interface Finished {
 export function planToStore({ outcomes, verdict, provider }: Finished, earlier: Earlier): StoredPlan | undefined {
   const known = knownEdits(earlier);
   const retired = outcomes.filter(({ object }) => object.retired && object.manifest.kind === "NodePool");
+  const renewing = outcomes.filter((outcome) => isStillRenewing(outcome, earlier));
   const plan: StoredPlan = {
     edits: [],
     accepted: [],
     retired: retired.map(({ object }) => object.manifest.metadata.name),
+    renewing: renewing.map(({ object }) => object.manifest.metadata.name),
     provider,
   };
   for (const outcome of outcomes) {

@@ -1,16 +1,16 @@
 /** Whether a pool lets its update go ahead, and what it says. */
 import { dig } from "../core/data";
 import { peek } from "../core/held";
-import { keepsUntilEmpty, readBudgets } from "../objects/node-pool/allowance";
 import type { Ruling } from "../review/notices";
 import type { Change, Review } from "../review/review";
-import type { StoredObject } from "./earlier";
+import type { Earlier, StoredObject } from "./earlier";
 import type { Expected } from "./expected";
 import type { Pending } from "./pending";
 import { reviewOf } from "./review";
 import type { Settings } from "./settings";
+import { wasRenewing } from "./stored-plan";
 import { acceptanceOf, changeOf, nodeDifferences, nodeFieldOf, tokenOf, type Acceptance } from "./token";
-import { hasUnknown, inClear } from "./values";
+import { hasUnknown } from "./values";
 
 export interface Verdict {
   review: Review;
@@ -26,14 +26,11 @@ function changeTo({ manifest }: StoredObject, { changes }: Review): Change | und
 }
 
 /** Whether a value that decides a refusal is not known yet. Where no job can be touched, none does. */
-function mayBeRefused({ stored, manifest }: Expected, review: Review): boolean {
+function mayBeRefused({ stored, manifest }: Expected, review: Review, earlier: Earlier): boolean {
   if (!stored || manifest === stored.manifest || !nodeFieldOf(String(manifest.kind))) return false;
   if (changeTo(stored, review)?.jobs === "none") return false;
   if (hasUnknown(nodeDifferences(stored, manifest))) return true;
-
-  const earlier = readBudgets(inClear(stored.manifest.spec));
-  const hadRenewal = typeof earlier !== "string" && keepsUntilEmpty(earlier);
-  return hadRenewal && hasUnknown(dig(manifest, "spec", "disruption"));
+  return wasRenewing(stored.manifest, earlier) && hasUnknown(dig(manifest, "spec", "disruption"));
 }
 
 function refusedIn(review: Review, { expected, leaving }: Pending): StoredObject[] {
@@ -45,7 +42,7 @@ function refusedIn(review: Review, { expected, leaving }: Pending): StoredObject
 export function verdictOn(pending: Pending, { tokens }: Settings, now: Date): Verdict {
   const review = reviewOf(pending, now);
   const refused = refusedIn(review, pending);
-  const isOpen = pending.expected.some((expected) => mayBeRefused(expected, review));
+  const isOpen = pending.expected.some((expected) => mayBeRefused(expected, review, pending.earlier));
   const verdict = { review, refused };
   // A token that is set may be the one that an earlier try of this update gave.
   if (isOpen)

@@ -44,6 +44,8 @@ export interface Provenance {
   retired?: boolean;
   /** Whether the pool has said that drift may evict the jobs on its nodes. */
   mayEvict?: boolean;
+  /** Whether a budget of 0 for everything has taken the place of `drift: whenEmpty`, and so keeps its old nodes. */
+  wasRenewing?: boolean;
   /** Whether its pool leaves it in the cluster when it gives it up. */
   retained?: boolean;
   /** Whether Pulumi refuses to delete it. */

@@ -64,3 +64,19 @@ test.each(["nodeClass.ec2", "nodeClass.spec"])("ignoring %s keeps the image, and
   const reserved = Object.values(written(stack)).find((text) => text.includes("capacityReservationSelectorTerms"));
   expect(reserved).toMatch(/al2023@v1[^]*cr-0b/);
 });
+
+test("a budget of 0 for everything may take the place of whenEmpty, and then goes only as that does", async () => {
+  const frozen = { budgets: [{ nodes: "0" }], expireAfter: "Never" };
+  const stack = await newStack();
+  for (const disruption of [
+    frozen,
+    { expireAfter: "Never" },
+    { drift: "whenEmpty", expireAfter: "Never" },
+    frozen,
+    frozen,
+  ])
+    await stack.up({ disruption });
+
+  await stack.declarePool({ disruption: { expireAfter: "Never" } });
+  tokenIn(await stack.run("up", ...HASTY));
+});

@@ -19,7 +19,7 @@ export function renewsWhenEmpty(pool: Doc<NodePool> | undefined): boolean {
   return pool !== undefined && keepsUntilEmpty(budgetsIn(Field.of(pool)) ?? []);
 }
 
-export function isOfPool({ pool, provenance }: Doc<NodePool>): boolean {
+export function isOfPool({ pool, provenance }: Pick<Doc, "pool" | "provenance">): boolean {
   return pool !== undefined || provenance.parent !== undefined;
 }
 
@@ -44,7 +44,7 @@ export function renewalText(before: Doc<NodePool>, after: Doc<NodePool>): Words 
   const going = why
     ? `No old node goes by itself, since ${why}: workpool status names the idle ones, and the command that renews them.`
     : "An old node goes once it is empty, and new nodes have the new settings.";
-  return say`A budget of 0 for Drifted keeps the old nodes, so the drift evicts no job. ${going} A busy old node can still take new jobs.${expiryText(before)}`;
+  return say`A budget of 0 for Drifted keeps the old nodes, so the drift evicts no job. ${going} A busy old node may still take new jobs.${expiryText(before)}`;
 }
 
 /** The first way to make the edit with no eviction. `isOfClass` says that the edit is one to the node class. */
@@ -61,7 +61,8 @@ export function wayToRenewal(pool: Doc<NodePool>, isOfClass: boolean): string {
 /** For an update that takes the budget away. */
 export function releaseEffects(before: Doc<NodePool>, after: Doc<NodePool>): Effect[] {
   const budgets = budgetsIn(Field.of(after));
-  if (!budgets || !renewsWhenEmpty(before) || isAlwaysBlocked(budgets, "Drifted")) return [];
+  const hasKeptNodes = renewsWhenEmpty(before) || before.provenance.wasRenewing;
+  if (!budgets || !hasKeptNodes || isAlwaysBlocked(budgets, "Drifted")) return [];
   const ifMeant = isOfPool(after) ? " Then set disruption.drift to replace, which the guard lets pass." : "";
   return [
     {
