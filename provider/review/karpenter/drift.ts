@@ -47,11 +47,11 @@ function endOfReplaced({ before, after }: Drifting, stack: Stack): Date | undefi
 
 function fateOf(pool: Drifting, stack: Stack): Fate {
   const { before, after, isOfClass } = pool;
-  if (endOfReplaced(pool, stack)) return "ended";
   const wasKept = renewsWhenEmpty(before);
-  if (wasKept && !budgetsIn(Field.of(after))) return "unknown";
   const isInTime = wasKept || !before || !isOfClass;
-  return isInTime && renewsWhenEmpty(after) ? "kept" : "evicted";
+  if (isInTime && renewsWhenEmpty(after)) return "kept";
+  if (endOfReplaced(pool, stack)) return "ended";
+  return wasKept && !budgetsIn(Field.of(after)) ? "unknown" : "evicted";
 }
 
 /** An effect that tells of jobs already is no drift. */
@@ -67,10 +67,15 @@ export function softened(effect: Effect): Effect {
 
 function sparedEffect(pool: Drifting, fate: Fate, stack: Stack): Effect {
   const { before, after } = pool;
-  if (fate === "kept") return { takes: "told", reason: renewalText(before ?? after, after) };
   const end = endOfReplaced(pool, stack);
-  const reason = end
-    ? `The earlier reservation ended at ${formatTime(minuteOf(end))}, so a Capacity Block has no node left. Any node that is left of an on-demand reservation is replaced now, and its jobs are evicted.`
+  const ended =
+    end && `The earlier reservation ended at ${formatTime(minuteOf(end))}, so a Capacity Block has no node left.`;
+  if (fate === "kept") {
+    const left = "Nodes of an on-demand reservation run on at the on-demand price, and count towards the limits.";
+    return { takes: "told", reason: [ended ? `${ended} ${left} ` : "", renewalText(before ?? after, after)] };
+  }
+  const reason = ended
+    ? `${ended} Any node that is left of an on-demand reservation is replaced now, and its jobs are evicted.`
     : "The budgets are unknown or secret, so it is not known whether they still keep the old nodes until they are empty.";
   return { jobs: "unknown", takes: "told", reason };
 }

@@ -54,16 +54,18 @@ function driftsUnder(releases: string, edit: Words): Effect {
 function kubeletEffects(kubelet: Edit<unknown>): Effect[] {
   const [oldText, newText] = kubelet.both(asText);
   const textChanges = oldText !== newText;
+  const release = minorOf(kubelet.after.doc.pool?.karpenterVersion);
+  const hashesValues = textChanges || (release !== undefined && release < 15);
   const effects = kubelet.compare(
     (value) => asHashed(value),
-    (before, after, edit) => (textChanges ? driftsAll(before, after, edit) : driftsUnder("before 1.15", edit)),
+    (before, after, edit) => (hashesValues ? driftsAll(before, after, edit) : driftsUnder("before 1.15", edit)),
   );
   const isRespelt = textChanges && effects.length === 0;
   if (!isRespelt) return effects;
 
   const edit = "The same settings in kubelet are written differently";
   // A pool that names an earlier release may not have been told of an upgrade.
-  const hashesText = (minorOf(kubelet.after.doc.pool?.karpenterVersion) ?? 0) >= 15;
+  const hashesText = (release ?? 0) >= 15;
   return [hashesText ? driftsAll(oldText, newText, edit) : driftsUnder("from 1.15 on", edit)];
 }
 

@@ -4,6 +4,7 @@ import { peek } from "../../core/held";
 import { say, shownFew } from "../../core/saying";
 import type { Doc } from "../../objects/doc";
 import type { AnyObject } from "../../objects/metadata";
+import { EC2_NODE_CLASS } from "../../objects/node-class/ec2";
 import type { Ec2Spec } from "../../objects/node-class/ec2-schema";
 import { NODE_POOL_KIND } from "../../objects/node-pool/kind";
 import type { NodePool } from "../../objects/node-pool/schema";
@@ -15,8 +16,9 @@ import { SHOW_SAMES, type Judge, type Stack } from "../judge";
 import { named, unreadAmong } from "../neighbours";
 import { nameOf } from "../resource";
 import { widerChoice } from "./consolidation";
-import { withJobs, type Drifting } from "./drift";
+import { softened, withJobs, type Drifting } from "./drift";
 import { EC2_FIELDS, ec2Effects } from "./ec2-class";
+import { isOfPool } from "./renewal";
 import { rivalEffects } from "./reservations";
 
 function poolsByClass(objects: ObjectSet): Map<string, Doc<NodePool>[]> {
@@ -51,16 +53,32 @@ function driftingUnder(edit: Edit<AnyObject>, stack: Stack): Drifting[] {
   return pools.map((after) => ({ before: earlier.get(nameOf(after)), after, isOfClass: true }));
 }
 
+const ONLY_BASE =
+  "No NodePool of this stack uses the class, since its pool's flavors have copies of their own. So this drifts nodes only if a NodePool elsewhere names it.";
+
+/** Whether its pool has other classes, which its NodePools use instead. */
+function isBase(nodeClass: Doc, { after, complete }: Stack): boolean {
+  const isSibling = (other: Doc): boolean =>
+    other.pool === nodeClass.pool && other.provenance.parent === nodeClass.provenance.parent;
+  const classes = after.all(EC2_NODE_CLASS) as Doc[];
+  return (
+    complete && isOfPool(nodeClass) && classes.some((other) => isSibling(other) && usersOf(other, after).length > 0)
+  );
+}
+
 function ec2Edit(edit: Edit<AnyObject>, stack: Stack): Effect[] {
   const spec = edit.untyped("spec") as Edit<Ec2Spec>;
   const pools = driftingUnder(edit, stack);
-  const needsReservation = pools.some(({ before }) => before && isReservedOnly(before));
+  const needsReservation = pools.some(({ before, after }) => before && [before, after].some(isReservedOnly));
   const isHeld = spec.before.isHeld || spec.after.isHeld;
   const effects = [
     ...(isHeld ? spec.read(() => []) : ec2Effects(spec, needsReservation, stack)),
     ...pools.flatMap(({ after }) => rivalEffects(after, stack)),
   ];
   if (effects.every(({ harmless }) => harmless)) return effects;
+
+  if (pools.length === 0 && isBase(edit.after.doc, stack))
+    return [...effects.map(softened), { takes: "told", reason: ONLY_BASE }];
 
   const unseen: Effect = { jobs: "unknown", takes: "told", reason: unseenUsers(stack) };
   if (pools.length === 0) return [...effects.map((effect): Effect => ({ ...effect, nodes: "unknown" })), unseen];
@@ -71,6 +89,20 @@ function ec2Edit(edit: Edit<AnyObject>, stack: Stack): Effect[] {
   return combine(judged).jobs === "none"
     ? [...judged, ...(stack.complete ? stack.after.index(unreadUsers) : [unseen])]
     : judged;
+}
+
+/** For a pool's class that goes in the update in which its NodePools move to another. */
+function leftBehindEffects(nodeClass: Doc, { before, after }: Stack): Effect[] {
+  const moving = usersOf(nodeClass, before).filter((pool) => named(after, NODE_POOL_KIND, nameOf(pool)));
+  if (moving.length === 0 || !isOfPool(nodeClass)) return [];
+  return [
+    {
+      level: "caution",
+      reason: say`The update waits until the last old node of ${shownFew(moving.map(nameOf))} has gone, or fails if deletionPolicy protects the class.`,
+      saferWay:
+        "Keep the class: a flavor that loses its reservation or its own settings does so with nodeClass: {ec2: {}}. Or set deletionPolicy to retain on the flavor first, in an update of its own.",
+    },
+  ];
 }
 
 /** Of any other cloud, no field is known. */
@@ -99,6 +131,7 @@ export const nodeClass: Judge = {
     return [
       stack.complete ? effect : { ...effect, jobs: "unknown", reason: say`${effect.reason} ${unseenUsers(stack)}` },
       ...stack.after.index(unreadUsers),
+      ...leftBehindEffects(before, stack),
     ];
   },
 };

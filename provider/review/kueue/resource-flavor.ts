@@ -1,4 +1,5 @@
 /** Changes to ResourceFlavors. */
+import { entry } from "../../core/data";
 import { say, type Words } from "../../core/saying";
 import type { ResourceFlavor } from "../../objects/kueue/resource-flavor";
 import { asSet, same } from "../edit";
@@ -10,6 +11,22 @@ import { gapInTotals, totals } from "./held-quota";
 const NEW_FLAVOR = "Add a new flavor that has the change, and retire this one.";
 const REROUTED =
   "Running jobs go on. Others may get another flavor or other nodes than before, which may not suit them.";
+
+/**
+ * Kueue copies the labels into a job's selector when it admits the job, and never again
+ * (kubernetes-sigs/kueue: pkg/podset/podset.go, `FromAssignment`).
+ */
+function relabelled(old: Record<string, string>, next: Record<string, string>, edit: Words): Effect {
+  const effect: Effect = { jobs: "unknown", reason: say`${edit}. ${REROUTED}` };
+  const hasOtherValue = Object.entries(old).some(([key, value]) => (entry(next, key) ?? value) !== value);
+  if (!hasOtherValue) return effect;
+  return {
+    ...effect,
+    reason: say`${effect.reason} A job that is admitted already keeps the old labels, so any pod of it that needs a new node may never get one, and it holds its quota meanwhile.`,
+    saferWay:
+      "After the update, submit such jobs again. If none of the queue's jobs is running, stopPolicy: HoldAndDrain, and then taking that away, admits them all anew.",
+  };
+}
 
 export const resourceFlavor: Judge<ResourceFlavor> = {
   affects: "jobs",
@@ -29,7 +46,7 @@ export const resourceFlavor: Judge<ResourceFlavor> = {
     return [
       ...spec.at("nodeLabels").compare(
         (labels = {}) => labels,
-        (_old, _next, edit) => unlessFrozen(edit, { jobs: "unknown", reason: say`${edit}. ${REROUTED}` }),
+        (old, next, edit) => unlessFrozen(edit, relabelled(old, next, edit)),
       ),
       ...spec.at("tolerations").compare(
         (list = []) => asSet(list) ?? [],

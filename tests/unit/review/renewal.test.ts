@@ -48,7 +48,7 @@ describe("a hand-written NodePool", () => {
   const edit = (budgets, ...rest) => [pool("1", budgets, ...rest), pool("2", budgets, ...rest)];
   const byItself = "No old node goes by itself";
   testVerdicts([
-    ["under the budget", ...edit(held), KEPT, { says: ["can still take new jobs", "720h"], omits: [byItself] }],
+    ["under the budget", ...edit(held), KEPT, { says: ["may still take new jobs", "720h"], omits: [byItself] }],
     ["under 0%", ...edit([{ nodes: "0%", reasons: ["Underutilized", "Drifted"] }]), KEPT],
     ["with replicas", ...edit(held, { replicas: 2 }), KEPT, { says: [byItself, "workpool status"] }],
     ["that keeps empty nodes", ...edit(held, {}, { consolidateAfter: "Never" }), KEPT, { says: [byItself] }],
@@ -114,6 +114,12 @@ describe("a new image in a pool's class", () => {
     expect((await between(before, after)).verdicts).toEqual(verdicts);
   });
 
+  test("counts an empty kubelet as drift under a release that hashes it", async () => {
+    const before = pool(1, undefined, { karpenterVersion: "1.14" });
+    const after = edited(before, ({ nodeClass }) => (nodeClass.ec2.kubelet = {}));
+    expect((await between(before, after)).verdicts).toEqual([`EC2NodeClass ${ALL_GO} refused`]);
+  });
+
   test("is to follow whenEmpty in an update of its own", async () => {
     for (const drift of [undefined, "whenEmpty"])
       expect((await between(pool(1), pool(2, drift))).ways[0]).toMatch(
@@ -171,6 +177,42 @@ describe("the next reservation", () => {
     ["that only extends it", block("cr-a", SOON), block("cr-a", LATER), []],
   ])("%s", async (_, before, after, verdicts) => {
     expect((await between(before, after)).verdicts).toEqual(verdicts);
+  });
+
+  test("that also drops the fallback leaves no old node", async () => {
+    const { verdicts } = await between(block("cr-a", SOON, FALLBACK), block("cr-b", LATER));
+    expect(verdicts).toContain(`EC2NodeClass ${ALL_GO} refused`);
+  });
+
+  test("under whenEmpty evicts nothing, before the end or after it", async () => {
+    const keeping = { disruption: { drift: "whenEmpty" } };
+    for (const ends of [SOON, PAST]) {
+      const { verdicts, reason } = await between(block("cr-a", ends, keeping), block("cr-b", LATER, keeping));
+      expect(verdicts).toEqual([`EC2NodeClass ${KEPT}`]);
+      expect(reason).not.toContain("jobs are evicted");
+    }
+  });
+
+  test("in another zone tells of the jobs that keep the old one", async () => {
+    const { reason, ways } = await between(block("cr-a", PAST, zone("a")), block("cr-b", LATER, zone("b")));
+    expect([reason, ways.join()]).toEqual([
+      expect.stringContaining("keeps the old labels"),
+      expect.stringContaining("HoldAndDrain"),
+    ]);
+  });
+
+  test("a new image touches no job in the pool's class either, which only the reservation's is made from", async () => {
+    const before = block("cr-a", LATER, { disruption: { drift: "whenEmpty" } });
+    const after = edited(before, ({ nodeClass }) => (nodeClass.ec2.amiSelectorTerms = [{ alias: "al2023@v2" }]));
+    expect(await between(before, after)).toMatchObject({ verdicts: Array(2).fill(`EC2NodeClass ${KEPT}`), ways: [] });
+  });
+
+  test("taking the reservation away says how to keep its class, which works", async () => {
+    const keeping = { disruption: { drift: "whenEmpty" } };
+    const without = (rest) => block("cr-a", LATER, { ...keeping, reservation: undefined, ...rest });
+    const before = block("cr-a", LATER, keeping);
+    expect((await between(before, without())).ways.join()).toContain("nodeClass: {ec2: {}}");
+    expect((await between(before, without({ nodeClass: { ec2: {} } }))).reason).not.toContain("Deleting a class");
   });
 
   test("an end that has passed excuses no other edit, since the block may have been extended", async () => {
