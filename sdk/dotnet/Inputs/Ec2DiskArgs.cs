@@ -28,7 +28,7 @@ namespace Pulumi.Workpool.Inputs
         public Inputs.Ec2VolumeArgs? Ebs { get; set; }
 
         /// <summary>
-        /// Whether pods' files are on this disk. Default: they are on the image family's device. Changing it replaces every node, at the pace of the budgets.
+        /// Whether Karpenter counts this disk as the pods' space. It moves no file. Default: it counts the image family's own device. Changing it replaces every node, at the pace of the budgets.
         /// </summary>
         [Input("rootVolume")]
         public Input<bool>? RootVolume { get; set; }

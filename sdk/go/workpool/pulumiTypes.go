@@ -2048,7 +2048,7 @@ type Ec2Disk struct {
 	DeviceName *string `pulumi:"deviceName"`
 	// The EBS volume. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
 	Ebs *Ec2Volume `pulumi:"ebs"`
-	// Whether pods' files are on this disk. Default: they are on the image family's device. Changing it replaces every node, at the pace of the budgets.
+	// Whether Karpenter counts this disk as the pods' space. It moves no file. Default: it counts the image family's own device. Changing it replaces every node, at the pace of the budgets.
 	RootVolume *bool `pulumi:"rootVolume"`
 }
 
@@ -2069,7 +2069,7 @@ type Ec2DiskArgs struct {
 	DeviceName pulumi.StringPtrInput `pulumi:"deviceName"`
 	// The EBS volume. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
 	Ebs *Ec2VolumeArgs `pulumi:"ebs"`
-	// Whether pods' files are on this disk. Default: they are on the image family's device. Changing it replaces every node, at the pace of the budgets.
+	// Whether Karpenter counts this disk as the pods' space. It moves no file. Default: it counts the image family's own device. Changing it replaces every node, at the pace of the budgets.
 	RootVolume pulumi.BoolPtrInput `pulumi:"rootVolume"`
 }
 
@@ -2135,7 +2135,7 @@ func (o Ec2DiskOutput) Ebs() Ec2VolumePtrOutput {
 	return o.ApplyT(func(v Ec2Disk) *Ec2Volume { return v.Ebs }).(Ec2VolumePtrOutput)
 }
 
-// Whether pods' files are on this disk. Default: they are on the image family's device. Changing it replaces every node, at the pace of the budgets.
+// Whether Karpenter counts this disk as the pods' space. It moves no file. Default: it counts the image family's own device. Changing it replaces every node, at the pace of the budgets.
 func (o Ec2DiskOutput) RootVolume() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v Ec2Disk) *bool { return v.RootVolume }).(pulumi.BoolPtrOutput)
 }

@@ -291,7 +291,7 @@ export interface Ec2DiskArgs {
      */
     ebs?: inputs.Ec2VolumeArgs;
     /**
-     * Whether pods' files are on this disk. Default: they are on the image family's device. Changing it replaces every node, at the pace of the budgets.
+     * Whether Karpenter counts this disk as the pods' space. It moves no file. Default: it counts the image family's own device. Changing it replaces every node, at the pace of the budgets.
      */
     rootVolume?: pulumi.Input<boolean | undefined>;
 }

@@ -1178,7 +1178,7 @@ class Ec2DiskArgsDict(TypedDict):
     """
     root_volume: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
     """
-    Whether pods' files are on this disk. Default: they are on the image family's device. Changing it replaces every node, at the pace of the budgets.
+    Whether Karpenter counts this disk as the pods' space. It moves no file. Default: it counts the image family's own device. Changing it replaces every node, at the pace of the budgets.
     """
 
 @pulumi.input_type
@@ -1192,7 +1192,7 @@ class Ec2DiskArgs:
 
         :param pulumi.Input[_builtins.str] device_name: The device, such as `/dev/xvda`. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
         :param 'Ec2VolumeArgs' ebs: The EBS volume. Default: none, which Karpenter cannot use. Changing it replaces every node, at the pace of the budgets.
-        :param pulumi.Input[_builtins.bool] root_volume: Whether pods' files are on this disk. Default: they are on the image family's device. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.bool] root_volume: Whether Karpenter counts this disk as the pods' space. It moves no file. Default: it counts the image family's own device. Changing it replaces every node, at the pace of the budgets.
         """
         if device_name is not None:
             pulumi.set(__self__, "device_name", device_name)
@@ -1229,7 +1229,7 @@ class Ec2DiskArgs:
     @pulumi.getter(name="rootVolume")
     def root_volume(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Whether pods' files are on this disk. Default: they are on the image family's device. Changing it replaces every node, at the pace of the budgets.
+        Whether Karpenter counts this disk as the pods' space. It moves no file. Default: it counts the image family's own device. Changing it replaces every node, at the pace of the budgets.
         """
         return pulumi.get(self, "root_volume")
 

@@ -52,14 +52,14 @@ public final class Ec2DiskArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Whether pods&#39; files are on this disk. Default: they are on the image family&#39;s device. Changing it replaces every node, at the pace of the budgets.
+     * Whether Karpenter counts this disk as the pods&#39; space. It moves no file. Default: it counts the image family&#39;s own device. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     @Import(name="rootVolume")
     private @Nullable Output<Boolean> rootVolume;
 
     /**
-     * @return Whether pods&#39; files are on this disk. Default: they are on the image family&#39;s device. Changing it replaces every node, at the pace of the budgets.
+     * @return Whether Karpenter counts this disk as the pods&#39; space. It moves no file. Default: it counts the image family&#39;s own device. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     public Optional<Output<Boolean>> rootVolume() {
@@ -125,7 +125,7 @@ public final class Ec2DiskArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param rootVolume Whether pods&#39; files are on this disk. Default: they are on the image family&#39;s device. Changing it replaces every node, at the pace of the budgets.
+         * @param rootVolume Whether Karpenter counts this disk as the pods&#39; space. It moves no file. Default: it counts the image family&#39;s own device. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -136,7 +136,7 @@ public final class Ec2DiskArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param rootVolume Whether pods&#39; files are on this disk. Default: they are on the image family&#39;s device. Changing it replaces every node, at the pace of the budgets.
+         * @param rootVolume Whether Karpenter counts this disk as the pods&#39; space. It moves no file. Default: it counts the image family&#39;s own device. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
