@@ -47,8 +47,8 @@ interface Shortfall {
 }
 
 function lackOf(quotas: Has[], needOf: (quota: Has) => bigint): Lack[] {
-  const all = quotas.map((quota) => ({ ...quota, needs: needOf(quota) }));
-  return all.filter(({ nominal, needs }) => nominal !== UNBOUNDED && nominal < needs);
+  const short = quotas.filter((quota) => quota.nominal !== UNBOUNDED && quota.nominal < needOf(quota));
+  return short.map((quota) => ({ ...quota, needs: needOf(quota) }));
 }
 
 /** Undefined if the guarantee comes to no whole node of this size. A job asks for one kind of accelerator. */
