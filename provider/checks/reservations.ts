@@ -99,37 +99,49 @@ function comesBefore(queue: Doc<ClusterQueue>, first: LinkedFlavor, second: Link
 }
 
 /** The search ends at the first flavor that fits (kubernetes-sigs/kueue: pkg/scheduler/flavorassigner/flavorassigner.go, `shouldTryNextFlavor`). */
-function checkBorrowing(reserved: LinkedFlavor, earlier: LinkedFlavor, objects: ObjectSet, report: Report): void {
-  const resource = mainResource(reserved);
-  const holdings = holdingsOf(earlier, resource, objects);
-  const owners = (reserved.quotas.get(resource) ?? []).filter(({ nominalQuota }) => isAboveZero(nominalQuota));
-  const queues = owners.flatMap(({ holder }) => (holder.is(CLUSTER_QUEUE) ? [holder as Doc<ClusterQueue>] : []));
-  const borrowers = queues.filter(
-    (queue) => comesBefore(queue, earlier, reserved) && canBorrow(queue, holdings, objects),
+function warnOfBorrowing(queue: Doc<ClusterQueue>, flavors: [LinkedFlavor, LinkedFlavor], report: Report): void {
+  const [earlier, reserved] = flavors.map(({ doc, name }) => quote(doc?.provenance.madeFor ?? name));
+  const fault = `Kueue takes the first flavor in which a job fits, even by borrowing. So a job borrows in ${earlier}, where it can be preempted, while its own reserved nodes in ${reserved} stand idle.`;
+  report.check(queue.body.spec?.flavorFungibility?.whenCanBorrow, () =>
+    report.about(queue).add(BORROWS_FIRST, ["spec", "flavorFungibility", "whenCanBorrow"], {
+      input: `${fault} Set queue.flavorFungibility.whenCanBorrow to TryNextFlavor.`,
+      manifest: `${fault} Set whenCanBorrow to TryNextFlavor.`,
+    }),
   );
-  const [first, own] = [earlier, reserved].map(({ doc, name }) => quote(doc?.provenance.madeFor ?? name));
+}
 
-  for (const queue of borrowers) {
-    report.check(queue.body.spec?.flavorFungibility?.whenCanBorrow, (policy) => {
-      if (policy === "TryNextFlavor") return;
-      const fault = `Kueue takes the first flavor in which a job fits, even by borrowing. So a job borrows in ${first}, where it can be preempted, while its own reserved nodes in ${own} stand idle.`;
-      report.about(queue).add(BORROWS_FIRST, ["spec", "flavorFungibility", "whenCanBorrow"], {
-        input: `${fault} Set queue.flavorFungibility.whenCanBorrow to TryNextFlavor.`,
-        manifest: `${fault} Set whenCanBorrow to TryNextFlavor.`,
-      });
-    });
+/** The queues that have quota of the flavor, and take the first flavor in which they can borrow. */
+function eagerOwnersOf(flavor: LinkedFlavor, resource: string): Doc<ClusterQueue>[] {
+  const owned = (flavor.quotas.get(resource) ?? []).filter(({ nominalQuota }) => isAboveZero(nominalQuota));
+  const queues = owned.flatMap(({ holder }) => (holder.is(CLUSTER_QUEUE) ? [holder as Doc<ClusterQueue>] : []));
+  return queues.filter(({ body }) => peek(body.spec?.flavorFungibility?.whenCanBorrow) !== "TryNextFlavor");
+}
+
+/** One setting mends it for a queue, or for all queues of a pool, so each hears of it once. */
+function checkBorrowing(objects: ObjectSet, report: Report): void {
+  const counted = objects.index(countedReservations);
+  const flavors = [...objects.index(linkedFlavors).values()];
+  const told = new Set<unknown>();
+
+  for (const reserved of flavors.filter(({ nodePools }) => nodePools.some((nodePool) => counted.has(nodePool)))) {
+    const resource = mainResource(reserved);
+    const owners = eagerOwnersOf(reserved, resource);
+    const isUntold = (queue: Doc<ClusterQueue>): boolean => !told.has(queue.pool ?? queue);
+
+    for (const other of flavors) {
+      if (other === reserved || !owners.some(isUntold) || !takesItsJobs(other, reserved, objects)) continue;
+      const holdings = holdingsOf(other, resource, objects);
+      for (const queue of owners) {
+        if (!isUntold(queue) || !canBorrow(queue, holdings, objects) || !comesBefore(queue, other, reserved)) continue;
+        told.add(queue.pool ?? queue);
+        warnOfBorrowing(queue, [other, reserved], report);
+      }
+    }
   }
 }
 
 export function checkReservations(objects: ObjectSet, report: Report): void {
+  if (objects.index(countedReservations).size === 0) return;
   checkCountedTwice(objects, report);
-
-  const flavors = [...objects.index(linkedFlavors).values()];
-  const isReserved = ({ nodePools }: LinkedFlavor): boolean =>
-    nodePools.some((nodePool) => countedReservations(nodePool, objects).length > 0);
-  for (const reserved of flavors.filter(isReserved)) {
-    for (const other of flavors)
-      if (other !== reserved && takesItsJobs(other, reserved, objects))
-        checkBorrowing(reserved, other, objects, report);
-  }
+  checkBorrowing(objects, report);
 }

@@ -1,6 +1,6 @@
 /** Which reservations a NodePool's nodes come from. */
-import { canonical, unique } from "../core/data";
-import { derive, isUnknown, itemsOf, peek, type Val } from "../core/held";
+import { canonical } from "../core/data";
+import { derive, itemsOf, peek, type Val } from "../core/held";
 import { AWS, CAPACITY_TYPE, RESERVED, ZONE, ZONE_ID } from "../machines/clouds";
 import { allows, intersectOn, isContradictory } from "../machines/matching";
 import type { Term } from "../machines/selection";
@@ -11,7 +11,7 @@ import { NODE_POOL_KIND } from "../objects/node-pool/kind";
 import { cloudOfPool, type NodePool } from "../objects/node-pool/schema";
 import { termsOf } from "../objects/node-pool/terms";
 import type { ObjectSet } from "../objects/set";
-import { choiceOf } from "./fleets";
+import { fleetOf } from "./fleets";
 
 /** A reservation is in one zone, and nodes have its id as a label. */
 const TELLING_KEYS = [ZONE, ZONE_ID, `${AWS.group}/capacity-reservation-id`];
@@ -46,33 +46,40 @@ export function reservationTermsOf(nodePool: Doc<NodePool>, objects: ObjectSet):
   return derive(terms, (plain) => plain.map(canonical));
 }
 
-/**
- * The terms of the reservations that it counts on. One that only shares a class with such a NodePool, and may buy
- * many types, counts on none.
- */
-export function countedReservations(nodePool: Doc<NodePool>, objects: ObjectSet): string[] {
+/** The instance types that it may buy, with those that it names and the catalogue lacks. */
+function typesOf(nodePool: Doc<NodePool>, objects: ObjectSet): string[] {
+  const { machines = [], strangers = [] } = peek(fleetOf(nodePool, objects)) ?? {};
+  return [...machines.map(({ name }) => name), ...strangers];
+}
+
+/** One that only shares a class with such a NodePool, and may buy many types, counts on none. */
+function countedBy(nodePool: Doc<NodePool>, objects: ObjectSet): string[] {
   const terms = peek(reservationTermsOf(nodePool, objects)) ?? [];
-  if (terms.length === 0 || isUnknown(choiceOf(nodePool, objects))) return [];
+  if (terms.length === 0) return [];
   const capacityTypes = intersectOn(knownTerms(nodePool), CAPACITY_TYPE);
-  const isMeant = capacityTypes.only !== undefined || peek(choiceOf(nodePool, objects))?.machines.length === 1;
+  const isMeant = capacityTypes.only !== undefined || typesOf(nodePool, objects).length === 1;
   return isMeant && allows(capacityTypes, RESERVED) ? terms : [];
+}
+
+/** The NodePools that count on reservations, each with the terms that select those. For `ObjectSet.index`. */
+export function countedReservations(objects: ObjectSet): Map<Doc<NodePool>, string[]> {
+  const all = objects.all(NODE_POOL_KIND).map((nodePool) => [nodePool, countedBy(nodePool, objects)] as const);
+  return new Map(all.filter(([, terms]) => terms.length > 0));
 }
 
 /** Whether both may buy one instance type. */
 export function haveCommonType(nodePools: [Doc<NodePool>, Doc<NodePool>], objects: ObjectSet): boolean {
-  const [first, second] = nodePools.map((nodePool) => {
-    const choice = peek(choiceOf(nodePool, objects));
-    return [...(choice?.machines.map(({ name }) => name) ?? []), ...(choice?.strangers ?? [])];
-  });
-  return unique([...first, ...second]).length < first.length + second.length;
+  const [first, second] = nodePools.map((nodePool) => new Set(typesOf(nodePool, objects)));
+  return [...first].some((name) => second.has(name));
 }
 
 /** The other NodePools that count on the same reserved machines. */
 export function rivalsOf(nodePool: Doc<NodePool>, objects: ObjectSet): Doc<NodePool>[] {
-  const own = countedReservations(nodePool, objects);
-  if (own.length === 0) return [];
-  return objects.all(NODE_POOL_KIND).filter((other) => {
-    if (other === nodePool || !countedReservations(other, objects).some((term) => own.includes(term))) return false;
+  const counted = objects.index(countedReservations);
+  const own = counted.get(nodePool);
+  if (!own) return [];
+  return [...counted.keys()].filter((other) => {
+    if (other === nodePool || !counted.get(other)!.some((term) => own.includes(term))) return false;
     const terms = [nodePool, other].flatMap(knownTerms);
     const areApart = TELLING_KEYS.some((key) => isContradictory(intersectOn(terms, key)));
     return !areApart && haveCommonType([nodePool, other], objects);
