@@ -80,9 +80,6 @@ test("two teams' jobs keep running, one keeps waiting, and a later edit of quota
   const waiting = await cluster.start("vision", "next", "5");
   await until("the job to wait", async () => (await cluster.fateOf(waiting))?.startsWith("waiting"));
   await cluster.readyClaims("general", 2);
-  // A pod that is placed while its node still starts can be lost, and its Job then makes another.
-  const phases = async () => (await kube.list("Pod")).map(({ status }) => status.phase);
-  await expect.poll(phases).toEqual(["Running", "Running"]);
 
   const objects = async () =>
     (await Promise.all(SETUP.map((object) => kube.live(object)))).map(({ metadata, spec, value }) => ({

@@ -82,6 +82,8 @@ export async function startCluster() {
         "--kube-api-qps=200",
         // One late heartbeat would mark a node's pods as not ready, and kwok never makes them ready again.
         "--node-monitor-grace-period=2h",
+        // When it lags, it evicts a new node's first pod for the taint karpenter.sh/unregistered, which is gone by then.
+        "--controllers=*,-taint-eviction-controller",
       ]),
     startScheduler: () => start("scheduler", join(bin, "kube-scheduler"), common),
     async installCrds(...paths) {
