@@ -47,7 +47,7 @@ function isLaunched({ starting }: LiveNode): boolean {
 }
 
 /** Any other object is written before the NodePool, so the budget has to be in the cluster already. */
-function isKept({ nodePool }: LiveNode, changed: Doc, { before, after }: Scene): boolean {
+function keepsNodes(nodePool: string, changed: Doc, { before, after }: Scene): boolean {
   const sides = changed.is(NODE_POOL_KIND) ? [after] : [before, after];
   return sides.every(({ objects }) => renewsWhenEmpty(objects.find(NODE_POOL_KIND, nodePool)));
 }
@@ -68,7 +68,8 @@ export function reachOf(doc: Doc, effects: Effect[], released: LiveNode[], scene
     ...released,
   ]).filter((node) => isLaunched(node) && !removed.has(node));
   const cured = new Set(doc.is(NODE_POOL_KIND) ? curedOf(doc.id.name, scene) : []);
-  const kept = new Set(meant.filter((node) => !cured.has(node) && isKept(node, doc, scene)));
+  const keeping = unique(meant.map(({ nodePool }) => nodePool)).filter((pool) => keepsNodes(pool, doc, scene));
+  const kept = new Set(meant.filter((node) => !cured.has(node) && keeping.includes(node.nodePool)));
   const drifting = new Set(meant.filter((node) => !cured.has(node) && !kept.has(node)));
   const pools = unique([...removed, ...drifting].map(({ nodePool }) => nodePool));
   const rolls = [
