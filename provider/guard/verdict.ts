@@ -21,21 +21,21 @@ export interface Verdict {
   acceptance?: Acceptance;
 }
 
-function changeTo({ manifest }: StoredObject, { changes }: Review): Change | undefined {
+function changeTo({ manifest }: StoredObject, changes: Change[]): Change | undefined {
   return changes.find(({ kind, name }) => kind === manifest.kind && name === peek(dig(manifest, "metadata", "name")));
 }
 
 /** Whether a value that decides a refusal is not known yet. Where no job can be touched, none does. */
 function mayBeRefused({ stored, manifest }: Expected, review: Review, earlier: Earlier): boolean {
   if (!stored || manifest === stored.manifest || !nodeFieldOf(String(manifest.kind))) return false;
-  if (changeTo(stored, review)?.jobs === "none") return false;
+  if (changeTo(stored, review.changes)?.jobs === "none") return false;
   if (hasUnknown(nodeDifferences(stored, manifest))) return true;
   return wasRenewing(stored.manifest, earlier) && hasUnknown(dig(manifest, "spec", "disruption"));
 }
 
 function refusedIn(review: Review, { expected, leaving }: Pending): StoredObject[] {
-  const refusing = { ...review, changes: review.changes.filter(({ isUnasked }) => isUnasked) };
-  const isRefused = (stored: StoredObject): boolean => changeTo(stored, refusing) !== undefined;
+  const unasked = review.changes.filter(({ isUnasked }) => isUnasked);
+  const isRefused = (stored: StoredObject): boolean => changeTo(stored, unasked) !== undefined;
   return [...expected.flatMap(({ stored }) => stored ?? []), ...leaving].filter(isRefused);
 }
 
