@@ -3,12 +3,13 @@ import { groupBy } from "../core/data";
 import { warningRule, type Report } from "../core/findings";
 import { itemsOf, peek } from "../core/held";
 import { quote } from "../core/words";
+import { isAccelerator } from "../machines/resources";
 import type { Doc } from "../objects/doc";
 import { CLUSTER_QUEUE, cohortOf, type ClusterQueue } from "../objects/kueue/cluster-queue";
 import { NODE_POOL_KIND } from "../objects/node-pool/kind";
 import type { NodePool } from "../objects/node-pool/schema";
 import type { ObjectSet } from "../objects/set";
-import { lineOf } from "../placement/cohorts";
+import { rootName } from "../placement/cohorts";
 import { linkedFlavors, type HeldQuota, type LinkedFlavor, type QuotaHolder } from "../placement/flavors";
 import { countedReservations, haveCommonType, reservationTermsOf, rivalsOf } from "../placement/reservations";
 import { amount } from "../units/quantity";
@@ -50,7 +51,7 @@ function checkCountedTwice(objects: ObjectSet, report: Report): void {
 
 /** What tells how much of the flavor a queue has. */
 function mainResource(flavor: LinkedFlavor): string {
-  return devicesOf(flavor).find((device) => !device.startsWith("vpc.amazonaws.com/")) ?? "cpu";
+  return devicesOf(flavor).find(isAccelerator) ?? "cpu";
 }
 
 /** Whether a job that is meant for the reserved flavor can get the same machines in the earlier one. */
@@ -72,7 +73,7 @@ interface Holdings {
 
 function rootOf(holder: QuotaHolder, objects: ObjectSet): string {
   const cohort = holder.is(CLUSTER_QUEUE) ? cohortOf(holder.body as Doc<ClusterQueue>["body"]) : holder.id.name;
-  return lineOf(cohort, objects).at(-1) ?? "";
+  return rootName(cohort, objects);
 }
 
 function holdingsOf(flavor: LinkedFlavor, resource: string, objects: ObjectSet): Holdings {

@@ -10,7 +10,7 @@ import { COHORT } from "../objects/kueue/cohort";
 import { LOCAL_QUEUE, type LocalQueue } from "../objects/kueue/local-queue";
 import { quotasIn, type Quota } from "../objects/kueue/resource-groups";
 import { ObjectSet } from "../objects/set";
-import { lineOf } from "../placement/cohorts";
+import { lineOf, rootName } from "../placement/cohorts";
 import { quotaHolders, type QuotaHolder } from "../placement/flavors";
 import { ONE, amount } from "../units/quantity";
 import { hasNoBound, isSome } from "./flavor-traits";
@@ -88,7 +88,7 @@ function checkReclaim(queues: Doc<ClusterQueue>[], isOpen: boolean, report: Repo
 }
 
 function checkGuarantees(objects: ObjectSet, report: Report): void {
-  const rootOf = ({ body }: Doc<ClusterQueue>): string => lineOf(cohortOf(body), objects).at(-1) ?? "";
+  const rootOf = ({ body }: Doc<ClusterQueue>): string => rootName(cohortOf(body), objects);
   for (const [root, queues] of groupBy(objects.all(CLUSTER_QUEUE), rootOf)) {
     if (root === "") continue;
     const isOpen = !objects.find(COHORT, root) && queues.some(({ body }) => peek(cohortOf(body)) !== root);

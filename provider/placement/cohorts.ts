@@ -92,3 +92,8 @@ export function mostAvailable(root: Member, shareFor: (member: Member) => Share 
   }
   return most;
 }
+
+/** The name at the top of the cohort's line. Empty if there is no cohort. */
+export function rootName(cohort: Val<string> | undefined, objects: ObjectSet): string {
+  return lineOf(cohort, objects).at(-1) ?? "";
+}
