@@ -2,7 +2,8 @@
 import { series } from "../core/words";
 import { MEBI, MILLI, ONE, formatQuantity, isBytes } from "../units/quantity";
 import { isDevice } from "./devices";
-import { isAccelerator } from "./resources";
+import type { Machine } from "./machine";
+import { acceleratorsOf, isAccelerator } from "./resources";
 
 /** A quantity that is easy to read and to copy, and never more than the value. */
 export function roundedDown(value: bigint, resource: string): string {
@@ -48,6 +49,12 @@ export function acceleratorsFirst<T>(items: readonly T[], resourceOf: (item: T) 
     return isDevice(resource) ? 1 : 2;
   };
   return items.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** Types of one size have the same text. */
+export function sizeOf(machine: Machine): string {
+  const resources = ["cpu", "memory", ...acceleratorsOf(machine)];
+  return resources.map((name) => `${formatQuantity(machine.capacity[name], name)} ${name}`).join(", ");
 }
 
 /** "a, b, c and 4 more" */

@@ -4,6 +4,7 @@ import { isHeld } from "../core/held";
 import { mostNodes } from "../machines/limits";
 import { amountOf, type Machine } from "../machines/machine";
 import { acceleratorsOf } from "../machines/resources";
+import { sizeOf } from "../machines/wording";
 import { unitOf } from "../objects/kueue/amounts";
 import type { ObjectSet } from "../objects/set";
 import { ONE } from "../units/quantity";
@@ -27,12 +28,6 @@ interface Nodes {
 /** The resources that make up the size of a node. */
 function sizedBy(machine: Machine): string[] {
   return [...acceleratorsOf(machine), ...WITH_OVERHEAD];
-}
-
-function sizeOf(machine: Machine): string {
-  return sizedBy(machine)
-    .map((resource) => `${machine.capacity[resource]} ${resource}`)
-    .join();
 }
 
 /** Undefined unless all types of all the flavor's NodePools are known, and have one size. */

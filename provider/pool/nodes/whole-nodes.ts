@@ -6,9 +6,9 @@ import { didYouMean, plural, series } from "../../core/words";
 import { mostNodes } from "../../machines/limits";
 import { amountOf, type AddedType, type Amounts, type Machine } from "../../machines/machine";
 import { DISK, EFA, acceleratorsOf } from "../../machines/resources";
-import { roundedDown, someOf } from "../../machines/wording";
+import { roundedDown, sizeOf, someOf } from "../../machines/wording";
 import type { Choice } from "../../placement/fleets";
-import { amount, formatQuantity } from "../../units/quantity";
+import { amount } from "../../units/quantity";
 import type { Flavor } from "./flavors";
 import { checkUnits } from "./instance-types";
 import type { FlavorOffer } from "./offers";
@@ -43,11 +43,6 @@ export interface WholeNodes {
   count: Val<number>;
   /** What one node has for jobs, by resource. */
   each: Record<string, Val<bigint>>;
-}
-
-function sizeOf(machine: Machine): string {
-  const resources = ["cpu", "memory", ...acceleratorsOf(machine)];
-  return resources.map((name) => `${formatQuantity(machine.capacity[name], name)} ${name}`).join(", ");
 }
 
 function isPinned({ name }: Machine, added: AddedType[]): boolean {
