@@ -68,14 +68,13 @@ function sourceOf(doc: Doc): string {
 export function resourceOfDoc(doc: Doc): Resource {
   const { namespace } = doc.id;
   const isIdentified = doc.id.name !== "" && !isHeld(dig(doc.manifest, "metadata", "namespace"));
-  const inPool = doc.pool !== undefined || doc.provenance.parent !== undefined;
   return {
     doc,
     namespace,
     identity: isIdentified ? identityOf(doc, namespace) : sourceOf(doc),
     isIdentified,
     isShown: true,
-    inPool,
+    inPool: isOfPool(doc),
     installs: [],
   };
 }
@@ -126,4 +125,9 @@ export function resourceOf(
     ignoreChanges: listAt(state, "ignoreChanges").flatMap(pathsIn),
     installs: [manifest.resourceNames, dig(state, "outputs", "resourceNames")].flatMap(installsOf),
   };
+}
+
+/** Whether a pool made the object, from its inputs or in a stack. */
+export function isOfPool({ pool, provenance }: Pick<Doc, "pool" | "provenance">): boolean {
+  return pool !== undefined || provenance.parent !== undefined;
 }

@@ -14,11 +14,10 @@ import type { Edit } from "../edit";
 import { combine, type Effect } from "../effect";
 import { SHOW_SAMES, type Judge, type Stack } from "../judge";
 import { named, unreadAmong } from "../neighbours";
-import { nameOf } from "../resource";
+import { isOfPool, nameOf } from "../resource";
 import { widerChoice } from "./consolidation";
 import { softened, withJobs, type Drifting } from "./drift";
 import { EC2_FIELDS, ec2Effects } from "./ec2-class";
-import { isOfPool } from "./renewal";
 import { rivalEffects } from "./reservations";
 
 function poolsByClass(objects: ObjectSet): Map<string, Doc<NodePool>[]> {

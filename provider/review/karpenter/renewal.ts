@@ -7,6 +7,7 @@ import { KARPENTER_DEFAULTS } from "../../objects/node-pool/disruption";
 import type { NodePool } from "../../objects/node-pool/schema";
 import type { Effect } from "../effect";
 import { Field } from "../field";
+import { isOfPool } from "../resource";
 
 /** Undefined if they are unknown, secret or not valid. */
 export function budgetsIn(pool: Field<NodePool>): SettledBudget[] | undefined {
@@ -17,10 +18,6 @@ export function budgetsIn(pool: Field<NodePool>): SettledBudget[] | undefined {
 
 export function renewsWhenEmpty(pool: Doc<NodePool> | undefined): boolean {
   return pool !== undefined && keepsUntilEmpty(budgetsIn(Field.of(pool)) ?? []);
-}
-
-export function isOfPool({ pool, provenance }: Pick<Doc, "pool" | "provenance">): boolean {
-  return pool !== undefined || provenance.parent !== undefined;
 }
 
 /** Why Karpenter leaves even an empty node alone, if it does. */
