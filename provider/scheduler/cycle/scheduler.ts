@@ -48,10 +48,12 @@ export class Scheduler<J extends Contender> {
   private preemptions = new Map<J, number>();
   private now = 0;
 
+  /** Older releases try each parked job again by itself, which takes long. `mostParkedAlone` bounds that for a queue. */
   constructor(
     manager: Manager,
     private readonly chance: Chance,
     private readonly observer: Observer<J>,
+    private readonly mostParkedAlone: number = Infinity,
   ) {
     this.cache = new Cache(manager, chance);
   }
@@ -68,7 +70,11 @@ export class Scheduler<J extends Contender> {
     const queue = job.demand(this.cache.manager)?.queue;
     if (!queue?.isActive) return;
 
-    const waiting = remembered(this.waitingIn, queue, () => new WaitingJobs<J>(queue, this.cache));
+    const waiting = remembered(
+      this.waitingIn,
+      queue,
+      () => new WaitingJobs<J>(queue, this.cache, this.mostParkedAlone),
+    );
     if (wasRefused) waiting.addRefused(job);
     else waiting.add(job);
   }
@@ -134,8 +140,8 @@ export class Scheduler<J extends Contender> {
     }
   }
 
-  /** Says whether any job returned. */
-  private unpark(): boolean {
+  /** Returns the parked jobs that are due, and says whether there were any. */
+  unpark(): boolean {
     if (this.freedRoots.size === 0) return false;
     const due = [...this.waitingIn.values()].filter(({ queue }) => this.freedRoots.has(queue.root));
     this.freedRoots.clear();

@@ -1,5 +1,6 @@
 /** The jobs that wait in one ClusterQueue (kubernetes-sigs/kueue: pkg/cache/queue/cluster_queue.go). */
 import { remembered } from "../../core/data";
+import { SortedList } from "../../core/sorted-list";
 import type { Manager } from "../../model/manager";
 import type { ClusterQueue } from "../../model/queues";
 import type { Cause } from "../causes";
@@ -49,23 +50,31 @@ export function compareAge(a: WorkloadInfo, b: WorkloadInfo): number {
   return b.priority - a.priority || a.timestamp - b.timestamp;
 }
 
+/** Jobs that are parked together, and return together. A line is never empty. */
+interface Line<J> {
+  key: string | J;
+  jobs: SortedList<J>;
+  isParked: boolean;
+}
+
 export class WaitingJobs<J extends Contender> {
-  /** Those that Kueue tries. Once they are sorted, the first in line is last. */
-  private active: J[] = [];
-  private isSorted = true;
+  private readonly lines = new Map<string | J, Line<J>>();
+  private readonly lineOfJob = new Map<J, Line<J>>();
+  /** The lines that Kueue tries, in the order of their first jobs. */
+  private readonly active = new SortedList<Line<J>>((a, b) => this.compare(a.jobs.first!, b.jobs.first!));
   /** Those that it has refused, and tries again only after quota is freed or edited. */
-  parked: J[] = [];
-  /** The likenesses of those, in a release that parks like jobs together. */
-  private readonly parkedLikenesses = new Set<string>();
+  private parkedLines: Line<J>[] = [];
   /** The job whose preemptions are under way. It stays ahead of all others. */
   private preemptor?: J;
   private readonly likenesses = new Map<J, string>();
   /** For a job that was refused with flavors left to try. */
   readonly starts = new Map<J, Starts>();
 
+  /** While more than `mostParkedAlone` jobs wait, like jobs are parked together in any release. */
   constructor(
     readonly queue: ClusterQueue,
     private readonly cache: Cache,
+    private readonly mostParkedAlone: number,
   ) {}
 
   get isStrict(): boolean {
@@ -73,9 +82,12 @@ export class WaitingJobs<J extends Contender> {
   }
 
   get head(): J | undefined {
-    if (!this.isSorted) this.active.sort((a, b) => this.compare(b, a));
-    this.isSorted = true;
-    return this.preemptor && this.active.includes(this.preemptor) ? this.preemptor : this.active.at(-1);
+    const { preemptor } = this;
+    return preemptor && !this.lineOfJob.get(preemptor)!.isParked ? preemptor : this.active.first?.jobs.first;
+  }
+
+  get parked(): J[] {
+    return this.parkedLines.flatMap(({ jobs }) => jobs.items);
   }
 
   /** Equal for the jobs that Kueue treats alike, but for their age (pkg/workload/workload.go, `computeSchedulingHash`). */
@@ -87,21 +99,34 @@ export class WaitingJobs<J extends Contender> {
   }
 
   add(job: J): void {
-    if (this.parkedLikenesses.size > 0 && this.parkedLikenesses.has(this.likenessOf(job))) this.parked.push(job);
-    else this.activate([job]);
+    const joinsLikeJobs =
+      this.cache.manager.release.has("likeJobsParked") || this.lineOfJob.size > this.mostParkedAlone;
+    const key = joinsLikeJobs ? this.likenessOf(job) : job;
+    const line = remembered(this.lines, key, () => this.emptyLine(key));
+    this.lineOfJob.set(job, line);
+
+    const { first } = line.jobs;
+    line.jobs.add(job);
+    if (line.isParked || line.jobs.first !== job) return;
+    if (first) this.active.remove(line);
+    this.active.add(line);
   }
 
   /** For a job that Kueue has refused before. A StrictFIFO queue parks none. */
   addRefused(job: J): void {
-    if (this.isStrict) return this.activate([job]);
-    this.parked.push(job);
-    if (this.cache.manager.release.has("likeJobsParked")) this.parkedLikenesses.add(this.likenessOf(job));
+    this.add(job);
+    if (!this.isStrict) this.park(job);
   }
 
   /** For a head that gets its quota. */
   remove(job: J): void {
-    this.active.splice(this.active.lastIndexOf(job), 1);
-    this.starts.delete(job);
+    const line = this.lineOfJob.get(job)!;
+    this.active.remove(line);
+    line.jobs.remove(job);
+    if (line.jobs.first) this.active.add(line);
+    else this.lines.delete(line.key);
+
+    for (const byJob of [this.lineOfJob, this.likenesses, this.starts]) byJob.delete(job);
     if (this.preemptor === job) this.preemptor = undefined;
   }
 
@@ -110,30 +135,29 @@ export class WaitingJobs<J extends Contender> {
     if (!this.isStrict) this.preemptor = job;
   }
 
-  /** For a head that is refused, and has no flavor left to try. */
+  /** For a job that is refused, and has no flavor left to try. */
   park(job: J): void {
-    this.active.splice(this.active.lastIndexOf(job), 1);
-    this.addRefused(job);
-    if (this.parkedLikenesses.size === 0) return;
+    const line = this.lineOfJob.get(job)!;
+    if (line.isParked) return;
 
-    const likeness = this.likenessOf(job);
-    const isLike = (other: J): boolean => other.priority === job.priority && this.likenessOf(other) === likeness;
-    for (const other of this.active) if (isLike(other)) this.parked.push(other);
-    this.active = this.active.filter((other) => !isLike(other));
+    line.isParked = true;
+    this.active.remove(line);
+    this.parkedLines.push(line);
   }
 
   /** Says whether any job was parked. */
   unpark(): boolean {
-    const { parked } = this;
-    this.parked = [];
-    this.parkedLikenesses.clear();
-    this.activate(parked);
-    return parked.length > 0;
+    const { parkedLines } = this;
+    if (parkedLines.length === 0) return false;
+
+    this.parkedLines = [];
+    for (const line of parkedLines) line.isParked = false;
+    this.active.addAll(parkedLines);
+    return true;
   }
 
-  private activate(jobs: J[]): void {
-    for (const job of jobs) this.active.push(job);
-    this.isSorted &&= jobs.length === 0;
+  private emptyLine(key: string | J): Line<J> {
+    return { key, jobs: new SortedList<J>((a, b) => this.compare(a, b)), isParked: false };
   }
 
   private compare(a: J, b: J): number {
