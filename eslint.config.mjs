@@ -13,7 +13,7 @@ const LAYERS = [
   ["pool"],
   ["sources"],
   ["live"],
-  ["review", "status", "import"],
+  ["review", "status", "import", "simulate"],
   ["guard"],
   ["pulumi", "cli"],
 ];

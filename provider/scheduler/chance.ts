@@ -33,8 +33,8 @@ export class Chance {
     return remembered(this.ranks, key, () => this.draw());
   }
 
-  /** The generator SplitMix32. */
-  private draw(): number {
+  /** A number below 1, from the generator SplitMix32. */
+  draw(): number {
     if (this.seed === USUAL_SEED) return 0;
     this.state = (this.state + 0x9e3779b9) >>> 0;
     const once = Math.imul(this.state ^ (this.state >>> 16), 0x85ebca6b);

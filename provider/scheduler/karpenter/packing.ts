@@ -39,7 +39,7 @@ interface NextNode {
 }
 
 /** The most that any of the types takes of each limit. */
-function largestCharge(machines: Machine[], limits: Amounts): Amounts {
+export function largestCharge(machines: Machine[], limits: Amounts): Amounts {
   return mapValues(limits, (_, limited) => largest(machines.map((machine) => chargeOf(machine, limited))));
 }
 
@@ -54,7 +54,7 @@ function machinesToTry({ fleet, machines, machinesByTerm }: Candidate, pods: Pod
 }
 
 /** The next node for `left` pods, of the types that the limits leave. */
-function nextNode(candidate: Candidate, limits: Amounts, pods: PodSet, left: number): NextNode | undefined {
+export function nextNode(candidate: Candidate, limits: Amounts, pods: PodSet, left: number): NextNode | undefined {
   for (const machines of machinesToTry(candidate, pods)) {
     const allowed = affordable({ machines, limits });
     const loads = allowed.map(({ allocatable }) => Math.min(left, roomIn(allocatable, pods)));

@@ -54,3 +54,8 @@ export function notePodPriorityClass({ priorityClass: name }: PodSet, inquiry: I
   if (inquiry.snapshot.objects.find(POD_PRIORITY_CLASS, name)) return;
   inquiry.note({ type: "presumed", object: objectLabel({ kind: POD_PRIORITY_CLASS.name, name }) });
 }
+
+/** That of the WorkloadPriorityClass of this name, or else of the pods' PriorityClass. */
+export function valueOfPriorityClass(name: string, { objects }: Snapshot): number | undefined {
+  return priorityValueOf(objects.find(PRIORITY_CLASS, name) ?? objects.find(POD_PRIORITY_CLASS, name));
+}

@@ -45,9 +45,9 @@ const ANY_ITEM = { ...ENVELOPE, spec: anything, status: fields({ conditions }) }
 const anyItem = fields(ANY_ITEM);
 
 // Which words an operator or an effect takes is the server's business, so any text passes for one.
-const terms = list(fields({ key: neededText, operator: neededText, values: list(text) }));
+export const writtenTerms = list(fields({ key: neededText, operator: neededText, values: list(text) }));
 const taint = fields({ key: neededText, value: text, effect: neededText }) as Schema<Taint>;
-const selector = fields({ matchLabels: texts, matchExpressions: terms }) as Schema<LabelSelector>;
+const selector = fields({ matchLabels: texts, matchExpressions: writtenTerms }) as Schema<LabelSelector>;
 
 /** What a pod asks for goes through the reader of jobs, which takes any shape. */
 const containers = list(
@@ -105,7 +105,7 @@ const SCHEMAS = {
     ...ENVELOPE,
     spec: fields({
       template: fields({
-        spec: fields({ requirements: terms as Schema<Term[]>, nodeClassRef: fields({ kind: text }) }),
+        spec: fields({ requirements: writtenTerms as Schema<Term[]>, nodeClassRef: fields({ kind: text }) }),
       }),
       limits: map(textOrNumber),
       replicas: int64,
@@ -165,6 +165,10 @@ const SCHEMAS = {
       reclaimablePods: list(fields({ name: neededText, count: int64 })),
       admissionChecks: list(fields({ name: neededText, state: neededText, message: text })),
       requeueState: fields({ requeueAt: text }),
+      schedulingStats: fields({ evictions: list(fields({ reason: text, count: int64 })) }),
+      // v1beta1 has the second spelling.
+      accumulatedPastExecutionTimeSeconds: int64,
+      accumulatedPastExexcutionTimeSeconds: int64,
       // What Kueue counts for each pod set in all, after the settings of its manager.
       resourceRequests: list(fields({ name: neededText, resources: texts })),
     }),
