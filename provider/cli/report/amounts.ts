@@ -1,0 +1,35 @@
+/** Figures as people read them. */
+import { dateText, type Clock } from "../../simulate/history/history";
+import { formatDuration } from "../../units/duration";
+
+export const NOT_KNOWN = "-";
+
+/** Whole from 100 on, and below that with at most three digits. */
+export function numberText(value: number | null): string {
+  if (value === null) return NOT_KNOWN;
+  const digits = value >= 10 ? 1 : 2;
+  const rounded = value >= 100 ? Math.round(value) : Number(value.toFixed(digits));
+  return String(rounded).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function costText(dollars: number | null): string {
+  if (dollars === null) return NOT_KNOWN;
+  return dollars > 0 && dollars < 100 ? `$${dollars.toFixed(2)}` : `$${numberText(dollars)}`;
+}
+
+/** From ten minutes on to the minute, and from ten hours on to the hour. */
+export function waitText(seconds: number | null): string {
+  if (seconds === null) return NOT_KNOWN;
+  const step = [3600, 60].find((unit) => seconds >= 10 * unit) ?? 1;
+  return formatDuration(Math.round(seconds / step) * step);
+}
+
+export function percentText(part: number | null, whole: number | null): string {
+  if (part === null || whole === null) return NOT_KNOWN;
+  return `${whole > 0 ? Math.round((100 * part) / whole) : 0}%`;
+}
+
+export function momentText(seconds: number, clock: Clock): string {
+  if (clock === "seconds") return `second ${numberText(Math.round(seconds))}`;
+  return `${dateText(seconds).slice(0, "2027-01-04T09:00".length).replace("T", " ")} UTC`;
+}
