@@ -5,6 +5,7 @@ import type { LiveKind } from "../sources/live/kinds";
 import { readContext } from "../sources/live/kubectl";
 import { readSaved } from "../sources/live/saved";
 import { Unusable } from "../sources/unusable";
+import { CLEAR_LINE } from "./output";
 
 export interface ClusterOptions {
   context?: string;
@@ -19,7 +20,6 @@ export interface ClusterOptions {
   isForNewJob?: boolean;
 }
 
-const CLEAR_LINE = "\r\x1b[K";
 const MOST_NAMED = 3;
 
 function progressText(left: LiveKind[]): string {

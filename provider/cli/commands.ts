@@ -102,6 +102,10 @@ const HOW_TO_SAVE = `To save a cluster for --live, run this. Leave out any kind 
 Then add Kueue's settings and release:
   ${SAVE_MANAGER_COMMAND}`;
 
+const HTML = {
+  html: { value: "FILE", help: "Also write a page that draws each team's use and waits over time" },
+} as const;
+
 export const COMMANDS: Record<string, Command> = {
   check: command({
     files: MANY_FILES,
@@ -218,6 +222,47 @@ ${HOW_TO_SAVE}`,
     example: "workpool status --context production --namespace vision",
     run: async (_, { "instance-types": typesFile, ...options }) =>
       (await import("./status")).status({ ...(await withKueueVersion(options)), typesFile }),
+  }),
+  usage: command({
+    files: { usage: "--context NAME | --live FILE...", most: Infinity, isOptional: true },
+    summary: "Say what each team has used of a cluster, and how long it waited",
+    details: `The figures come from the cluster's Workloads, each of which is deleted with its job. Several saved files are merged.
+${HOW_TO_SAVE}`,
+    options: {
+      context: CLUSTER.context,
+      live: {
+        value: "FILE...",
+        multiple: true,
+        help: "Read a cluster that was saved as JSON or YAML, once or many times",
+      },
+      json: { help: 'Print {"span", "teams", "flavors", "notes"} as JSON' },
+      csv: { help: "Print the jobs as a history for simulate, in place of the figures" },
+      ...HTML,
+      ...INSTANCE_TYPES,
+    },
+    example: "workpool usage --live monday.json tuesday.json --csv > history.csv",
+    run: async (files, { live = [], "instance-types": typesFile, ...options }) =>
+      (await import("./usage")).usage([...live, ...files], { ...options, typesFile }),
+  }),
+  simulate: command({
+    files: { usage: "FILE... --jobs HISTORY", most: Infinity },
+    summary: "Replay a history of jobs on pools, or compare two versions of them",
+    details: `${ANY_SOURCE}
+HISTORY is CSV with the columns name, namespace, queue, submit (seconds, or a time) and duration (seconds), and a column for each
+resource that one pod asks for, such as nvidia.com/gpu. It may have pods and priority too. "workpool usage --csv" prints one.`,
+    options: {
+      jobs: { value: "HISTORY", isSource: true, help: "The history to replay. Required" },
+      against: { value: "OLD", isSource: true, help: "Compare with the pools of this file or folder" },
+      "start-delay": { value: "DURATION", help: "How long a new node takes until it runs pods. Default: 3m" },
+      json: { help: 'Print {"jobs", "teams", "flavors", "nodePools", "against"} and more as JSON' },
+      ...HTML,
+      ...KUEUE_VERSION,
+      ...INSTANCE_TYPES,
+      ...EXCLUDE,
+    },
+    example: "workpool simulate edited.yaml --jobs history.csv --against pool.yaml --html report.html",
+    run: async (files, { "instance-types": typesFile, "start-delay": startDelay, ...options }) =>
+      (await import("./simulate")).simulate(files, { ...(await withKueueVersion(options)), typesFile, startDelay }),
   }),
   capacity: command({
     files: MANY_FILES,

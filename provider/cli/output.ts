@@ -8,6 +8,9 @@ export interface Result {
   stderr?: string[];
 }
 
+/** Lets a line of progress on a terminal be written over. */
+export const CLEAR_LINE = "\r\x1b[K";
+
 const NARROWEST = 40;
 const WIDEST = 120;
 

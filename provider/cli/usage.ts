@@ -1,0 +1,85 @@
+/** `workpool usage`: what each team has used of a real cluster. */
+import { bareText } from "../core/saying";
+import { plural, series } from "../core/words";
+import type { View } from "../live/view";
+import { unreadTexts } from "../live/words";
+import { historyText } from "../simulate/history/write";
+import { gapsInHistory, gapsInUsage, usageLedger } from "../simulate/usage";
+import { mergedWorkloads, pastJobOf } from "../simulate/workloads";
+import { SAVE_COMMAND } from "../sources/live/kinds";
+import { Unusable } from "../sources/unusable";
+import { viewOf } from "./cluster";
+import { EXIT, type Result } from "./output";
+import { blocksText, noteBlock } from "./report/blocks";
+import { checkPageFile, writePage } from "./report/page";
+import { reportFields, reportOn, type UsageReport } from "./report/report";
+import { flavorTable, spanText, teamTable } from "./report/tables";
+
+export interface UsageOptions {
+  context?: string;
+  json?: boolean;
+  csv?: boolean;
+  html?: string;
+  typesFile?: string;
+}
+
+async function readViews(files: string[], { context, typesFile }: UsageOptions): Promise<View[]> {
+  if (context === undefined && files.length === 0)
+    throw new Unusable("workpool usage needs --context NAME or --live FILE.");
+  if (files.filter((file) => file === "-").length > 1) throw new Unusable("Standard input can be read only once.");
+
+  const views: View[] = [];
+  for (const live of files) views.push((await viewOf({ live, typesFile }))!);
+
+  const ofContext = await viewOf({ context, typesFile });
+  if (!ofContext) return views;
+  if (ofContext.has("Workload")) return [...views, ofContext];
+
+  const unread = ofContext.cluster.unread.filter(({ kind }) => kind === "Workload");
+  throw new Unusable(unreadTexts(unread).map(bareText).join(" "));
+}
+
+function unadmittedTexts({ teams }: UsageReport): string[] {
+  const counts = teams
+    .filter(({ notRun }) => notRun > 0)
+    .map(({ team, notRun }) => `${plural(notRun, "job")} of ${team}`);
+  if (counts.length === 0) return [];
+  return [`Not among the jobs and the waits: ${series(counts, "and")}, still waiting or ended with no quota.`];
+}
+
+export async function usage(files: string[], options: UsageOptions): Promise<Result> {
+  const { json, csv, html } = options;
+  if (json && csv) throw new Unusable("Give --json or --csv, not both.");
+  checkPageFile(html);
+
+  const views = await readViews(files, options);
+  const workloads = mergedWorkloads(views);
+  if (workloads.length === 0) {
+    throw new Unusable(
+      `There is no Workload, so nothing tells what was used. While jobs exist, save them with: ${SAVE_COMMAND}`,
+    );
+  }
+
+  const ledger = usageLedger(workloads, views);
+  const unread = views.flatMap(({ cluster }) =>
+    cluster.unread.filter(({ why }) => why === "forbidden" || why === "failed"),
+  );
+  const report = reportOn(ledger, "dates", [
+    ...unreadTexts(unread).map(bareText),
+    ...gapsInUsage(workloads, ledger, views),
+  ]);
+  const summary = [[spanText(report)], teamTable(report), unadmittedTexts(report), flavorTable(report)];
+  if (html !== undefined)
+    writePage(html, { title: "What each team used", summary, reports: [report], notes: [report.notes] });
+
+  if (csv) {
+    const jobs = workloads.flatMap((workload) => pastJobOf(workload) ?? []);
+    return {
+      code: EXIT.fine,
+      stdout: historyText(jobs),
+      stderr: gapsInHistory(workloads).map((note) => `note: ${note}`),
+    };
+  }
+  if (json) return { code: EXIT.fine, stdout: `${JSON.stringify(reportFields(report), null, 2)}\n` };
+  return { code: EXIT.fine, stdout: blocksText([...summary, noteBlock(report.notes)]) };
+}
