@@ -171,8 +171,7 @@ function patchersIn(side: Checkout, other: Checkout): string[] {
 
 /** The kustomizations that are built from a holder of variables, which `unseenFiles` does not know to have a bearing. */
 function listersOfHolders({ holders, repository }: Checkout): FolderFile[] {
-  const listsHolder = (one: FolderFile): boolean => holders.some(({ file }) => repository.reachOf(one).has(file));
-  return repository.files.filter((one) => one.kustomization && listsHolder(one));
+  return holders.flatMap(({ file }) => repository.builtFrom(file));
 }
 
 export interface CheckoutChanges {

@@ -5,7 +5,7 @@ import { say, shown, verbatim, type Words } from "../core/saying";
 import { isSelector, isWithin } from "../sources/folders";
 import { RESOURCE_LISTS, type Kustomization } from "../sources/kustomization";
 import { missingBaseText, missingBases } from "../sources/passed-over";
-import { declaresOurs, pathInFolder, type FolderFile, type Repository } from "../sources/repository";
+import { declaresOurs, isComponent, pathInFolder, type FolderFile, type Repository } from "../sources/repository";
 import { HOLDS_VARIABLES } from "../sources/variable-values";
 import type { Unseen } from "./update";
 
@@ -66,10 +66,8 @@ function isOfTool(one: FolderFile, { files }: Repository): boolean {
   return !files.filter(isProgram).some(mentionsBearing);
 }
 
-/** A component edits the objects of each kustomization that lists it. */
 function actsOnBearing(one: FolderFile, repository: Repository): boolean {
-  const isComponent = one.kustomization?.fields.kind === "Component";
-  const users = isComponent ? repository.files.filter((other) => repository.reachOf(other).has(one)) : [one];
+  const users = isComponent(one) ? repository.builtFrom(one) : [one];
   return users.some((user) => [...repository.reachOf(user)].some(mentionsBearing));
 }
 
@@ -134,8 +132,8 @@ function kustomizationBears(version: Version): boolean {
   if (isEdited && actsOnBearing(file, repository)) return true;
 
   const listed = ownEntries(version).flatMap(([, path]) => (path === undefined ? [] : repository.at(path)));
-  const reached = listed.filter((one) => !isRelisted(one, version)).flatMap((one) => [...repository.reachOf(one)]);
-  return reached.some((one) => (mentionsBearing(one) || listsUnreadBase(one)) && !isAdded(one, version));
+  const reached = repository.reachOfAll(listed.filter((one) => !isRelisted(one, version)));
+  return [...reached].some((one) => (mentionsBearing(one) || listsUnreadBase(one)) && !isAdded(one, version));
 }
 
 /** Flux and Argo CD apply all files of a folder that has no kustomization, and only those that are listed once it has. */
@@ -155,8 +153,8 @@ function whyKustomizationBears(version: Version): Words | undefined {
 }
 
 function selectsBearing(selector: FolderFile, repository: Repository): boolean {
-  const reached = filesBeside(selector, repository).flatMap((one) => [...repository.reachOf(one)]);
-  return reached.some(mentionsBearing);
+  const reached = repository.reachOfAll(filesBeside(selector, repository));
+  return [...reached].some(mentionsBearing);
 }
 
 export function isSkipped({ text }: FolderFile): boolean {
@@ -200,21 +198,16 @@ function changedIn(repository: Repository, otherSide: Repository, isNext: boolea
   return versions.filter(({ file, other }) => !other || !saysTheSame(file, other));
 }
 
-/** The kustomizations that are built from the file. */
-function builtFrom({ file, repository }: Version): FolderFile[] {
-  return repository.files.filter((one) => one.kustomization && repository.reachOf(one).has(file));
-}
-
-function patchersOf(version: Version): FolderFile[] {
-  const { file, repository } = version;
+function patchersOf({ file, repository }: Version): FolderFile[] {
   if (file.isUnread || !declaresOurs(file.text)) return [];
-  return [...builtFrom(version).filter((one) => repository.editsOurs(one)), ...repository.deployersPatching(file)];
+  const editing = repository.builtFrom(file).filter((one) => repository.editsOurs(one));
+  return [...editing, ...repository.deployersPatching(file)];
 }
 
 /** The kustomizations that may copy from the file's objects, whatever their kind, into objects with a bearing. */
-function copiersOf(version: Version): FolderFile[] {
+function copiersOf({ file, repository }: Version): FolderFile[] {
   const copies = (one: FolderFile): boolean => COPYING.some((field) => field in one.kustomization!.fields);
-  return builtFrom(version).filter((one) => copies(one) && actsOnBearing(one, version.repository));
+  return repository.builtFrom(file).filter((one) => copies(one) && actsOnBearing(one, repository));
 }
 
 /** A chart is named once for all of its files. */

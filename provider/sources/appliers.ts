@@ -5,7 +5,7 @@ import { textAt } from "../kinds/identity";
 import { PATCH_FIELDS, RESOURCE_LISTS, maySelect } from "./kustomization";
 import { mapsIn } from "./named-objects";
 import { opaqueDeployersIn } from "./opaque-deployers";
-import { declaresOurs, type FolderFile, type Repository } from "./repository";
+import { declaresOurs, isComponent, type FolderFile, type Repository } from "./repository";
 import { valuesIn } from "./yaml";
 
 export interface Patch {
@@ -53,10 +53,8 @@ interface Candidate {
   manifest?: unknown;
 }
 
-/** A component edits all that the one who lists it applies. */
 function withComponents(user: Candidate, listed: FolderFile[], repository: Repository): Candidate[] {
-  const reached = listed.flatMap((one) => [...repository.reachOf(one)]);
-  const components = reached.filter(({ kustomization }) => kustomization?.fields.kind === "Component");
+  const components = [...repository.reachOfAll(listed)].filter(isComponent);
   return [user, ...components.map((file) => ({ file, fields: file.kustomization!.fields, applies: user.applies }))];
 }
 

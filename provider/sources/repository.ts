@@ -29,6 +29,11 @@ export function pathInFolder({ folder, file }: FolderFile): string {
   return relative(folder, file);
 }
 
+/** A component edits all that the kustomization or the deployer which lists it applies. */
+export function isComponent({ kustomization }: FolderFile): boolean {
+  return kustomization?.fields.kind === "Component";
+}
+
 const OUR_API_VERSION = /(karpenter\.[\w.]+|kueue\.x-k8s\.io|(?<!\.)eks\.amazonaws\.com)\/(v\d|[{$])/;
 const OUR_KIND = /\bkind\W{1,4}(NodePool|(EC2|AKS)NodeClass|(Cluster|Local)Queue|ResourceFlavor)\b/;
 const POOL_TYPE = /\bworkpool:(index:)?WorkPool\b/i;
@@ -98,7 +103,16 @@ export class Repository {
     });
   }
 
-  /** The kustomizations that are built from the file, and that no other lists. */
+  reachOfAll(starts: FolderFile[]): Set<FolderFile> {
+    return new Set(starts.flatMap((start) => [...this.reachOf(start)]));
+  }
+
+  /** The kustomizations that are built from the file. */
+  builtFrom(file: FolderFile): FolderFile[] {
+    return this.files.filter((one) => one.kustomization && this.reachOf(one).has(file));
+  }
+
+  /** Those of them that no other lists. */
   outermostAround(file: FolderFile): FolderFile[] {
     if (!this.outermost) {
       const all = this.files.filter(({ kustomization }) => kustomization);
@@ -127,11 +141,11 @@ export class Repository {
     const pattern = pathPatternOf(deployer);
     return remembered(this.applied, String(path ?? pattern), () => {
       const matching = pattern ? this.files.filter((one) => pattern.test(pathInFolder(one))) : [];
-      const listed = path === undefined ? matching : this.at(path);
-      return new Set(listed.flatMap((one) => [...this.reachOf(one)]));
+      return this.reachOfAll(path === undefined ? matching : this.at(path));
     });
   }
 
+  /** More cautious than `appliedBy`: a deployer whose folder is not found may apply any file, and so may a patch for one. */
   private mayApply({ path }: Deployer, file: FolderFile): boolean {
     return path === undefined || this.at(path).some((one) => this.reachOf(one).has(file));
   }
