@@ -3,18 +3,11 @@ import { createHash } from "node:crypto";
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { isFields } from "../core/data";
 import { MAX_YAML_MIB } from "./bounds";
 import { contentsOf, type Contents } from "./contents";
 import { MEBIBYTE, readSource, unreadable, type Source } from "./files";
 import { FileList, isCode, isFolder, isWithin } from "./folders";
-import {
-  isKustomization,
-  isKustomizationName,
-  kustomizationIn,
-  kustomizationOf,
-  type Kustomization,
-} from "./kustomization";
+import { isKustomizationName, kustomizationAmong, kustomizationIn, type Kustomization } from "./kustomization";
 import type { Document, FileFinding } from "./located";
 import { isOurManifest } from "./manifests";
 import { passedOverIn } from "./passed-over";
@@ -98,8 +91,7 @@ async function doubtAbout(strays: unknown[], file: string, isOurs: boolean): Pro
 }
 
 async function sorted({ documents, warnings, strays, values }: Contents, { name }: Source): Promise<ReadInFolder> {
-  const fields = isKustomizationName(basename(name)) ? strays.find(isFields) : strays.find(isKustomization);
-  const kustomization = fields && kustomizationOf(fields, name);
+  const kustomization = kustomizationAmong(strays, name);
 
   const isOurs = documents.some((document) => document.type !== "manifest" || isOurManifest(document.value));
   return {
@@ -197,10 +189,9 @@ async function skimmed(file: string, root: string): Promise<FolderFile> {
   const text = isReadable ? (await readSource(file, MAX_YAML_MIB)).text : "";
   if (isCode(file)) return { file, folder: root, text, isUnread: true, isTemplate: true };
 
-  const hasKustomizationName = isKustomizationName(basename(file));
-  const values = hasKustomizationName || APPLIES_FILES.test(text) ? valuesIn(text) : undefined;
-  const fields = hasKustomizationName ? values?.find(isFields) : values?.find(isKustomization);
-  return { file, folder: root, text, values, isUnread: true, kustomization: fields && kustomizationOf(fields, file) };
+  const mayApplyOthers = isKustomizationName(basename(file)) || APPLIES_FILES.test(text);
+  const values = mayApplyOthers ? valuesIn(text) : undefined;
+  return { file, folder: root, text, values, isUnread: true, kustomization: kustomizationAmong(values ?? [], file) };
 }
 
 interface CheckoutOptions extends Pick<ReadOptions, "exclude"> {

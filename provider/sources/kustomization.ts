@@ -1,7 +1,8 @@
 /** The files and folders that a kustomization names (kubernetes-sigs/kustomize: api/types/kustomization.go). */
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { dig, isFields, listAt, type Fields } from "../core/data";
+import { leavesOf } from "../core/showable";
 import { isFolder } from "./folders";
 
 export interface Kustomization {
@@ -50,11 +51,10 @@ export function targetsAny(fields: Fields, manifests: unknown[]): boolean {
 }
 
 function textsIn(tree: unknown): string[] {
-  if (typeof tree === "string") return [tree];
-  return typeof tree === "object" && tree !== null ? Object.values(tree).flatMap(textsIn) : [];
+  return leavesOf(tree).flatMap(({ value }) => (typeof value === "string" ? value : []));
 }
 
-export function kustomizationOf(fields: Fields, file: string): Kustomization {
+function kustomizationOf(fields: Fields, file: string): Kustomization {
   const onDisk = (entry: string): string | undefined => [join(dirname(file), entry)].find(existsSync);
   const itemsOf = (names: string[]): unknown[] => names.flatMap((name) => listAt(fields, name));
   const filesOf = (entries: string[]): string[] =>
@@ -73,4 +73,10 @@ export function kustomizationOf(fields: Fields, file: string): Kustomization {
     patches: filesOf(patches),
     inputs: [...filesOf(inputs), ...plugins.flatMap((entry) => onDisk(entry) ?? [])],
   };
+}
+
+/** The kustomization among a file's documents. In a file that has the name of one, any map is. */
+export function kustomizationAmong(values: unknown[], file: string): Kustomization | undefined {
+  const fields = isKustomizationName(basename(file)) ? values.find(isFields) : values.find(isKustomization);
+  return fields && kustomizationOf(fields, file);
 }
