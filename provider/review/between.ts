@@ -18,7 +18,7 @@ import { foreignStepsBetween } from "./foreign/steps";
 import { stepsBetween } from "./pairing";
 import { surroundingsOf, type CheckoutChanges } from "./surroundings";
 import { unseenFiles } from "./unread-files";
-import type { Unseen, Update } from "./update";
+import { unseenFile, type Unseen, type Update } from "./update";
 
 interface Side extends Sources, Pick<ReadFiles, "repository"> {
   file: string;
@@ -65,10 +65,6 @@ function addedTo(old: Finding[], next: Finding[]): Finding[] {
   const keyOf = ({ rule, object, path }: Finding): string => canonical([rule, object, path]);
   const known = new Set(old.map(keyOf));
   return next.filter((finding) => !known.has(keyOf(finding)));
-}
-
-function unseenFile(name: string, reason: Words): Unseen {
-  return { kind: "File", name, reason };
 }
 
 /** kubectl drops what a later key overwrites, so the update may not be the one that is written. */

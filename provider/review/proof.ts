@@ -32,7 +32,7 @@ const INERT = [
   /^(helm\.sh\/(chart|resource-policy)|meta\.helm\.sh\/.*)$/,
   /^config\.kubernetes\.io\/(origin|path|index)$/,
 ];
-const SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
+export const SYNC_OPTIONS = "argocd.argoproj.io/sync-options";
 const INERT_SYNC_OPTION = /^((Prune|Delete|SkipDryRunOnMissingResource|Validate)=\w+)?$/;
 
 export function isHeeded(key: string): boolean {

@@ -19,7 +19,7 @@ import { Unusable } from "../sources/unusable";
 import { assignmentsTo, without } from "../sources/variable-values";
 import type { GivenObjects } from "./copies";
 import { COPYING, PATCHED, isSkipped, mentionsBearing } from "./unread-files";
-import type { Unseen } from "./update";
+import { unseenFile, type Unseen } from "./update";
 
 const APPLIES =
   'It may have a say in whether or how the objects are applied, and it changes. Review the manifests that it leads to, as with "kubectl kustomize", "flux build" or "helm template".';
@@ -212,7 +212,7 @@ function compared(old: Checkout, next: Checkout): CheckoutChanges {
   }
 
   return {
-    unseen: [...reasons].map(([name, reason]) => ({ kind: "File", name, reason })),
+    unseen: [...reasons].map(([name, reason]) => unseenFile(name, reason)),
     changedVariables: reassigned.map(({ variable }) => variable),
     fillsInVariables: canonical(sides.map(({ appliers }) => passedOnBy(appliers))).includes("postBuild"),
   };
@@ -242,6 +242,6 @@ export async function surroundingsOf(
   } catch (error) {
     if (!(error instanceof Unusable)) throw error;
     const reason = say`The rest of its checkout is not read, and may change how the objects are applied. ${verbatim(error.message)}`;
-    return { ...NONE, unseen: [{ kind: "File", name: next.file, reason }] };
+    return { ...NONE, unseen: [unseenFile(next.file, reason)] };
   }
 }

@@ -7,9 +7,9 @@ import { RESOURCE_LISTS, type Kustomization } from "../sources/kustomization";
 import { missingBaseText, missingBases } from "../sources/passed-over";
 import { declaresOurs, isComponent, pathInFolder, type FolderFile, type Repository } from "../sources/repository";
 import { HOLDS_VARIABLES } from "../sources/variable-values";
-import type { Unseen } from "./update";
+import { OUR_NAMES } from "./around/add-ons";
+import { unseenFile, type Unseen } from "./update";
 
-const OUR_NAMES = /karpenter|kueue/i;
 /** What a file has if it may bear on nodes or jobs. */
 const SIGNS = [
   /karpenter|kueue|workpool/i,
@@ -229,5 +229,5 @@ export function unseenFiles(old: Repository, next: Repository, variables: string
     const reason = whyUnseen(version, variables);
     if (reason) reasons.set(nameOfPart(version), reason);
   }
-  return [...reasons].map(([name, reason]) => ({ kind: "File", name, reason }));
+  return [...reasons].map(([name, reason]) => unseenFile(name, reason));
 }

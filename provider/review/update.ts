@@ -8,6 +8,7 @@ import type { ForeignStep } from "./foreign/steps";
 import { runsInEveryUpdate } from "./hooks";
 import type { Notice } from "./notices";
 import { isRenamed, isReplacedOnChange, optionDoubts } from "./options";
+import { SYNC_OPTIONS } from "./proof";
 import { resourceOfDoc, type Resource } from "./resource";
 
 export interface Step {
@@ -30,6 +31,10 @@ export interface Unseen {
   kind: string;
   name: string;
   reason: Words;
+}
+
+export function unseenFile(name: string, reason: Words): Unseen {
+  return { kind: "File", name, reason };
 }
 
 export interface Update {
@@ -63,8 +68,6 @@ function annotationOf({ manifest }: Doc, key: string): string {
   return typeof value === "string" ? value : "";
 }
 
-const ARGO_OPTIONS = "argocd.argoproj.io/sync-options";
-
 /** Pulumi replaces some of a pool's objects, where kubectl would fail to edit them. Argo CD and Flux do when told to. */
 function isReplaced({ doc: before }: Resource, { doc: after, inPool }: Resource): boolean {
   const { immutable = [] } = after.kind;
@@ -74,7 +77,7 @@ function isReplaced({ doc: before }: Resource, { doc: after, inPool }: Resource)
   };
 
   if (runsInEveryUpdate(after) || isReplacedOnChange(before, after)) return true;
-  if (annotationOf(after, ARGO_OPTIONS).includes("Force=true")) return ["metadata", "spec"].some(differs);
+  if (annotationOf(after, SYNC_OPTIONS).includes("Force=true")) return ["metadata", "spec"].some(differs);
   if (annotationOf(after, "kustomize.toolkit.fluxcd.io/force").toLowerCase() === "enabled")
     return immutable.some(differs);
   return inPool && replacingFields(after.kind).some(differs);
@@ -83,7 +86,7 @@ function isReplaced({ doc: before }: Resource, { doc: after, inPool }: Resource)
 function isRetained(doc: Doc): boolean {
   if (doc.provenance.declaration?.retainOnDelete && !doc.provenance.protected) return true;
   const isKept = annotationOf(doc, "kustomize.toolkit.fluxcd.io/prune").toLowerCase() === "disabled";
-  return doc.provenance.retained ?? (isKept || annotationOf(doc, ARGO_OPTIONS).includes("Prune=false"));
+  return doc.provenance.retained ?? (isKept || annotationOf(doc, SYNC_OPTIONS).includes("Prune=false"));
 }
 
 function isSame({ manifest: before }: Doc, { manifest: after }: Doc): boolean {

@@ -17,6 +17,9 @@ const NAMES = [
 ].flatMap((line) => line.split(" "));
 const ADD_ON = new RegExp(`\\b(${NAMES.join("|")})\\b`, "i");
 
+/** The two controllers that workpool makes objects for. */
+export const OUR_NAMES = /karpenter|kueue/i;
+
 export function namesAddOn(text: string): boolean {
   return ADD_ON.test(text) && !text.includes("dashboard");
 }

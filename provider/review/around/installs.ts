@@ -15,12 +15,11 @@ import type { Edit } from "../edit";
 import type { Effect } from "../effect";
 import type { Judge, Stack } from "../judge";
 import { nameOf, type Installed, type Resource } from "../resource";
-import { namesAddOn } from "./add-ons";
+import { OUR_NAMES, namesAddOn } from "./add-ons";
 import { declaresArgoCluster, feedsOf } from "./feeds";
 
 const CRD = "CustomResourceDefinition";
 const MOST_TOLD = 3;
-const OURS = /karpenter|kueue/i;
 const KEEP = "Leave it in the cluster. With Pulumi, set retainOnDelete, run pulumi up, and remove it only then.";
 
 export function isOurGroup(group: string): boolean {
@@ -175,12 +174,12 @@ const unreadChart = opaque({
 function isOurRelease({ doc, installs }: Resource): boolean {
   const type = kindKey(doc.id);
   const isOurs = (one: Installed): boolean =>
-    isOurGroup(one.group) || one.kind.endsWith("NodeClass") || OURS.test(one.name);
+    isOurGroup(one.group) || one.kind.endsWith("NodeClass") || OUR_NAMES.test(one.name);
   if (DEPLOYERS.includes(type) && dig(doc.manifest, "spec", "source", "chart") === undefined) return true;
   if (!isRelease(doc)) return false;
 
   // Some charts only write out the objects that their values hold.
-  return OURS.test(namesOf(doc)) || installs.some(isOurs) || namesOurObjects(doc.manifest);
+  return OUR_NAMES.test(namesOf(doc)) || installs.some(isOurs) || namesOurObjects(doc.manifest);
 }
 
 /** For `ObjectSet.index`. */

@@ -6,7 +6,7 @@ import type { Doc } from "../../kinds/doc";
 import { namespaceOf, textAt } from "../../kinds/identity";
 import { jobKindOf } from "../../kinds/jobs/job-kinds";
 import { queueMarksIn } from "../../kinds/jobs/marks";
-import { KARPENTER } from "../../kinds/kind";
+import { DO_NOT_DISRUPT } from "../../kinds/node-pool/disruption";
 import { DEFAULT_QUEUE_NAME } from "../../scheduler/kueue/queues";
 import type { Effect } from "../effect";
 import type { Judge, Stack } from "../judge";
@@ -24,7 +24,7 @@ export function joinsQueue(doc: Doc, { snapshots }: Stack): boolean {
 /** Apps and chores are made of Kubernetes' own kinds too, so one of those counts only if it asks not to be disrupted. */
 export function isLongRunning(doc: Doc): boolean {
   if (!jobKindOf(doc)) return false;
-  const isProtected = leavesOf(doc.manifest).some(({ path }) => path.at(-1) === `${KARPENTER}/do-not-disrupt`);
+  const isProtected = leavesOf(doc.manifest).some(({ path }) => path.at(-1) === DO_NOT_DISRUPT);
   return isProtected || !isBuiltIn(doc.id.group);
 }
 

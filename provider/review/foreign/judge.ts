@@ -7,7 +7,7 @@ import { namesOurObjects } from "../../sources/programs";
 import { isProvider, type ForeignResource } from "../../sources/pulumi-foreign";
 import type { Effect } from "../effect";
 import { SHOW_SAMES, type Stack } from "../judge";
-import { networkEffects, tagEffects, upgradeEffects } from "./selected";
+import { networkEffects, tagEffects, unknownNodes, upgradeEffects } from "./selected";
 import type { ForeignStep } from "./steps";
 import { bearingOfType } from "./types";
 import { mayBeUsed } from "./used";
@@ -22,7 +22,7 @@ const WHAT_HAPPENS = {
 
 function unknownEffect({ op, mayReplace }: ForeignStep, why: string): Effect {
   const what = mayReplace ? "Its options may have Pulumi replace it" : WHAT_HAPPENS[op];
-  return { nodes: "unknown", jobs: "unknown", reason: `${what}, and ${why}` };
+  return unknownNodes(`${what}, and ${why}`);
 }
 
 function unknownType(step: ForeignStep): Effect {
@@ -72,7 +72,7 @@ function clusterEffects(step: ForeignStep, stack: Stack): Effect[] {
   const edit = say`Kubernetes goes from ${shown(old)} to ${shown(next)}`;
   const effects = upgradeEffects(edit, stack);
   if (effects.length > 0) return effects;
-  return [{ nodes: "unknown", jobs: "unknown", reason: say`${edit}, which drifts the nodes whose image follows it.` }];
+  return [unknownNodes(say`${edit}, which drifts the nodes whose image follows it.`)];
 }
 
 function providerEffects(step: ForeignStep, { type }: ForeignResource): Effect[] {

@@ -13,6 +13,7 @@ import type { Effect } from "../effect";
 import { SHOW_SAMES, type Stack } from "../judge";
 import { widerChoice } from "../karpenter/consolidation";
 import { withJobs } from "../karpenter/drift";
+import { SELECTORS } from "../karpenter/ec2-class";
 import { usersOf } from "../karpenter/node-class";
 import { nameOf } from "../resource";
 import type { ForeignStep } from "./steps";
@@ -21,13 +22,12 @@ type Match = "yes" | "no" | "maybe";
 
 const GROUPS = "securityGroupSelectorTerms";
 const SUBNETS = "subnetSelectorTerms";
-const SELECTORS = [GROUPS, SUBNETS, "amiSelectorTerms", "capacityReservationSelectorTerms"];
 
 export function ec2ClassesOf({ after }: Stack): Doc[] {
   return after.all(EC2_NODE_CLASS) as Doc[];
 }
 
-function unknownNodes(reason: Words): Effect {
+export function unknownNodes(reason: Words): Effect {
   return { nodes: "unknown", jobs: "unknown", reason };
 }
 

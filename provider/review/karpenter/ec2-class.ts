@@ -13,7 +13,7 @@ import type { Stack } from "../judge";
 import { widerChoice } from "./consolidation";
 import { driftsAll, NEW_FLAVOR } from "./drift";
 
-const SELECTORS = [
+export const SELECTORS = [
   "amiSelectorTerms",
   "subnetSelectorTerms",
   "securityGroupSelectorTerms",

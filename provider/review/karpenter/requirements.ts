@@ -6,7 +6,7 @@ import { canonical, unique } from "../../core/data";
 import { ifKnown } from "../../core/reading";
 import { say, shown, type Words } from "../../core/saying";
 import type { Requirement } from "../../kinds/node-pool/schema";
-import type { NodePool } from "../../model/node-pool";
+import { CAPACITY_TYPES, type NodePool } from "../../model/node-pool";
 import { unknownAt, unlessHidden, type Edit } from "../edit";
 import type { Effect } from "../effect";
 import type { Field } from "../field";
@@ -55,7 +55,7 @@ const NOT_IN = "NotIn in place of a new In spares the nodes that lack the label.
 const GIVEN: Record<string, Constraint> = {
   [ARCH]: { operator: "In", values: ARCHITECTURES },
   [OS]: { operator: "In", values: ["linux", "windows"] },
-  [CAPACITY_TYPE]: { operator: "In", values: ["on-demand", "spot", "reserved"] },
+  [CAPACITY_TYPE]: { operator: "In", values: CAPACITY_TYPES },
   [INSTANCE_TYPE]: { operator: "Exists" },
 };
 

@@ -2,6 +2,7 @@
 import type { PriorityClass } from "../../kinds/kueue/priority-class";
 import { firstWith } from "../../kinds/kueue/releases";
 import type { Manager } from "../../model/manager";
+import { DEFAULT_PRIORITY_CLASS } from "../../scheduler/kueue/priority";
 import { same } from "../edit";
 import type { Effect } from "../effect";
 import type { Judge } from "../judge";
@@ -24,7 +25,7 @@ export const priorityClass: Judge<PriorityClass> = {
   judged: ["value"],
   harmless: ["description"],
   created(doc, { snapshots }) {
-    const isDefault = nameOf(doc) === "default" && snapshots.after.managers.some(mayDefaultClass);
+    const isDefault = nameOf(doc) === DEFAULT_PRIORITY_CLASS && snapshots.after.managers.some(mayDefaultClass);
     return isDefault ? [NEW_DEFAULT_CLASS] : [];
   },
   edited: (edit) => edit.at("value").compare(same, preempts),

@@ -7,6 +7,7 @@ import type { ClusterQueueManifest } from "../../kinds/kueue/cluster-queue";
 import type { CohortManifest } from "../../kinds/kueue/cohort";
 import type { LocalQueueManifest } from "../../kinds/kueue/local-queue";
 import type { QuotaHolder } from "../../model/queues";
+import { DEFAULT_QUEUE_NAME } from "../../scheduler/kueue/queues";
 import { unknownAt, unlessHidden, type Edit } from "../edit";
 import type { Effect } from "../effect";
 import { Field } from "../field";
@@ -136,7 +137,7 @@ export const localQueue: Judge<LocalQueueManifest> = {
   judged: under("spec", "clusterQueue stopPolicy"),
   // It decides whose job is tried next, but takes no quota from any.
   harmless: ["spec.fairSharing.weight"],
-  created: (queue) => (nameOf(queue) === "default" ? [NEW_DEFAULT_QUEUE] : []),
+  created: (queue) => (nameOf(queue) === DEFAULT_QUEUE_NAME ? [NEW_DEFAULT_QUEUE] : []),
   edited: localStopEffects,
   deleted: () => [
     {
