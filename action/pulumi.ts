@@ -1,9 +1,9 @@
 /** Runs `pulumi preview`. Whatever goes wrong comes back as a preview that failed. */
 import { spawnSync, type SpawnSyncReturns } from "node:child_process";
-import { statSync } from "node:fs";
 import { readPreview } from "../provider/review/preview";
 import type { Update } from "../provider/review/update";
 import { MEBIBYTE } from "../provider/sources/files";
+import { isFolder } from "../provider/sources/folders";
 import { MAX_PULUMI_JSON_MIB, NotAPreview } from "../provider/sources/pulumi-json";
 
 /** Without the last, a deletion that a failed update left pending is not among the steps. */
@@ -26,7 +26,7 @@ function failureOf({ error, signal, stderr, status }: SpawnSyncReturns<string>):
 }
 
 export function previewStack(stack: string, folder: string, env: NodeJS.ProcessEnv): Update {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+  if (!isFolder(folder))
     return failedPreview(`There is no folder ${folder}. Check out the repository first, or correct working-directory.`);
   const run = spawnSync("pulumi", ["preview", ...FLAGS, `--stack=${stack}`], {
     cwd: folder,

@@ -1,5 +1,5 @@
 /** A pool's earlier state, from the resources that the engine hands to it. They have the form of a stack export's. */
-import { dig, type Fields } from "../core/data";
+import { dig, unique, type Fields } from "../core/data";
 import { ACCEPTANCE, INSTANCE_TYPES, NAMED_KUEUE, PROTECTION, STORED_PLAN } from "../core/package";
 import { DEFAULT_CLUSTER } from "../kinds/doc";
 import { clusterOfProvider, kindOfType, nameInUrn } from "../sources/pulumi-state";
@@ -58,7 +58,7 @@ const NOTE_NAME = /^(.*?)\/(?:deletionPolicy(?:\/[^/]+)?|instanceTypes|accepted)
 function prefixesOf(pool: ResourceState, children: ResourceState[]): string[] {
   const notes = children.filter(({ type }) => NOTES.includes(type));
   const names = [nameInUrn(pool.urn), ...notes.flatMap(({ urn }) => NOTE_NAME.exec(nameInUrn(urn))?.[1] ?? [])];
-  return [...new Set(names)].map((name) => `${name}/`);
+  return unique(names).map((name) => `${name}/`);
 }
 
 export function storedObject(child: StoredChild): StoredObject {

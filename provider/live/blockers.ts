@@ -2,7 +2,7 @@
 import { allowsOneNode } from "../clouds/limits";
 import { amountOf, type Amounts } from "../clouds/machine";
 import type { Term } from "../clouds/selection";
-import { groupBy, mapValues, remembered } from "../core/data";
+import { firstOfEach, groupBy, mapValues, remembered } from "../core/data";
 import { ifKnown } from "../core/reading";
 import { namespaceOf, objectLabel } from "../kinds/identity";
 import { DO_NOT_DISRUPT } from "../kinds/node-pool/disruption";
@@ -126,7 +126,7 @@ function likenessKey(pod: Pod): string {
 
 /** One of each sort of pod that needs another node when this one goes. */
 export function samplePodsOn(node: LiveNode, view: View): SamplePod[] {
-  return [...groupBy(reschedulablePods(node), likenessKey).values()].flatMap(([pod]) => {
+  return firstOfEach(reschedulablePods(node), likenessKey).flatMap((pod) => {
     const shape = shapeOfPods(pod, 1, view);
     return isStop(shape) ? [] : { pod, shape };
   });

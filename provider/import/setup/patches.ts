@@ -1,5 +1,5 @@
 /** The patch that makes a rendered object the same as its original, as the API server would store both, and why it is needed. */
-import { compact, dig, groupBy, isFields, listAt, mapValues, nonEmpty, type Fields } from "../../core/data";
+import { compact, dig, firstOfEach, isFields, listAt, mapValues, nonEmpty, type Fields } from "../../core/data";
 import { differences } from "../../core/differences";
 import { merged } from "../../core/held";
 import { formatPath, type Path } from "../../core/path";
@@ -66,7 +66,7 @@ function throughMaps(rendered: unknown, wanted: unknown, path: Path): Path {
 /** The corrections within two maps that stand at `path`. */
 function correctionsWithin(rendered: unknown, wanted: unknown, path: Path): Correction[] {
   const places = differences(rendered, wanted).map((difference) => throughMaps(rendered, wanted, difference.path));
-  const distinct = [...groupBy(places, formatPath).values()].map(([place]) => place);
+  const distinct = firstOfEach(places, formatPath);
   return distinct.flatMap((place) => correctValue(dig(rendered, ...place), dig(wanted, ...place), [...path, ...place]));
 }
 

@@ -1,5 +1,5 @@
 /** Which releases Kueue may run as, by what the objects state. */
-import { groupBy } from "../../core/data";
+import { firstOfEach } from "../../core/data";
 import type { Doc } from "../../kinds/doc";
 import { KueueRelease } from "../../kinds/kueue/releases";
 import { OLDEST_LINE, VERSION_FLAG, parseVersion, type Version } from "../../kinds/kueue/version";
@@ -39,7 +39,7 @@ export function statedReleases(objects: ObjectSet): StatedRelease[] {
     const ofLine = all.filter(({ release, hasPatch }) => hasPatch && release.minor === stated.release.minor);
     return stated.hasPatch || ofLine.length === 0 ? stated : highestRanking(ofLine);
   });
-  const distinct = [...groupBy(exact, ({ release }) => String(release)).values()].map(([first]) => first);
+  const distinct = firstOfEach(exact, ({ release }) => String(release));
   return distinct.sort((a, b) => a.release.minor - b.release.minor || a.release.patch - b.release.patch);
 }
 
