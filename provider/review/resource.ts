@@ -14,6 +14,7 @@ import {
   nameInUrn,
   namedVersionIn,
   provenanceOf,
+  typesInUrn,
   withHeldLeaves,
   type StoredTypes,
 } from "../sources/pulumi-state";
@@ -121,8 +122,8 @@ export function resourceOf(
   const namedVersion = namedVersionIn({ ...state, urn });
   if (namedVersion) return { ...resourceOfDoc(namedVersion), identity: urn };
 
-  const types = urn.split("::")[2] ?? "";
-  const type = kindOfType(typeof state.type === "string" ? state.type : types.split("$").at(-1));
+  const types = typesInUrn(urn);
+  const type = kindOfType(typeof state.type === "string" ? state.type : types.at(-1));
   if (!type) return undefined;
 
   const written = withHeldLeaves(state[from]);
@@ -140,7 +141,7 @@ export function resourceOf(
     identity: isIdentified ? identityOf(doc.id, namespace) : urn,
     isIdentified,
     isShown,
-    inPool: types.includes(`${TYPE}$`),
+    inPool: types.slice(0, -1).some((parent) => parent.endsWith(TYPE)),
     ignoreChanges: listAt(state, "ignoreChanges").flatMap(pathsIn),
     installs: [manifest.resourceNames, dig(state, "outputs", "resourceNames")].flatMap(installsOf),
   };

@@ -3,7 +3,7 @@ import { canonical, dig, isFields, listAt, type Fields } from "../core/data";
 import { textAt } from "../kinds/identity";
 import type { Declaration } from "../kinds/doc";
 import { deepFingerprintOf, fingerprintOf, referredKey } from "./program-references";
-import { nameInUrn } from "./pulumi-state";
+import { nameInUrn, typesInUrn } from "./pulumi-state";
 
 export function pulumiName(resources: Fields, key: string): string {
   return textAt(resources, key, "name") ?? key;
@@ -24,20 +24,20 @@ function parentTypes(resources: Fields, parent: unknown): string[] {
   return [...keys].reverse().map((key) => lastPartOf(textAt(resources, key, "type") ?? ""));
 }
 
-function typesInUrn(urn: string): string[] {
-  const types = (urn.split("::")[2] ?? "").split("$");
+function shortTypesIn(urn: string): string[] {
+  const types = typesInUrn(urn);
   return types.filter((type) => type !== "" && type !== "pulumi:pulumi:Stack").map(lastPartOf);
 }
 
 /** An alias is a URN, or a map of what was otherwise. */
 function idOfAlias(alias: unknown, name: string, parents: string[], resources: Fields): string {
   const urn = isFields(alias) ? alias.urn : alias;
-  if (typeof urn === "string") return canonical([typesInUrn(urn).slice(0, -1), nameInUrn(urn)]);
+  if (typeof urn === "string") return canonical([shortTypesIn(urn).slice(0, -1), nameInUrn(urn)]);
 
   const oldName = textAt(alias, "name") ?? name;
   const parentUrn = textAt(alias, "parentUrn");
   if (dig(alias, "noParent") === true) return canonical([[], oldName]);
-  if (parentUrn !== undefined) return canonical([typesInUrn(parentUrn), oldName]);
+  if (parentUrn !== undefined) return canonical([shortTypesIn(parentUrn), oldName]);
 
   const parent = dig(alias, "parent");
   return canonical([parent === undefined ? parents : parentTypes(resources, parent), oldName]);

@@ -3,7 +3,7 @@ import { canonical, dig, isFields, listAt, type Fields } from "../core/data";
 import type { Declaration } from "../kinds/doc";
 import { textAt } from "../kinds/identity";
 import type { Document } from "./located";
-import { kindOfType, nameInUrn, withHeldLeaves } from "./pulumi-state";
+import { kindOfType, nameInUrn, typesInUrn, withHeldLeaves } from "./pulumi-state";
 
 export interface ForeignResource {
   type: string;
@@ -39,7 +39,7 @@ function isGrouping(state: Fields, type: string): boolean {
 /** `state` is one of a stack export, or one side of a preview's step. Undefined if it is no foreign resource. */
 export function foreignResourceOf(state: unknown, urn: string): ForeignResource | undefined {
   if (!isFields(state)) return undefined;
-  const type = textAt(state, "type") ?? urn.split("::")[2]?.split("$").at(-1) ?? "";
+  const type = textAt(state, "type") ?? typesInUrn(urn).at(-1)!;
   if (kindOfType(type) || isGrouping(state, type)) return undefined;
 
   const ids = [state.id, ...["id", "name", "arn"].map((field) => dig(state, "outputs", field))];

@@ -43,13 +43,18 @@ export function clusterOfProvider(provider: unknown): string | undefined {
   return name === "" ? undefined : name.replace(/^default_\d.*/, DEFAULT_CLUSTER);
 }
 
+/** The types of a resource's parents, the outermost first, and then its own. */
+export function typesInUrn(urn: string): string[] {
+  return (urn.split("::")[2] ?? "").split("$");
+}
+
 export function nameInUrn(urn: string): string {
   return urn.split("::").slice(3).join("::");
 }
 
 /** The Pulumi name of the pool that has this URN. Undefined for any other resource. */
 export function poolNamedBy(urn: unknown): string | undefined {
-  const isPool = typeof urn === "string" && urn.split("::")[2]?.endsWith(TYPE);
+  const isPool = typeof urn === "string" && typesInUrn(urn).at(-1)!.endsWith(TYPE);
   return isPool ? nameInUrn(urn) : undefined;
 }
 
