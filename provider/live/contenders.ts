@@ -171,7 +171,7 @@ export class Contenders {
     return uncertainties;
   }
 
-  private localQueueOf({ namespace, workload }: QueuedJob): LocalQueue | undefined {
+  localQueueOf({ namespace, workload }: QueuedJob): LocalQueue | undefined {
     return this.snapshot.localQueue(namespace, workload.spec?.queueName ?? "");
   }
 

@@ -2,7 +2,7 @@
 import { unique } from "../core/data";
 import { namespaceOf, objectLabel } from "../kinds/identity";
 import { KUEUE } from "../kinds/kind";
-import { conditionOf, isTrue, type Item, type Owner, type Pod, type Workload } from "../sources/live/items";
+import { conditionOf, hasEnded, isTrue, type Item, type Owner, type Pod, type Workload } from "../sources/live/items";
 import type { View } from "./view";
 
 export interface LiveJob {
@@ -23,8 +23,8 @@ export type QueuedJob = LiveJob & { workload: Workload };
 const SERVING_KINDS = ["DaemonSet", "Node", "ReplicaSet", "ReplicationController", "StatefulSet"];
 
 /** Whether the pod has neither ended nor been deleted. */
-export function isActive({ metadata, status }: Pod): boolean {
-  return !metadata.deletionTimestamp && status?.phase !== "Succeeded" && status?.phase !== "Failed";
+export function isActive(pod: Pod): boolean {
+  return !pod.metadata.deletionTimestamp && !hasEnded(pod);
 }
 
 /** The only owner, or else the controller. A Workload that a group of pods owns together has neither. */

@@ -11,8 +11,11 @@ function unreadyJobsOf(view: View): LiveJob[] {
   return jobsIn(view).filter((job) => hasQuotaReservation(job) && !isTrue(job.workload, "PodsReady"));
 }
 
+export function mayBlockAdmission({ managers }: Snapshot): boolean {
+  return managers.some(({ settings }) => settings.waitForPodsReady?.blockAdmission);
+}
+
 /** The jobs that keep Kueue from admitting any other, under the settings of that snapshot. */
-export function jobsBlockingAdmission({ managers }: Snapshot, view: View): LiveJob[] {
-  const blocks = managers.some(({ settings }) => settings.waitForPodsReady?.blockAdmission);
-  return blocks ? view.index(unreadyJobsOf) : [];
+export function jobsBlockingAdmission(snapshot: Snapshot, view: View): LiveJob[] {
+  return mayBlockAdmission(snapshot) ? view.index(unreadyJobsOf) : [];
 }

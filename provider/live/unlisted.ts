@@ -4,10 +4,11 @@ import type { ClusterQueue } from "../model/queues";
 import type { Forecast } from "../scheduler/cycle/forecast";
 import type { LiveQueue } from "../sources/live/items";
 import type { Contenders, LiveContender } from "./contenders";
+import { mayBlockAdmission } from "./pods-ready";
 import type { View } from "./view";
 
 function statusOfQueue({ name }: ClusterQueue, view: View): LiveQueue["status"] {
-  return view.items.ClusterQueue.find(({ metadata }) => metadata.name === name)?.status;
+  return view.item("ClusterQueue", name)?.status;
 }
 
 /** Whether the queue admits strictly in order, and counts more waiting jobs than the context was allowed to list. */
@@ -41,8 +42,7 @@ export function onlyUsageCounts(
 ): boolean {
   const { view, snapshot } = contenders;
   const isUsageKnown = view.has("ClusterQueue") && queue.root.clusterQueues.every((one) => statusOfQueue(one, view));
-  const mayBlockAdmission = snapshot.managers.some(({ settings }) => settings.waitForPodsReady?.blockAdmission);
-  if (!view.wasDenied("Workload") || !isUsageKnown || mayBlockAdmission) return false;
+  if (!view.wasDenied("Workload") || !isUsageKnown || mayBlockAdmission(snapshot)) return false;
   if (mayWaitBehindUnlisted(queue, contenders)) return false;
 
   const hasUnlistedHolders = contenders.holdingsIn(queue.root).unlisted.size > 0;

@@ -7,7 +7,7 @@ import { PRIORITY_CLASS } from "../kinds/kueue/priority-class";
 import { ObjectSet } from "../kinds/set";
 import { Snapshot, type IsAbsent } from "../model/snapshot";
 import type { Cluster } from "../sources/live/cluster";
-import type { Event } from "../sources/live/items";
+import type { Event, ItemOf } from "../sources/live/items";
 import { LIVE_KINDS, type LiveKind } from "../sources/live/kinds";
 import { assumptionsAbout } from "./assumptions";
 import { Placer } from "./placer";
@@ -43,6 +43,12 @@ export class View {
   /** Whether it was read from a file, which may be old, or hold only a part of the cluster. */
   get isSaved(): boolean {
     return this.cluster.context === undefined;
+  }
+
+  /** A NodePool or a ClusterQueue as the API server listed it, with its status. */
+  item<K extends "NodePool" | "ClusterQueue">(kind: K, name: string | undefined): ItemOf<K> | undefined {
+    const items: ItemOf<K>[] = this.items[kind];
+    return items.find(({ metadata }) => metadata.name === name);
   }
 
   /** Whether all objects of these kinds are known. */

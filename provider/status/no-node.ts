@@ -140,7 +140,7 @@ function whileStarting(nodePools: string[], pending: PendingPod): Answer | undef
 }
 
 function whileNotReady(name: string, { job, view }: PendingPod): Answer | undefined {
-  const item = view.items.NodePool.find(({ metadata }) => metadata.name === name);
+  const item = view.item("NodePool", name);
   const ready = conditionOf(item, "Ready");
   if (!ready || ready.status === "True") return undefined;
 

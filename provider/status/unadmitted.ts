@@ -70,8 +70,7 @@ function behindHead({ head, isStuck, reason }: BlockingHead, manager: Manager, v
 }
 
 function activeConditionOf(queue: ClusterQueue | undefined, view: View): ReturnType<typeof conditionOf> {
-  const item = view.items.ClusterQueue.find(({ metadata }) => metadata.name === queue?.name);
-  return conditionOf(item, "Active");
+  return conditionOf(view.item("ClusterQueue", queue?.name), "Active");
 }
 
 /**

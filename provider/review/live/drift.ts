@@ -104,8 +104,7 @@ function applied(live: unknown, written: unknown): unknown {
 
 /** Whether Karpenter has hashed the live NodePool's template. Until then, no node drifts by it. */
 function isHashed(name: string, view: View): boolean {
-  const item = view.items.NodePool.find(({ metadata }) => metadata.name === name);
-  return Boolean(item?.metadata.annotations?.[HASH_ANNOTATION]);
+  return Boolean(view.item("NodePool", name)?.metadata.annotations?.[HASH_ANNOTATION]);
 }
 
 /** For an update of a NodePool whose live template is not the one that the stack knows, as after an edit by hand. */

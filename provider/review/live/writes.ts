@@ -34,7 +34,7 @@ function withTerminatingQueues({ view, objects }: LiveUpdate): Doc[] {
 
 /** The job's queues and its priority, as far as a change in those makes Kueue try it at once. */
 function entryOf(job: QueuedJob, state: Contenders): string {
-  const local = state.snapshot.localQueue(job.namespace, job.workload.spec?.queueName ?? "");
+  const local = state.localQueueOf(job);
   const queue = state.queueOf(job);
   return ifPlain(() => [queue?.name, queue?.isActive, local?.stopPolicy, state.contenderOf(job).priority].join()) ?? "";
 }

@@ -199,6 +199,10 @@ export function isTrue(item: Item | undefined, type: string): boolean {
   return conditionOf(item, type)?.status === "True";
 }
 
+export function hasEnded({ status }: Pod): boolean {
+  return status?.phase === "Succeeded" || status?.phase === "Failed";
+}
+
 /** `namespace/name` */
 export function addressOf({ metadata }: Item): string {
   return namespacedName(metadata);

@@ -5,7 +5,7 @@ import { Doc } from "../../kinds/doc";
 import { namespaceOf } from "../../kinds/identity";
 import { isKueueImage, statementOf } from "../../model/install/statements";
 import { KUEUE_NAMESPACE } from "../../model/settings";
-import type { Item, ItemOf } from "./items";
+import { hasEnded, type Item, type ItemOf } from "./items";
 import { MANAGER_NAMES } from "./kinds";
 
 export interface ManagerAddress {
@@ -17,7 +17,6 @@ export interface ManagerAddress {
 /** A cluster has many pods, so this looks at no more than their images. */
 function managerPods(pods: ItemOf<"Pod">[]): Item[] {
   const isManager = (container: unknown): boolean => isKueueImage(dig(container, "image"));
-  const hasEnded = ({ status }: ItemOf<"Pod">): boolean => status?.phase === "Succeeded" || status?.phase === "Failed";
   return pods.filter((pod) => pod.spec?.containers?.some(isManager) && !hasEnded(pod));
 }
 
