@@ -3,6 +3,7 @@ import { canonical, dig, groupBy, isFields, listAt, nonEmpty, type Fields } from
 import type { Severity } from "../core/findings";
 import { formatPath } from "../core/path";
 import { UNKNOWN_FIELD } from "../core/shape-faults";
+import { shellCommand } from "../core/shell";
 import { quote, series } from "../core/words";
 import { Doc } from "../kinds/doc";
 import { identify, namespaceOf, objectKey, type Identity } from "../kinds/identity";
@@ -58,10 +59,6 @@ export function copiesByKey(docs: GivenDoc[]): Map<string, GivenDoc[]> {
   return groupBy(docs, ({ key }) => key);
 }
 
-function inShell(word: string): string {
-  return /^[\w./:@=-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
 /** Whether an item of `managedFields` has a part of the object's spec, or a priority class's value. */
 function managesContent(entry: unknown): boolean {
   const managesSpec = nonEmpty(dig(entry, "fieldsV1", "f:spec") ?? {}) !== undefined;
@@ -89,7 +86,7 @@ function handoverAdvice({ id, manifest, source }: GivenDoc): string | undefined 
   command.push("patch", `${id.kind.toLowerCase()}.${id.group}/${id.name}`, "--type=json", "-p", JSON.stringify(patch));
 
   const managers = others.map(({ manager }) => quote(manager));
-  return `Its fields belong to ${series(managers, "and")}, so Pulumi could not change or remove them. Once nothing else manages it, and before "pulumi up", hand them over:\n  ${command.map(inShell).join(" ")}`;
+  return `Its fields belong to ${series(managers, "and")}, so Pulumi could not change or remove them. Once nothing else manages it, and before "pulumi up", hand them over:\n  ${shellCommand(command)}`;
 }
 
 export const LACKS_NAME = "A document that lacks kind or metadata.name is left out.";

@@ -3,6 +3,7 @@
  * node for having drifted, so an old node goes only in some other way, such as the kubectl commands that are advised here.
  */
 import { ifPlain } from "../core/reading";
+import { shellCommand } from "../core/shell";
 import { isAlwaysBlocked } from "../kinds/node-pool/allowance";
 import { nodeBlockers, podBlockers, type DrainBlocker } from "../live/blockers";
 import { driftedNodesOf, isEmptyNode, isReschedulable, nodesOf, type LiveNode } from "../live/nodes";
@@ -30,17 +31,9 @@ export interface Renewal extends Settings {
   command: string | null;
 }
 
-const NEEDS_NO_QUOTES = /^[\w-][\w@%+=:,./-]*$/;
-
-/** As one word for a POSIX shell. */
-function shellWord(text: string): string {
-  return NEEDS_NO_QUOTES.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
-/** A command for the user to copy. workpool runs none of them. */
 function kubectl(args: string[], { cluster: { context } }: View): string {
   const contextFlag = context === undefined ? [] : ["--context", context];
-  return ["kubectl", ...args, ...contextFlag].map(shellWord).join(" ");
+  return shellCommand(["kubectl", ...args, ...contextFlag]);
 }
 
 export function cordonCommand(nodes: LiveNode[], view: View): string {
