@@ -29,7 +29,7 @@ import { managerJudge } from "./manager/judge";
 import { nameOf, type Resource } from "./resource";
 
 /** Admission checks and the like: queues depend on them in ways that a preview does not show. */
-export const otherKueueKind: Judge = {
+const otherKueueKind: Judge = {
   affects: "jobs",
   judged: [],
   deleted: () => [STOPS_ITS_QUEUES],

@@ -1,6 +1,5 @@
 /** An edit is safe only if a judge has rated it, or if it is known to be harmless. Any other is caution, by name. */
 import { unique } from "../core/data";
-import type { Path } from "../core/path";
 import { say } from "../core/saying";
 import type { AnyObject } from "../kinds/metadata";
 import { same, type Edit } from "./edit";
@@ -43,16 +42,6 @@ export function isHeeded(key: string): boolean {
 function heededSyncOptions(list: unknown): string[] {
   const options = typeof list === "string" ? list.split(",").map((option) => option.trim()) : [];
   return options.filter((option) => !INERT_SYNC_OPTION.test(option)).sort();
-}
-
-function startsWith(pattern: string, path: Path): boolean {
-  const steps = pattern.split(".");
-  return steps.length <= path.length && steps.every((step, i) => step === "*" || step === path[i]);
-}
-
-export function standingOf({ judged = [], harmless = [] }: Judge, path: Path): "judged" | "harmless" | undefined {
-  if (judged.some((pattern) => startsWith(pattern, path))) return "judged";
-  return [...OF_EVERY_KIND, ...harmless].some((pattern) => startsWith(pattern, path)) ? "harmless" : undefined;
 }
 
 /** The widest fields of which nothing is listed. `listed` has the steps from this field to each listed one. */

@@ -5,7 +5,6 @@ import { loadAll } from "js-yaml";
 import { describe, expect, test } from "vitest";
 import { ObjectSet } from "../../provider/kinds/set";
 import { judgeOf } from "../../provider/review/judges";
-import { standingOf } from "../../provider/review/proof";
 import { resourceOfDoc } from "../../provider/review/resource";
 import { otherCrds } from "../../tools/testbed/crds";
 import { goProgram } from "../../tools/testbed/programs";
@@ -40,6 +39,13 @@ function fieldsOf({ properties, items }, path = []) {
   return [{ path, isObject: true }, ...own.flatMap(([name, child]) => fieldsOf(child, [...path, name]))];
 }
 
+/** Whether one of a judge's patterns is the field, or lies above it. */
+function isListed(path, patterns = []) {
+  return patterns.some((pattern) =>
+    pattern.split(".").every((name, i) => i < path.length && (name === "*" || name === path[i])),
+  );
+}
+
 function treeWith([first, ...rest], value) {
   if (first === undefined) return value;
   return first === 0 ? [treeWith(rest, value)] : { [first]: treeWith(rest, value) };
@@ -61,14 +67,16 @@ describe.each(VERSIONS)("$kind under $apiVersion", ({ apiVersion, kind, schema }
   // A Workload's pods go deeper than anything that is told apart.
   const fields = fieldsOf(schema).filter(({ path }) => DETAILED.includes(kind) || path.length <= 4);
   const leaves = fields.filter(({ isObject }) => !isObject).map(({ path }) => path);
+  const isJudged = (path) => isListed(path, judge.judged);
+  const isHarmless = (path) => !isJudged(path) && isListed(path, judge.harmless);
   const named = (paths) => paths.map((path) => path.join("."));
 
   if (DETAILED.includes(kind))
     test("each field is judged or harmless", () =>
-      expect(named(leaves.filter((path) => !standingOf(judge, path)))).toEqual([]));
+      expect(named(leaves.filter((path) => !isJudged(path) && !isHarmless(path)))).toEqual([]));
 
   test("each field that is not harmless is read", () => {
-    const heeded = leaves.filter((path) => standingOf(judge, path) !== "harmless");
+    const heeded = leaves.filter((path) => !isHarmless(path));
     expect(heeded).not.toEqual([]);
     expect(named(heeded.filter((path) => isSafe(path, undefined, UNKNOWN)))).toEqual([]);
   });

@@ -17,7 +17,7 @@ function sourceText(doc: Doc): string {
   return doc.id.name === VERSION_FLAG ? VERSION_FLAG : `the kueueVersion of the pool ${doc.id.name}`;
 }
 
-export function statedText({ release, hasPatch, doc }: StatedRelease): string {
+function statedText({ release, hasPatch, doc }: StatedRelease): string {
   const version = hasPatch ? String(release) : `0.${release.minor}`;
   return `${version} in ${sourceText(doc)}`;
 }

@@ -9,8 +9,8 @@ import { lineOfRange } from "./range";
 import { CONFIGURATION_GROUP, Unreadable, parseEmbedded, readAt, type Gates, type Statement } from "./statement";
 
 export const CONFIGURATION_VALUE = ["managerConfig", "controllerManagerConfigYaml"];
-export const TAG_VALUE = ["controllerManager", "manager", "image", "tag"];
-export const GATES_VALUE = ["controllerManager", "featureGates"];
+const TAG_VALUE = ["controllerManager", "manager", "image", "tag"];
+const GATES_VALUE = ["controllerManager", "featureGates"];
 
 /** The kind of the object that stands for a file of the chart's values. No cluster has one. */
 export const VALUES_KIND = "HelmValues";

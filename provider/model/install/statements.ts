@@ -47,7 +47,7 @@ function gatesIn(args: unknown[]): Gates {
 }
 
 /** The path of the manager's container, in a Deployment or a Pod. */
-export function managerContainerOf(doc: Doc): Path | undefined {
+function managerContainerOf(doc: Doc): Path | undefined {
   const containers = doc.id.kind === "Pod" ? ["spec", "containers"] : ["spec", "template", "spec", "containers"];
   const isManager = (container: unknown): boolean => isKueueImage(unlessSecret(dig(container, "image")));
   const i = listAt(doc.manifest, ...containers).findIndex(isManager);
