@@ -36,6 +36,11 @@ export function identify(manifest: Fields): Identity {
   };
 }
 
+/** Each cloud has its own kind of node class, and all of their names end alike. */
+export function isNodeClassKind(kind: string): boolean {
+  return kind.endsWith("NodeClass");
+}
+
 /** `group/Kind`: the key of a kind in a map. */
 export function kindKey({ group, kind }: Pick<Identity, "group" | "kind">): string {
   return `${group}/${kind}`;
