@@ -2,6 +2,7 @@
 import { dig, type Fields } from "../core/data";
 import { differences, type Difference } from "../core/differences";
 import type { Path } from "../core/path";
+import { isNodeClassKind } from "../kinds/identity";
 import type { StoredObject } from "./earlier";
 import { digest, masked } from "./values";
 
@@ -15,7 +16,7 @@ export interface Acceptance {
 /** The field that Karpenter compares its nodes with. Undefined for a kind that has none. */
 export function nodeFieldOf(kind: string): Path | undefined {
   if (kind === "NodePool") return ["spec", "template"];
-  return kind.endsWith("NodeClass") ? ["spec"] : undefined;
+  return isNodeClassKind(kind) ? ["spec"] : undefined;
 }
 
 /** The differences in that field. `manifest` is absent if the object goes. */

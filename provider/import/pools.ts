@@ -3,7 +3,7 @@ import { canonical, compact, dig, isFields, nonEmpty, type Fields } from "../cor
 import { errorsIn, formatFinding, type Finding } from "../core/findings";
 import { quote } from "../core/words";
 import type { Doc } from "../kinds/doc";
-import { objectKey } from "../kinds/identity";
+import { isNodeClassKind, objectKey } from "../kinds/identity";
 import { KARPENTER, KUEUE } from "../kinds/kind";
 import { NODE_POOL_KIND } from "../kinds/node-pool/kind";
 import { plan } from "../pool/plan";
@@ -166,7 +166,7 @@ function whyLeftOut({ id, isNamed, manifest }: GivenDoc): string {
   if (!isNamed) return LACKS_NAME;
   if (id.group === KUEUE)
     return "It is left out, and stays as it is in the cluster. To import Kueue's objects too, add --queues.";
-  if (id.kind.endsWith("NodeClass")) return "It is left out, since no NodePool here uses it.";
+  if (isNodeClassKind(id.kind)) return "It is left out, since no NodePool here uses it.";
   if (id.kind === "Provisioner") return "It is left out. Convert it to a NodePool first.";
   return `It is left out, since only NodePools of ${KARPENTER} and their node classes are imported, and this is a ${quote(id.kind)} of ${quote(manifest.apiVersion)}.`;
 }

@@ -9,6 +9,7 @@ import { entry, remembered } from "../core/data";
 import { unlessSecret, isSet, isUnknown, itemsOf, peek } from "../core/held";
 import { ifKnown, known, once, plain } from "../core/reading";
 import type { Doc } from "../kinds/doc";
+import { isNodeClassKind } from "../kinds/identity";
 import { EC2_NODE_CLASS } from "../kinds/node-class/ec2";
 import { familyOfClass, type Ec2NodeClass } from "../kinds/node-class/ec2-schema";
 import { isAlwaysBlocked, settledBudgets, type SettledBudget } from "../kinds/node-pool/allowance";
@@ -267,5 +268,5 @@ export class NodePool {
 }
 
 function nodeClassesIn({ docs }: ObjectSet): Doc[] {
-  return docs.filter(({ id }) => id.kind.endsWith("NodeClass"));
+  return docs.filter(({ id }) => isNodeClassKind(id.kind));
 }

@@ -4,7 +4,7 @@
  */
 import type { Doc } from "../kinds/doc";
 import { textAt } from "../kinds/identity";
-import { isOurGroup } from "./around/installs";
+import { isOurKind } from "./around/installs";
 import type { Effect } from "./effect";
 import { isOfPulumi, nameOf } from "./resource";
 import type { Step, Unseen } from "./update";
@@ -34,7 +34,7 @@ export function hooksSetOff(steps: Step[]): Unseen[] {
   if (steps.every(({ op }) => op === "same")) return [];
 
   const staying = steps.flatMap(({ op, after }) => (after && (op === "same" || op === "update") ? after.doc : []));
-  const ours = staying.filter(({ id }) => isOurGroup(id.group) || id.kind.endsWith("NodeClass"));
+  const ours = staying.filter(({ id }) => isOurKind(id));
   const reason = "It is a hook, so Helm or Argo CD may delete it and create it again in any update of its release.";
   return ours.filter(mayRunInUpdate).map((doc) => ({ kind: doc.id.kind, name: nameOf(doc), reason }));
 }

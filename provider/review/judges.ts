@@ -1,5 +1,6 @@
 /** Which judge takes which object, and the judges of the kinds around a pool. */
 import { Doc } from "../kinds/doc";
+import { isNodeClassKind } from "../kinds/identity";
 import { KUEUE, type Kind } from "../kinds/kind";
 import { CLUSTER_QUEUE } from "../kinds/kueue/cluster-queue";
 import { COHORT } from "../kinds/kueue/cohort";
@@ -68,7 +69,7 @@ function judgeOfOne({ doc, inPool }: Pick<Resource, "doc" | "inPool">, stack: St
     const hasBearing = isInstaller(target) || judgeOfOne({ doc: target, inPool }, stack)?.judged !== undefined;
     return hasBearing ? indirect : undefined;
   }
-  if (kind.endsWith("NodeClass")) return nodeClass;
+  if (isNodeClassKind(kind)) return nodeClass;
   if (group === KUEUE) return otherKueueKind;
   if (kind === "CustomResourceDefinition") return crdJudge(nameOf(doc));
   if (group === COORDINATION && kind === "Lease") return lease;

@@ -1,6 +1,7 @@
 /** Where an object is written decides what applies it, and to which cluster. So a move may be a deletion. */
 import { dig, groupBy, unique } from "../core/data";
 import { say, shownFew, type Words } from "../core/saying";
+import { isNodeClassKind } from "../kinds/identity";
 import { contentOf } from "../sources/objects";
 import { buildsOf, type Copy, type Slot } from "./copies";
 
@@ -10,7 +11,7 @@ const MIXED = `Several files of its directory define one object in different way
 /** A file with a NodePool whose class only the other file has is applied along with that one. */
 function leansOn(copy: Copy, other: Copy, directory: Copy[]): boolean {
   const name = dig(copy.doc.manifest, "spec", "template", "spec", "nodeClassRef", "name");
-  const classes = directory.filter(({ doc }) => doc.id.kind.endsWith("NodeClass") && doc.id.name === name);
+  const classes = directory.filter(({ doc }) => isNodeClassKind(doc.id.kind) && doc.id.name === name);
   return classes.length > 0 && classes.every(({ path }) => path === other.path);
 }
 

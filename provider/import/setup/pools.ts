@@ -3,6 +3,7 @@ import { AWS } from "../../clouds/aws/cloud";
 import { dig, groupBy, listAt, unique } from "../../core/data";
 import { hasErrors } from "../../core/findings";
 import { plural, quote } from "../../core/words";
+import { isNodeClassKind } from "../../kinds/identity";
 import { KARPENTER } from "../../kinds/kind";
 import { MAX_IN_STATUS } from "../../kinds/kueue/amounts";
 import { CLUSTER_QUEUE } from "../../kinds/kueue/cluster-queue";
@@ -58,7 +59,7 @@ async function inKarpenterV1(docs: GivenDoc[], notes: ImportNotes): Promise<Give
 function whyUnused({ id: { kind, name }, manifest }: GivenDoc): string {
   if (name.length > MAX_LABEL && /LocalQueue|Class$/.test(kind))
     return `a pool takes names of ${MAX_LABEL} characters at most`;
-  if (kind.endsWith("NodeClass")) return manifest.spec ? "no NodePool that is imported uses it" : "it has no spec";
+  if (isNodeClassKind(kind)) return manifest.spec ? "no NodePool that is imported uses it" : "it has no spec";
   return UNUSED.get(kind) ?? "a pool does not make this kind";
 }
 

@@ -2,6 +2,7 @@
 import { compact, dig, listAt, mapLeaves, remembered, type Fields } from "../../core/data";
 import { errorsIn, type Finding } from "../../core/findings";
 import type { Doc } from "../../kinds/doc";
+import { isNodeClassKind } from "../../kinds/identity";
 import { KUEUE } from "../../kinds/kind";
 import type { AnyObject } from "../../kinds/metadata";
 import { ObjectSet } from "../../kinds/set";
@@ -41,7 +42,7 @@ export function originalOf<T extends AnyObject>(doc: Doc<T>): Original<T> {
 }
 
 function isSetupKind({ id }: Doc): boolean {
-  return id.group === KUEUE || id.kind === "NodePool" || id.kind.endsWith("NodeClass");
+  return id.group === KUEUE || id.kind === "NodePool" || isNodeClassKind(id.kind);
 }
 
 /** Why Pulumi cannot take the object over, whatever its spec. */

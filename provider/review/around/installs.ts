@@ -3,7 +3,7 @@ import { canonical, dig } from "../../core/data";
 import { merged } from "../../core/held";
 import { say, shown } from "../../core/saying";
 import type { Doc } from "../../kinds/doc";
-import { groupOf, kindKey, objectKey, textAt } from "../../kinds/identity";
+import { groupOf, isNodeClassKind, kindKey, objectKey, textAt, type Identity } from "../../kinds/identity";
 import { JOB_KINDS } from "../../kinds/jobs/job-kinds";
 import { KARPENTER, KUEUE } from "../../kinds/kind";
 import type { AnyObject } from "../../kinds/metadata";
@@ -24,6 +24,10 @@ const KEEP = "Leave it in the cluster. With Pulumi, set retainOnDelete, run pulu
 
 export function isOurGroup(group: string): boolean {
   return /^(karpenter\.|(visibility\.)?kueue\.x-k8s\.io$)/.test(group);
+}
+
+export function isOurKind({ group, kind }: Pick<Identity, "group" | "kind">): boolean {
+  return isOurGroup(group) || isNodeClassKind(kind);
 }
 
 /** A CRD is named after its kind's plural and its group. */
@@ -173,8 +177,7 @@ const unreadChart = opaque({
 
 function isOurRelease({ doc, installs }: Resource): boolean {
   const type = kindKey(doc.id);
-  const isOurs = (one: Installed): boolean =>
-    isOurGroup(one.group) || one.kind.endsWith("NodeClass") || OUR_NAMES.test(one.name);
+  const isOurs = (one: Installed): boolean => isOurKind(one) || OUR_NAMES.test(one.name);
   if (DEPLOYERS.includes(type) && dig(doc.manifest, "spec", "source", "chart") === undefined) return true;
   if (!isRelease(doc)) return false;
 

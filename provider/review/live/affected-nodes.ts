@@ -1,7 +1,7 @@
 /** Which of the cluster's nodes a change takes, and which it may. */
 import { groupBy, remembered, unique } from "../../core/data";
 import type { Doc } from "../../kinds/doc";
-import { namespacedName } from "../../kinds/identity";
+import { isNodeClassKind, namespacedName } from "../../kinds/identity";
 import { NODE_POOL_KIND } from "../../kinds/node-pool/kind";
 import { samplePodsOn, type DrainBlocker } from "../../live/blockers";
 import { driftedNodesOf, nodePoolsWithNodes, nodesOf, type LiveNode } from "../../live/nodes";
@@ -64,7 +64,7 @@ function mayUnblock(changed: Doc, { node, blockers }: Drain, { view, after }: Li
   // Any other object can help only by giving the node's pods somewhere to go.
   const lacksRoom = blockers.some(({ type }) => type === "no-room" || type === "limit");
   if (!lacksRoom) return false;
-  if (!isNodePool) return id.kind.endsWith("NodeClass");
+  if (!isNodePool) return isNodeClassKind(id.kind);
 
   const nodePool = after.snapshot.nodePool(id.name);
   if (!nodePool) return false;
@@ -101,7 +101,7 @@ function nodesMeantBy({ nodePools }: Effect, changed: Doc, live: LiveUpdate): Li
 
   const { kind, name } = changed.id;
   if (kind === "NodePool") return nodesIn([name]);
-  if (kind.endsWith("NodeClass")) return nodesIn(all.filter((nodePool) => usesClass(nodePool, changed, live)));
+  if (isNodeClassKind(kind)) return nodesIn(all.filter((nodePool) => usesClass(nodePool, changed, live)));
   if (kind === "NodeClaim") return nodesIn(all).filter(({ claim }) => claim.metadata.name === name);
   if (kind === "Node") return nodesIn(all).filter((node) => node.name === name);
 

@@ -5,6 +5,7 @@ import { heldIn, merged } from "../../core/held";
 import { startsWith, type Path } from "../../core/path";
 import { say } from "../../core/saying";
 import type { Doc } from "../../kinds/doc";
+import { isNodeClassKind } from "../../kinds/identity";
 import { KUEUE } from "../../kinds/kind";
 import type { View } from "../../live/view";
 import { inNewWords } from "../../pool/queues/policies";
@@ -93,7 +94,7 @@ function isRemovedWith(doc: Doc, [part]: Path): boolean {
 
 /** Whether undoing the edit may drift nodes. That of a NodePool is left out, since drift.ts tells for sure. */
 function mayDrift({ id }: Doc, [part]: Path): boolean {
-  return part === "spec" && id.kind.endsWith("NodeClass");
+  return part === "spec" && isNodeClassKind(id.kind);
 }
 
 interface UndoneEdit {

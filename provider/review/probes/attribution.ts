@@ -3,7 +3,7 @@ import { canonical } from "../../core/data";
 import { peek } from "../../core/held";
 import { DAEMON_SET } from "../../kinds/daemon-set";
 import type { Doc } from "../../kinds/doc";
-import { namespaceOf, objectLabel } from "../../kinds/identity";
+import { isNodeClassKind, namespaceOf, objectLabel } from "../../kinds/identity";
 import { KARPENTER, KUEUE } from "../../kinds/kind";
 import { NODE_OVERLAY } from "../../kinds/node-overlay";
 import { statementOf } from "../../model/install/statements";
@@ -35,7 +35,7 @@ function scheduledPartOf(resource: Resource | undefined): string | undefined {
   const { id, manifest } = doc;
   if (id.kind === "Namespace") return canonical(peek(manifest.metadata));
 
-  const isRead = id.group === KARPENTER || id.group === KUEUE || id.kind.endsWith("NodeClass") || doc.is(DAEMON_SET);
+  const isRead = id.group === KARPENTER || id.group === KUEUE || isNodeClassKind(id.kind) || doc.is(DAEMON_SET);
   return isRead ? canonical(manifest.spec) : undefined;
 }
 

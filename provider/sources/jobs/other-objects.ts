@@ -6,7 +6,7 @@ import { amountOf, type Amounts } from "../../clouds/machine";
 import { dig, entry, isFields, unique } from "../../core/data";
 import { isAbsent, isHeld, unlessSecret } from "../../core/held";
 import type { Doc } from "../../kinds/doc";
-import { kindKey, textAt, type Identity } from "../../kinds/identity";
+import { isNodeClassKind, kindKey, textAt, type Identity } from "../../kinds/identity";
 import { KARPENTER, KUEUE } from "../../kinds/kind";
 import type { ObjectSet } from "../../kinds/set";
 import { statementOf } from "../../model/install/statements";
@@ -114,7 +114,7 @@ const KINDS: Record<string, KindTreatment> = {
 /** Undefined for a kind that workpool has never heard of. */
 export function treatmentOfKind(id: Pick<Identity, "group" | "kind">): KindTreatment | undefined {
   // The class of another cloud gives a NodePool whose sizes are not known, and the answer says so.
-  if (id.kind.endsWith("NodeClass")) return "followed";
+  if (isNodeClassKind(id.kind)) return "followed";
   return entry(KINDS, kindKey(id)) ?? entry(KINDS, id.group);
 }
 
