@@ -62,10 +62,12 @@ function ifRead<T>(stated: Stated<T> | undefined): T | undefined {
   return stated?.value instanceof Unreadable ? undefined : stated?.value;
 }
 
+export function unreadSettingsOf(doc: Doc, { why, detail }: Unreadable): UnreadSettings {
+  return { object: doc.id.name ? doc.label : doc.id.kind, why, detail };
+}
+
 function ifUnread(stated: Stated<unknown> | undefined): UnreadSettings | undefined {
-  if (!(stated?.value instanceof Unreadable)) return undefined;
-  const { doc, value } = stated;
-  return { object: doc.id.name ? doc.label : doc.id.kind, why: value.why, detail: value.detail };
+  return stated?.value instanceof Unreadable ? unreadSettingsOf(stated.doc, stated.value) : undefined;
 }
 
 /** One for each release that is stated, and else one for each that is tested, the oldest first. For `Snapshot.index`. */

@@ -7,7 +7,7 @@ import { unreadSettingsText } from "../../model/install/assumptions";
 import { stockFrameworks } from "../../model/install/frameworks";
 import { Unreadable, type Statement } from "../../model/install/statement";
 import { statementOf, statementsIn } from "../../model/install/statements";
-import type { Manager } from "../../model/manager";
+import { unreadSettingsOf, type Manager } from "../../model/manager";
 import { readConfiguration, type Settings } from "../../model/settings";
 import { UNSEEN_CHANGE } from "../around/installs";
 import type { Effect } from "../effect";
@@ -64,8 +64,8 @@ function configurationEffects(before: Statement, after: Statement): Effect[] {
 
   const unreadable = unreadables.find((one) => one !== undefined);
   if (unreadable) {
-    const object = after.doc.id.name ? after.doc.label : after.doc.id.kind;
-    return [{ jobs: "unknown", reason: verbatim(unreadSettingsText({ ...unreadable, object })) }];
+    const unread = unreadSettingsOf(after.doc, unreadable);
+    return [{ jobs: "unknown", reason: verbatim(unreadSettingsText(unread)) }];
   }
 
   if (before.hasStockConfiguration && after.configuration)
