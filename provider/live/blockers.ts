@@ -11,6 +11,7 @@ import { firstUnmet, selectorTerms, untolerated } from "../model/selectors";
 import { isStop, type Cause } from "../scheduler/causes";
 import type { PodSet } from "../scheduler/job";
 import { addressOf, conditionOf, type DisruptionBudget, type NodeClaim, type Pod } from "../sources/live/items";
+import { GO_DURATION, goSeconds } from "../units/duration";
 import { ONE } from "../units/quantity";
 import { ownerOf } from "./jobs";
 import { isEmptyNode, nodesOf, reschedulablePods, type LiveNode } from "./nodes";
@@ -32,16 +33,10 @@ export type DrainBlocker =
   | { type: "broken-nodes"; count: number };
 
 const DISRUPTED_TAINT = { key: "karpenter.sh/disrupted", effect: "NoSchedule" as const };
-const UNIT_SECONDS: Record<string, number> = { ns: 1e-9, us: 1e-6, µs: 1e-6, ms: 1e-3, s: 1, m: 60, h: 3600 };
-const DURATION_PART = /(\d+\.?\d*|\.\d+)(ns|us|\u00b5s|ms|s|m|h)/g;
 
-/** As Go reads a duration, which takes more than Karpenter's CRDs do. 0 for any other text. */
+/** As Go reads a duration, which takes more than Karpenter's CRDs do. 0 for one below that, and for any other text. */
 function secondsOf(text: string): number {
-  const rest = text.replace(DURATION_PART, "");
-  if (rest !== "" && rest !== "+") return 0;
-
-  const parts = [...text.matchAll(DURATION_PART)];
-  return parts.reduce((sum, [, count, unit]) => sum + Number(count) * UNIT_SECONDS[unit], 0);
+  return GO_DURATION.test(text) && !text.startsWith("-") ? goSeconds(text) : 0;
 }
 
 /** The annotation is "true", or a duration that counts from the pod's start (pkg/utils/pod/scheduling.go, `IsDoNotDisruptActive`). */

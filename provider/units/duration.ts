@@ -5,14 +5,15 @@ import { offer, quote } from "../core/words";
 
 const HOUR = 3600;
 export const DAY = 24 * HOUR;
-const SECONDS: Record<string, number> = { s: 1, m: 60, h: HOUR, d: DAY, w: 7 * DAY };
+const BELOW_A_SECOND = { ns: 1e-9, us: 1e-6, "\u00b5s": 1e-6, "\u03bcs": 1e-6, ms: 1e-3 };
+const SECONDS: Record<string, number> = { ...BELOW_A_SECOND, s: 1, m: 60, h: HOUR, d: DAY, w: 7 * DAY };
 /** The most that Go's 64-bit count of nanoseconds holds. */
 const MAX_SECONDS = 9_223_372_036;
 /** Go's `time.ParseDuration`, which takes µs with a micro sign or a Greek mu. */
-export const GO_DURATION = /^[-+]?(0|((\d+\.?\d*|\.\d+)(ns|[u\u00b5\u03bcm]?s|m|h))+)$/;
+export const GO_DURATION = /^[-+]?(0|((\d+(\.\d*)?|\.\d+)(ns|[u\u00b5\u03bcm]?s|m|h))+)$/;
 
 function sum(text: string): number {
-  return [...text.matchAll(/(\d+(?:\.\d+)?)([smhdw])/g)].reduce(
+  return [...text.matchAll(/([\d.]+)([^\d.]+)/g)].reduce(
     (total, [, count, unit]) => total + Number(count) * SECONDS[unit],
     0,
   );
@@ -25,9 +26,9 @@ export function parseDuration(text: string): number | undefined {
   return seconds <= MAX_SECONDS ? seconds : undefined;
 }
 
-/** The seconds of a text that matches `GO_DURATION`, less any part in units below a second. */
+/** The seconds of a text that matches `GO_DURATION`, whatever its sign. */
 export function goSeconds(text: string): number {
-  return sum(text.replace(/[\d.]+[nu\u00b5\u03bcm]s/g, ""));
+  return sum(text);
 }
 
 /** The seconds of a text that the input check has passed. */

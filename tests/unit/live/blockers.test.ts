@@ -54,6 +54,8 @@ test.each([
   ["an annotation whose time is over", marked("123h")],
   ["an annotation of another value", marked("True")],
   ["a duration in days, which Go does not read", marked("7d")],
+  ["a duration below 0", marked("-200h")],
+  ["a long text that is nearly a duration", marked(`${"11h".repeat(100)}x`)],
   ["the annotation on a pod that has ended", marked("true", { status: { phase: "Succeeded" } })],
   ["the annotation on a pod that is being deleted", marked("true", { deletionTimestamp: "2027-01-04T09:00:00Z" })],
   ["a PodDisruptionBudget with one to spare", train({}, budget("pdb", 1))],

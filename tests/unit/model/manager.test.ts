@@ -118,6 +118,12 @@ const waits = (timeoutSeconds, blockAdmission = false) => ({ timeoutSeconds, blo
 test.each([
   ["stock settings", [], [undefined, waits(1800)]],
   ["a timeout", [kueueConfiguration({ waitForPodsReady: { timeout: "1.5m" } })], [waits(90), waits(90)]],
+  [
+    "one with no 0 before its point",
+    [kueueConfiguration({ waitForPodsReady: { timeout: ".5h" } })],
+    [waits(1800), waits(1800)],
+  ],
+  ["one in milliseconds", [kueueConfiguration({ waitForPodsReady: { timeout: "90000ms" } })], [waits(90), waits(90)]],
   ["v1beta1", [kueueConfiguration({ waitForPodsReady: { timeout: "1m" } }, "v1beta1")], [undefined, undefined]],
   [
     "v1beta1 with enable",
