@@ -108,6 +108,8 @@ describe("a harmless edit under a patch", () => {
   test.each([
     ["a.yaml", flux({ path: "./prod", patches: POOLS }), true],
     ["a.yaml", flux({ path: "./dev", patches: POOLS }), false],
+    ["a.yaml", flux({ path: "./not-checked-out", patches: POOLS }), true],
+    ["a.yaml", flux({ patches: POOLS }), true],
     ["a.yaml", flux({ path: "./prod", patches: patches({ kind: "Deployment" }) }), false],
     ["a.yaml", flux({ path: "./prod", components: ["../spot"] }), true],
     ["a.yaml", argo({ path: "{{path}}", kustomize: { patches: POOLS } }), true],
