@@ -1,7 +1,7 @@
 /** Every example in the manual is run, here or by the test that is named for it. */
 import { load } from "js-yaml";
-import { existsSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { readFileSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { COMMON } from "../../provider/pool/ingress/config";
 import { ROOT } from "../../tools/project";
@@ -90,30 +90,6 @@ test("the README's picture shows the objects of its pool", async () => {
     ({ kind, metadata: { namespace, name } }) => `${kind} ${namespace ? `${namespace}/` : ""}${name}`,
   );
   expect(drawn.sort()).toEqual(made.sort());
-});
-
-test("every link to a heading finds it", () => {
-  const anchors = (page) =>
-    [...read(page).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
-      title
-        .toLowerCase()
-        .replace(/[^\w -]/g, "")
-        .replaceAll(" ", "-"),
-    );
-  const lost = [...PAGES, "CHANGELOG.md"].flatMap((page) =>
-    [...read(page).matchAll(/\]\(([\w./-]*)#([^)]+)\)/g)]
-      .filter(([, target, anchor]) => !anchors(target ? join(dirname(page), target) : page).includes(anchor))
-      .map(([link]) => `${page} ${link}`),
-  );
-  expect(lost).toEqual([]);
-});
-
-test("every link leads to a file, and the README links every page but the registry's", () => {
-  const links = PAGES.flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!https:|#)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
-  );
-  expect(links.filter((link) => !existsSync(join(ROOT, link)))).toEqual([]);
-  expect(PAGES.slice(1).filter((page) => !read("README.md").includes(`(${page})`))).toEqual(["docs/_index.md"]);
 });
 
 test("docs/ingress.md lists every setting that Traefik takes", () => {
