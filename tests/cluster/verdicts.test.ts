@@ -82,7 +82,7 @@ test("the API server and Kueue's webhooks accept every pool that we accept", asy
   expect(refusals.filter(({ refusal }) => refusal)).toEqual([]);
 });
 
-/** What the CRD forbids, but the server takes all the same. docs/check.md tells why these stay errors. */
+/** What the CRD forbids, but the server takes all the same. CONTRIBUTING.md tells why these stay errors. */
 function slipsThrough({ object, rule, path, message }) {
   if (rule === "out-of-range") return message.endsWith("The most is 2147483647.");
   if (object !== "ClusterQueue/sample") return false;
