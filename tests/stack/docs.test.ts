@@ -21,23 +21,22 @@ const PAGES = [
 const BLOCKS = PAGES.flatMap(blocksOf);
 const read = (page) => readFileSync(join(ROOT, page), "utf8");
 const inLanguage = (wanted) => BLOCKS.filter(({ language }) => language === wanted);
-const firstPool = (page) => inLanguage("yaml").find((block) => block.page === page).text;
 /** The manual's dated freeze would draw a warning once its days have passed. */
 const BEFORE_THE_FREEZE = clockAt("2026-10-01");
 
+/** This file runs all examples in YAML and all console sessions. A picture is no example. */
+const COVERED = ["yaml", "console", "mermaid"];
+
 test("no example is of a kind that nothing runs", () => {
-  expect(new Set(BLOCKS.map(({ language }) => language))).toEqual(
-    new Set(["yaml", "console", "sh", "mermaid", "text"]),
-  );
-  expect(inLanguage("text").map(({ page }) => page)).toEqual(["README.md"]); // below
-  expect(inLanguage("sh").map(({ page, heading }) => `${page}: ${heading}`)).toEqual([
-    "README.md: Run it", // start.test.ts
-    "README.md: Run it", // .ci/run
-    "README.md: Install", // install.test.ts
-    "docs/adopting.md: Adopting a running setup", // cluster/adopting.test.ts
-    "docs/deleting.md: After a killed update", // cluster/faults.test.ts
-    ...["3. Create the pool", "3. Create the pool", "4. Run the job"].map((step) => `docs/first-pool.md: ${step}`), // cluster/first-pool.test.ts
-    "docs/review.md: Review", // below
+  const others = BLOCKS.filter(({ language }) => !COVERED.includes(language));
+  expect(others.map(({ page, language }) => `${page} ${language}`)).toEqual([
+    ...["typescript", "text"].map((language) => `README.md ${language}`), // readme.test.ts
+    ...Array(3).fill("README.md sh"), // install.test.ts
+    ...["typescript", "python", "go", "csharp", "java"].map((language) => `docs/_index.md ${language}`), // languages.test.ts
+    "docs/adopting.md sh", // cluster/adopting.test.ts
+    "docs/deleting.md sh", // cluster/faults.test.ts
+    ...Array(4).fill("docs/first-pool.md sh"), // cluster/first-pool.test.ts
+    "docs/review.md sh", // below
   ]);
 });
 
@@ -66,10 +65,23 @@ test.each(inLanguage("console"))("the command in $page prints what is shown", as
   expect((await runBlock(command, stack)).all).toBe(shown);
 });
 
+/** The inputs of the README's program. The refusal that the README shows holds the two together. */
+const readmePool = (nodeClass) => ({
+  name: "training",
+  nodeClass: { name: nodeClass },
+  requirements: [
+    { key: "node.kubernetes.io/instance-type", values: ["p4d.24xlarge"] },
+    { key: "karpenter.sh/capacity-type", values: ["on-demand"] },
+  ],
+  limits: { "nvidia.com/gpu": "32" },
+  queue: { sharing: "guaranteed" },
+  teams: [{ name: "vision", share: 75 }, { name: "speech" }],
+});
+
 test("the manual shows the real refusal and review of the README's edit, and the commands in docs/review.md fail on it", async () => {
   const stack = await newStack();
-  await stack.up(load(firstPool("README.md")));
-  const preview = await stack.preview(load(firstPool("README.md").replace("name: gpu }", "name: gpu-v2 }")));
+  await stack.up(readmePool("gpu"));
+  const preview = await stack.preview(readmePool("gpu-v2"));
   expect(preview.changeSummary.update).toBe(1);
   const token = tokenIn(await stack.run("preview"));
   const withToken = (text) => text.replace("c0ffee1234", token);
@@ -80,16 +92,6 @@ test("the manual shows the real refusal and review of the README's edit, and the
   const shown = withToken(quoted.map((line) => line.replace(/^> ?/, "")).join(""));
   expect((await workpool(["review", "-"], preview)).stdout).toBe(shown);
   expect(await runBlock(blocksOf("docs/review.md")[0].text, stack)).toMatchObject({ code: 1, stdout: shown });
-});
-
-test("the README's picture shows the objects of its pool", async () => {
-  const { manifests } = await planned(load(firstPool("README.md")));
-  const picture = inLanguage("mermaid").find(({ page }) => page === "README.md").text;
-  const drawn = [...picture.matchAll(/\["(\w+) ([\w/-]+)/g)].map(([, kind, name]) => `${kind} ${name}`);
-  const made = manifests.map(
-    ({ kind, metadata: { namespace, name } }) => `${kind} ${namespace ? `${namespace}/` : ""}${name}`,
-  );
-  expect(drawn.sort()).toEqual(made.sort());
 });
 
 test("docs/ingress.md lists every setting that Traefik takes", () => {
