@@ -2,17 +2,14 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { catalogue } from "../../provider/clouds/aws/catalogue";
-import { ROOT } from "../project";
+import { inlinedPackages } from "./inlined";
 
 export function notices(inputs: string[]): string {
-  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
-  const sections = [...folders].sort().map((folder) => {
-    const read = (file: string): string => readFileSync(join(ROOT, folder, file), "utf8");
-    const { name, version, license } = JSON.parse(read("package.json")) as Record<string, string>;
-    const texts = readdirSync(join(ROOT, folder))
+  const sections = inlinedPackages(inputs).map(({ folder, name, version, license }) => {
+    const texts = readdirSync(folder)
       .filter((file) => /^(licen[cs]e|notice)/i.test(file))
-      .map(read);
-    const standard = license?.includes("Apache-2.0")
+      .map((file) => readFileSync(join(folder, file), "utf8"));
+    const standard = license.includes("Apache-2.0")
       ? "Its terms are those of the LICENSE file beside this one."
       : "The package carries no licence text of its own.";
     return `${name} ${version} (${license})\n\n${texts.join("\n") || standard}\n`;
