@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { ROOT } from "../project";
 import { changing } from "./changes";
 import { notices } from "./notices";
+import { sbom } from "./sbom";
 import { FOR_COMMANDS, FOR_PROVIDER } from "./slim";
 
 /** Returns the files that went into it. Names are kept, so that a stack trace still says where it comes from. */
@@ -66,5 +67,6 @@ export async function buildDist(tree: string): Promise<void> {
   for (const folder of [dist, plugin]) writeFileSync(join(folder, "package.json"), '{ "type": "commonjs" }\n');
   writeFileSync(join(plugin, "pulumi-resource-workpool.cmd"), '@node "%~dp0pulumi-resource-workpool" %*\r\n');
   writeFileSync(join(plugin, "THIRD-PARTY-NOTICES.txt"), notices(inputs.flat()));
+  writeFileSync(join(plugin, "sbom.cdx.json"), sbom(inputs.flat()));
   copyFileSync(join(ROOT, "LICENSE"), join(plugin, "LICENSE"));
 }
