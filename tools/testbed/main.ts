@@ -3,7 +3,7 @@ import { script } from "../project";
 import { need } from "./cache";
 import { jobCrds, otherCrds } from "./crds";
 import { KUEUE_VERSION, kueueFiles } from "./kueue";
-import { csc, goProgram, helm, newerNode, python, servers, type GoProgramName } from "./programs";
+import { csc, goProgram, helm, newerNode, newerNpm, python, servers, type GoProgramName } from "./programs";
 import { olderCli, pinnedPulumi } from "./pulumi";
 
 const GO_PROGRAMS_OF_TESTS: GoProgramName[] = [
@@ -24,6 +24,7 @@ script(async () => {
   await helm();
   await csc();
   await newerNode();
+  await newerNpm();
   python();
   otherCrds();
   await pinnedPulumi();

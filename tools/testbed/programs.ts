@@ -121,6 +121,16 @@ export async function newerNode(): Promise<string> {
   return join(await conda("node", ["nodejs=24.16.0"]), "bin");
 }
 
+export const NEWER_NPM_VERSION = "12.2.3";
+
+/** The folder that holds an npm which refuses git URLs and install scripts by default. It needs `newerNode`. */
+export async function newerNpm(): Promise<string> {
+  const folder = await cached(`npm-${NEWER_NPM_VERSION}`, (scratch) =>
+    run("npm", ["install", "--loglevel=error", "--prefix", scratch, `npm@${NEWER_NPM_VERSION}`]),
+  );
+  return join(folder, "node_modules", ".bin");
+}
+
 /** The C# compiler, as a command. */
 export async function csc(): Promise<string[]> {
   const root = join(await conda("dotnet", ["dotnet-sdk=10.0.401"]), "lib", "dotnet");
