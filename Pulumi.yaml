@@ -13,6 +13,8 @@ resources:
     properties:
       renderYamlToDirectory: .workpool/manifests
 
+  # The pool is protected. On a stack of your own, add `deletionPolicy: delete` to its properties and run `pulumi up`
+  # before `pulumi destroy`. `npm run destroy` destroys the stack of `npm start`.
   training:
     type: workpool:index:WorkPool
     options:

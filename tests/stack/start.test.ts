@@ -5,7 +5,8 @@ import { createServer } from "node:http";
 import { basename, dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { onPath } from "../../tools/testbed/cache";
-import { pinnedPulumi } from "../../tools/testbed/pulumi";
+import { isolatedPulumi, pinnedPulumi } from "../../tools/testbed/pulumi";
+import { written } from "../support/guard";
 import { freshRepository, shellEnv } from "../support/install";
 import { readYamlFile, rendered } from "../support/pools";
 import { exec, mustExec, scratch } from "../support/process";
@@ -37,7 +38,7 @@ async function serveReleases(folder) {
   return Object.assign(releases, { url: `http://127.0.0.1:${server.address().port}` });
 }
 
-test("npm ci && npm start works in a fresh clone with an empty cache and no Go, and a second run changes nothing", async () => {
+test("npm ci && npm start works in a fresh clone with an empty cache and no Go, a second run changes nothing, and npm run destroy ends it", async () => {
   const [cwd, home] = [await freshRepository(), scratch("start")];
   onTestFinished(home.remove);
   await mustExec("npm", ["ci"], { cwd, env: shellEnv(process.env) });
@@ -45,8 +46,9 @@ test("npm ci && npm start works in a fresh clone with an empty cache and no Go, 
   const bin = join(home.path, "bin");
   mkdirSync(bin);
   for (const program of ["node", "npm", "sh", "tar", "gzip"]) symlinkSync(onPath(program), join(bin, program));
-  const start = (env) =>
-    exec("npm", ["start"], { cwd, env: { HOME: home.path, PATH: bin, WORKPOOL_RELEASES_URL: releases.url, ...env } });
+  const npm = (args, env) =>
+    exec("npm", args, { cwd, env: { HOME: home.path, PATH: bin, WORKPOOL_RELEASES_URL: releases.url, ...env } });
+  const start = (env) => npm(["start"], env);
 
   expect(await start({ WORKPOOL_RELEASES_URL: "http://127.0.0.1:1" })).toMatchObject({
     code: 1,
@@ -83,4 +85,17 @@ test("npm ci && npm start works in a fresh clone with an empty cache and no Go, 
     ).code,
   ).toBe(0);
   expect(readdirSync(home.path)).not.toContain("unused");
+
+  const env = isolatedPulumi({ cli, kubernetes }, join(cwd, ".workpool"));
+  const plainDestroy = await exec("pulumi", ["destroy", "--yes", "--non-interactive"], { cwd, env });
+  expect(plainDestroy).toMatchObject({ code: 1, all: expect.stringContaining("training/deletionPolicy") });
+  expect(Object.keys(written({ cwd: join(cwd, ".workpool") }))).toHaveLength(count);
+
+  expect(await npm(["run", "destroy"])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining(`${resources} deleted`),
+  });
+  expect(JSON.parse((await mustExec("pulumi", ["stack", "ls", "--json"], { cwd, env })).stdout)).toEqual([]);
+  expect(existsSync(join(cwd, ".workpool", "manifests"))).toBe(false);
+  expect(await npm(["run", "destroy"])).toMatchObject({ code: 0, stdout: expect.stringContaining("no pool") });
 });
