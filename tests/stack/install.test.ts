@@ -1,20 +1,22 @@
 /** The ways in which the package is installed, each from a clean folder outside the checkout. */
-import { chmodSync, cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { COMMANDS } from "../../provider/cli/commands";
 import { PACKAGE, ROOT } from "../../tools/project";
+import { NEWER_NPM_VERSION, newerNode, newerNpm } from "../../tools/testbed/programs";
 import { blocksOf, quotedIn, runBlock } from "../support/docs";
+import { written } from "../support/guard";
 import { freshRepository, released, shellEnv, withoutPlugin } from "../support/install";
 import { exec, mustExec } from "../support/process";
-import { manifestsOf, newStack, pool } from "../support/stack";
+import { HASTY, manifestsOf, newStack, pool } from "../support/stack";
 
 async function cleanStack() {
   const stack = withoutPlugin(await newStack());
   const env = shellEnv(stack.env);
   for (const name of Object.keys(stack.env)) delete stack.env[name];
   Object.assign(stack.env, env);
-  return { ...stack, npm: (args, cwd = stack.cwd) => mustExec("npm", args, { cwd, env }) };
+  return { ...stack, npm: (args, cwd = stack.cwd) => mustExec("npm", args, { cwd, env: stack.env }) };
 }
 
 async function expectPoolIsUp(stack) {
@@ -61,27 +63,57 @@ const CALLS = {
   review: [[BEFORE, AFTER, "--live", SAVED], "danger"],
 };
 
-async function expectEveryCommandRuns({ cwd }) {
+async function expectEveryCommandRuns({ cwd, env }) {
   expect(Object.keys(CALLS)).toEqual(Object.keys(COMMANDS));
   for (const [command, [args, words]] of Object.entries(CALLS)) {
-    const answer = await exec("node_modules/.bin/workpool", [command, ...args], { cwd });
+    const answer = await exec("node_modules/.bin/workpool", [command, ...args], { cwd, env });
     expect(answer, command).toMatchObject({ code: 0, stdout: expect.stringContaining(words) });
   }
 }
 
-test("the README's install section, word for word in an empty folder, ends in a pool that is up", async () => {
+const PAGE = "docs/installation-configuration.md";
+
+/** A clean stack whose `node` and `npm` are the newest that are tested, with a repository in WORKPOOL. */
+async function stackOnNewerNpm() {
   const stack = await cleanStack();
-  const script = blocksOf("README.md")
-    .filter(({ heading }) => heading === "Install")
-    .map(({ text }) => text)
-    .join("\n");
-  await mustExec("bash", ["-e", "-c", script], {
-    cwd: stack.cwd,
-    env: { ...stack.env, WORKPOOL: `file://${await freshRepository()}` },
-  });
-  await expectPoolIsUp(stack);
+  const { cwd, env } = stack;
+  env.PATH = [await newerNpm(), await newerNode(), env.PATH].join(":");
+  env.WORKPOOL = `file://${await freshRepository()}`;
+  expect((await stack.npm(["--version"])).stdout.trim()).toBe(NEWER_NPM_VERSION);
+  return { ...stack, shell: (script) => mustExec("bash", ["-e", "-c", script], { cwd, env }) };
+}
+
+test("on npm 12, the README's commands, word for word in an empty folder, make a protected pool and destroy it", async () => {
+  const stack = await stackOnNewerNpm();
+  const [install, create, destroy] = blocksOf("README.md").filter(({ language }) => language === "sh");
+  await stack.shell(install.text);
   expectLeanPackage(stack.cwd);
   await expectEveryCommandRuns(stack);
+
+  await stack.shell(create.text);
+  await expectPoolIsUp(stack);
+  const manifests = written(stack);
+  expect(await stack.run("destroy", ...HASTY)).toMatchObject({
+    code: 1,
+    all: expect.stringContaining("batch/deletionPolicy"),
+  });
+  expect(written(stack)).toEqual(manifests);
+
+  await stack.shell(destroy.text);
+  expect(written(stack)).toEqual({});
+  expect(JSON.parse((await stack.must("stack", "ls", "--json")).stdout)).toEqual([]);
+
+  await stack.shell(quotedIn(PAGE, "npm uninstall pulumi-workpool"));
+  expect(existsSync(join(stack.cwd, "node_modules", PACKAGE.name))).toBe(false);
+});
+
+test("npm 12 refuses the git URL by default, and installs it with the manual's flag", async () => {
+  const stack = await stackOnNewerNpm();
+  const install = quotedIn(PAGE, 'npm install --prefix . --allow-git=root "git+$WORKPOOL"');
+  await expect(stack.shell(install.replace("--allow-git=root ", ""))).rejects.toThrow("EALLOWGIT");
+  await stack.shell(install);
+  expectLeanPackage(stack.cwd);
+  await upWithPlugin(stack, "node_modules/.bin");
 });
 
 test("the tarball from npm pack, and the plugin folder of a clone, each run a pool", async () => {
@@ -123,7 +155,7 @@ test("pulumi package add takes the plugin from the npm package, and the pool the
     { plugins: { providers: [{ name: "workpool", path: "node_modules/.bin" }] } },
   );
   const add = "pulumi package add ./node_modules/.bin/pulumi-resource-workpool";
-  expect(await runBlock(quotedIn("docs/installation-configuration.md", add), stack)).toMatchObject({ code: 0 });
+  expect(await runBlock(quotedIn(PAGE, add), stack)).toMatchObject({ code: 0 });
   expect(readdirSync(join(stack.cwd, "sdks", "workpool"))).toEqual([`workpool-${PACKAGE.version}.yaml`]);
   await stack.up();
   await expectPoolIsUp(stack);
@@ -141,4 +173,24 @@ test('the plugin archive, the command and the action run beneath a package.json 
   const node = (...args) => exec(process.execPath, args, { cwd: stack.cwd, env: {} });
   expect(await node("dist/workpool.js", "--version")).toMatchObject({ code: 0, all: `${PACKAGE.version}\n` });
   expect((await node("dist/action.js")).all).toMatch(/^::error::/);
+});
+
+test("the steps to uninstall can leave a pool's objects in place, and the stack then needs no plugin", async () => {
+  const stack = await cleanStack();
+  const archive = released("pulumi-resource-workpool-vVERSION-linux-amd64.tar.gz");
+  await stack.must("plugin", "install", "resource", "workpool", PACKAGE.version, "--file", archive);
+  const inputs = { teams: [{ name: "vision" }], leases: [{ name: "trainer" }] };
+  await stack.up(inputs);
+  const manifests = written(stack);
+
+  await stack.declare({ pool: pool({ ...inputs, deletionPolicy: "retain" }, { retainOnDelete: true }) });
+  await stack.up();
+  await stack.declare({});
+  await stack.up();
+  await stack.must(...quotedIn(PAGE, "pulumi plugin rm resource workpool").split(" ").slice(1), "--yes");
+
+  expect((await stack.must("plugin", "ls")).stdout).not.toMatch(/^workpool/m);
+  await stack.must("up", ...HASTY, "--expect-no-changes");
+  expect(manifestsOf((await stack.state()).deployment.resources)).toEqual([]);
+  expect(written(stack)).toEqual(manifests);
 });

@@ -45,7 +45,10 @@ test("it lists what the bundles hold, in the locked versions, and nothing that t
 
   for (const { name, version, purl, licenses } of components) {
     const locked = LOCKED[`node_modules/${name}`];
-    expect({ version, licenses }, name).toEqual({ version: locked.version, licenses: [{ expression: locked.license }] });
+    expect({ version, licenses }, name).toEqual({
+      version: locked.version,
+      licenses: [{ expression: locked.license }],
+    });
     expect(purl).toBe(`pkg:npm/${name.split("/").map(encodeURIComponent).join("/")}@${locked.version}`);
   }
 });
