@@ -1,6 +1,6 @@
 /** The list of inlined packages, as a release ships it. */
 import { Spec, Validation } from "@cyclonedx/cyclonedx-library";
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { PACKAGE, ROOT } from "../../tools/project";
@@ -15,16 +15,17 @@ const ARCHIVES = [
   ["pulumi-resource-workpool-vVERSION-linux-amd64.tar.gz", "."],
 ];
 
-/** Unpacks an archive, and gives a way to read the files of one folder. */
+/** The text of each file in one folder of an archive, by its name. */
 async function filesOf(archive, folder) {
   const { path, remove } = scratch("sbom");
   onTestFinished(remove);
   await mustExec("tar", ["-xzf", released(archive), "-C", path]);
-  return (file) => readFileSync(join(path, folder, file), "utf8");
+  const names = readdirSync(join(path, folder));
+  return Object.fromEntries(names.map((name) => [name, readFileSync(join(path, folder, name), "utf8")]));
 }
 
 test.each(ARCHIVES)("%s holds a valid CycloneDX document", async (archive, folder) => {
-  const text = (await filesOf(archive, folder))("sbom.cdx.json");
+  const text = (await filesOf(archive, folder))["sbom.cdx.json"];
   const validator = new Validation.JsonStrictValidator(Spec.Version.v1dot6);
   expect(await validator.validate(text)).toBeNull();
   expect(await validator.validate(text.replace('"library"', '"bundle"'))).not.toBeNull();
@@ -32,12 +33,13 @@ test.each(ARCHIVES)("%s holds a valid CycloneDX document", async (archive, folde
 });
 
 test("it lists what the bundles hold, in the locked versions, and nothing that the build leaves out", async () => {
-  const read = await filesOf(...ARCHIVES[0]);
-  const { components } = JSON.parse(read("sbom.cdx.json"));
+  const files = await filesOf(...ARCHIVES[0]);
+  const { components } = JSON.parse(files["sbom.cdx.json"]);
   const names = components.map(({ name }) => name);
 
   // esbuild leaves the path of each CommonJS file in a bundle, but not always that of an ES module.
-  const paths = read("pulumi-resource-workpool").matchAll(/node_modules\/((?:@[\w-]+\/)?[\w.-]+)\/[\w./-]+"\(/g);
+  const plugin = Object.values(files).join("\n");
+  const paths = plugin.matchAll(/node_modules\/((?:@[\w-]+\/)?[\w.-]+)\/[\w./-]+"\(/g);
   const inProvider = [...new Set([...paths].map(([, name]) => name))];
   expect(inProvider).toContain("google-protobuf");
   expect(names).toEqual(expect.arrayContaining([...inProvider, "zod", "js-yaml", "minimatch"]));
