@@ -42,7 +42,8 @@ export function submitIn(text: string): { seconds: number; form: TimeForm } {
   const seconds = numberIn(text);
   if (seconds >= 0 && seconds < MOST_SECONDS) return { seconds, form: "seconds" };
 
-  const zoned = parseTime(text);
+  // PostgreSQL writes an offset with no minutes.
+  const zoned = parseTime(text.replace(/(:[\d.]+ ?[+-]\d\d)$/, "$1:00"));
   const local = zoned ? undefined : parseTime(`${text.replace(/ UTC$/, "")}Z`);
   if (zoned) return { seconds: zoned.getTime() / 1000, form: "a time with an offset from UTC" };
   if (local) return { seconds: local.getTime() / 1000, form: "a time with no offset from UTC" };

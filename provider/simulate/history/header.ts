@@ -16,11 +16,12 @@ export interface Header {
   others: string[];
 }
 
-/** What other schedulers call a resource. To pass over such a column would make each job smaller than it was. */
-const RESOURCES_MEANT: [title: RegExp, resource: string][] = [
+/** What other schedulers call a column. To pass over such a column would make each job smaller than it was. */
+const OTHER_TITLES: [title: RegExp, ours: string][] = [
   [/^(num|n)?_?gpus?$/i, "nvidia.com/gpu"],
   [/^(num|n)?_?(cpus|cores)$/i, "cpu"],
   [/^(mem|ram)$/i, "memory"],
+  [/^(pod|(num|n)?_?(nodes|replicas|workers)|parallelism)$/i, "pods"],
 ];
 
 /** People write "Node selector" and "node_selector" for `nodeSelector`. */
@@ -45,12 +46,12 @@ export function isHeader(cells: string[]): boolean {
 }
 
 function refuseNearMiss(title: string, { positions, resources }: Header): void {
-  const resource = RESOURCES_MEANT.find(([pattern]) => pattern.test(title))?.[1];
-  const lacking = COLUMNS.filter((column) => positions[column] === undefined);
-  const meant = resource ?? closeTo(title, [...lacking, "memory", "nvidia.com/gpu"]);
-  if (meant === undefined || resources.has(meant)) return;
+  const present = [...Object.keys(positions), ...resources.keys()];
+  const known = OTHER_TITLES.find(([pattern]) => pattern.test(title))?.[1];
+  const meant = known ?? closeTo(title, [...COLUMNS, "memory", "nvidia.com/gpu"]);
+  if (meant === undefined || present.includes(meant)) return;
 
-  const amount = resource ? ", and give what one pod asks for" : "";
+  const amount = known ? ", with each resource as one pod's request" : "";
   throw new BadRow(`The column ${quote(title)} would not be read. Call it ${quote(meant)}${amount}, or remove it.`);
 }
 

@@ -25,6 +25,8 @@ export interface History {
   name: string;
   jobs: PastJob[];
   clock: Clock;
+  /** The first row that names each priority class. */
+  classRows: Map<string, number>;
   /** How the file was understood, in sentences. */
   notes: string[];
 }

@@ -18,11 +18,13 @@ const SHORTEN = "Replay a shorter span.";
 /** Gathers the rows of each job. A name may come again at another time. */
 class Jobs {
   readonly byKey = new Map<string, { job: PastJob; row: number }>();
+  readonly classRows = new Map<string, number>();
   private readonly longerLists = new Map<PodSet[], Map<PodSet, PodSet[]>>();
 
   add(job: PastJob, row: number): void {
     const first = remembered(this.byKey, `${job.submit} ${job.namespace}/${job.name}`, () => ({ job, row }));
     if (this.byKey.size > MAX_JOBS) throw new BadRow(`A history has ${MAX_JOBS} jobs at most. ${SHORTEN}`);
+    if (typeof job.priority === "string") remembered(this.classRows, job.priority, () => row);
     if (first.job === job) return;
 
     const [pods] = job.podSets;
@@ -96,7 +98,8 @@ export function historyIn({ name, text, garbled }: Pick<Source, "name" | "text" 
       `${name}: the column "submit" seems to hold a spreadsheet's dates as days, such as ${all[0].submit}. Format them like "2027-03-01 11:30:00", or give whole seconds.`,
     );
   }
-  return { name, jobs: all, clock: reader.timeForm === "seconds" ? "seconds" : "dates", notes: notesOn(reader) };
+  const clock = reader.timeForm === "seconds" ? "seconds" : "dates";
+  return { name, jobs: all, clock, classRows: jobs.classRows, notes: notesOn(reader) };
 }
 
 export async function readHistory(file: string): Promise<History> {

@@ -25,6 +25,8 @@ export class RowReader {
   timeForm?: TimeForm;
   private cells: string[] = [];
   private readonly shapePositions: number[];
+  /** That of the last column that is read. */
+  private readonly lastPosition: number;
   private readonly shapes = new Map<string, PodSet[]>();
 
   constructor(
@@ -33,15 +35,13 @@ export class RowReader {
   ) {
     const ofPods = POD_COLUMNS.flatMap((column) => header.positions[column] ?? []);
     this.shapePositions = [...ofPods, ...header.resources.values()];
+    this.lastPosition = Math.max(...Object.values(header.positions), ...header.resources.values());
   }
 
   /** The job as far as this row tells it. */
   read(cells: string[]): PastJob {
     this.cells = cells;
-    const { width } = this.header;
-    if (cells.length > width && cells.slice(width).some((cell) => cell.trim() !== "")) {
-      throw new BadRow(`It has ${cells.length} cells, and the header ${width}. Put quotes around a cell with a comma.`);
-    }
+    this.checkWidth();
 
     const shape = this.shapePositions.map((position) => cells[position]).join("\n");
     return {
@@ -54,6 +54,18 @@ export class RowReader {
       priority: priorityIn(this.numeral("priority")),
       podSets: remembered(this.shapes, shape, () => [this.podSet()]),
     };
+  }
+
+  private checkWidth(): void {
+    const { cells } = this;
+    const { width } = this.header;
+    if (cells.length === width) return;
+
+    const counts = `It has ${cells.length} cells, and the header ${width}.`;
+    if (cells.length <= this.lastPosition) throw new BadRow(`${counts} If it is not cut short, add the empty cells.`);
+    if (cells.slice(width).some((cell) => cell.trim() !== "")) {
+      throw new BadRow(`${counts} Put quotes around a cell with a comma.`);
+    }
   }
 
   private textAt(position: number | undefined): string {
@@ -91,13 +103,17 @@ export class RowReader {
       if (amount > 0n) requests[resource] = amount;
     }
 
+    // Only one pod set among several may be empty.
+    const count = countIn(this.numeral("pods"));
+    if (count === 0 && this.text("podSet") === "") throw badCell("pods", "0", "Remove the row, or give the job a pod.");
+
     // A history from another scheduler knows of no taints, and its jobs did get their devices.
     const ofDevices = Object.keys(requests).filter(isDevice).join(",");
     const tellsTolerations = this.header.positions.tolerations !== undefined;
 
     return {
       name: this.text("podSet") || MAIN_POD_SET,
-      count: countIn(this.numeral("pods")),
+      count,
       requests,
       nodeRequests: requests,
       nodeSelector: nodeSelectorIn(this.text("nodeSelector")),
