@@ -5,8 +5,10 @@
 import { Chance } from "../scheduler/chance";
 import { orNull, teamFigures, type TeamFigures } from "./figures";
 import type { History } from "./history/history";
+import { HOUR_SECONDS } from "./ledger";
+import type { Billing } from "./replay/nodes";
 import { replayHistory, type Replayed } from "./replay/replay";
-import type { Setup } from "./replay/setup";
+import type { ReplaySetup } from "./replay/setup";
 
 /** Each duration of a draw is up to this fraction longer or shorter than was recorded. */
 export const NOISE = 0.05;
@@ -29,18 +31,18 @@ export const COMPARED = [
   "cost",
 ] as const satisfies (keyof TeamFigures)[];
 
-export interface Range {
+export interface Extent {
   least: number;
   most: number;
 }
 
-export interface Difference {
+export interface FigureChange {
   /** Null for the cost of all nodes. */
   team: string | null;
   figure: (typeof COMPARED)[number] | "nodeCost";
   /** Null if some draw has no such figure. */
-  old: Range | null;
-  new: Range | null;
+  old: Extent | null;
+  new: Extent | null;
   /** Of the new figure against the old, in every draw. `unclear` if the draws disagree. */
   verdict: "same" | "lower" | "higher" | "unclear" | "unknown";
 }
@@ -48,7 +50,8 @@ export interface Difference {
 /** What is kept of one replay. */
 interface Draw {
   teams: TeamFigures[];
-  nodeCost: number | null;
+  billing: Billing;
+  spanEnd: number;
 }
 
 /** The draw 0 has the durations as they were recorded. */
@@ -59,11 +62,21 @@ export function durationsOf({ jobs }: History, draw: number): number[] {
 }
 
 function drawOf(replayed: Replayed): Draw {
-  const nodeCost = replayed.bills.reduce((total, { cost }) => total + (cost ?? NaN), 0);
-  return { teams: teamFigures(replayed), nodeCost: replayed.bills.length > 0 ? orNull(nodeCost) : null };
+  const { bills, lastRemoval, standingPrice, span } = replayed;
+  return { teams: teamFigures(replayed), billing: { bills, lastRemoval, standingPrice }, spanEnd: span.to };
 }
 
-function rangeOf(values: (number | null)[]): Range | null {
+/** Both sides are billed until the later of their ends. Nodes that never go would otherwise seem cheaper than those that go late. */
+function nodeCostOf(own: Draw, other: Draw): number | null {
+  const { bills, standingPrice } = own.billing;
+  if (bills.length === 0) return null;
+
+  const end = Math.max(...[own, other].flatMap(({ spanEnd, billing }) => [spanEnd, billing.lastRemoval]));
+  const afterSpan = (standingPrice * (end - own.spanEnd)) / HOUR_SECONDS;
+  return orNull(bills.reduce((total, { cost }) => total + (cost ?? NaN), afterSpan));
+}
+
+function rangeOf(values: (number | null)[]): Extent | null {
   if (!values.every((value) => value !== null)) return null;
   return { least: Math.min(...values), most: Math.max(...values) };
 }
@@ -74,7 +87,7 @@ function signOf(old: number, now: number): number {
   return isEqual ? 0 : Math.sign(now - old);
 }
 
-export function differenceOf(old: (number | null)[], now: (number | null)[]): Omit<Difference, "team" | "figure"> {
+export function differenceOf(old: (number | null)[], now: (number | null)[]): Omit<FigureChange, "team" | "figure"> {
   const ranges = { old: rangeOf(old), new: rangeOf(now) };
   if (!ranges.old || !ranges.new) return { ...ranges, verdict: "unknown" };
 
@@ -85,11 +98,11 @@ export function differenceOf(old: (number | null)[], now: (number | null)[]): Om
 
 /** One side of a comparison. */
 export interface Side {
-  setup: Setup;
+  setup: ReplaySetup;
   recorded: Replayed;
 }
 
-export function compareSides(old: Side, now: Side, onProgress?: (jobs: number) => void): Difference[] {
+export function compareSides(old: Side, now: Side, onProgress?: (jobs: number) => void): FigureChange[] {
   const drawsOn = ({ setup, recorded }: Side): Draw[] =>
     Array.from({ length: DRAWS }, (_, draw) =>
       drawOf(draw === 0 ? recorded : replayHistory(setup, durationsOf(setup.history, draw), onProgress)),
@@ -102,5 +115,9 @@ export function compareSides(old: Side, now: Side, onProgress?: (jobs: number) =
   const ofTeams = oldDraws[0].teams.flatMap(({ team }, i) =>
     COMPARED.map((figure) => ({ team, figure, ...across(({ teams }) => teams[i][figure]) })),
   );
-  return [...ofTeams, { team: null, figure: "nodeCost", ...across(({ nodeCost }) => nodeCost) }];
+  const ofNodes = differenceOf(
+    oldDraws.map((draw, i) => nodeCostOf(draw, newDraws[i])),
+    newDraws.map((draw, i) => nodeCostOf(draw, oldDraws[i])),
+  );
+  return [...ofTeams, { team: null, figure: "nodeCost", ...ofNodes }];
 }

@@ -3,13 +3,15 @@ import { SortedList } from "../../core/sorted-list";
 
 export interface Appointment {
   time: number;
-  /** Orders those of one moment. */
+  /** Whether it comes after the jobs that arrive at that moment. */
+  isLate: boolean;
+  /** Orders the others of one moment. */
   rank: string;
   act(): void;
 }
 
 function compareAppointments(a: Appointment, b: Appointment): number {
-  return a.time - b.time || Number(a.rank > b.rank) - Number(a.rank < b.rank);
+  return a.time - b.time || Number(a.isLate) - Number(b.isLate) || Number(a.rank > b.rank) - Number(a.rank < b.rank);
 }
 
 export class Agenda {
@@ -18,9 +20,14 @@ export class Agenda {
   constructor(public now: number) {}
 
   add(time: number, rank: string, act: () => void): Appointment {
-    const appointment = { time, rank, act };
+    const appointment = { time, isLate: false, rank, act };
     this.due.add(appointment);
     return appointment;
+  }
+
+  /** For once all else of this moment has happened. */
+  addLate(act: () => void): void {
+    this.due.add({ time: this.now, isLate: true, rank: "", act });
   }
 
   /** For one that has not come yet. */
@@ -28,9 +35,10 @@ export class Agenda {
     this.due.remove(appointment);
   }
 
-  /** Does all that is due up to and at that time. */
+  /** Does all that comes before a job that arrives at that time. */
   runUntil(time: number): void {
-    for (let next = this.due.first; next && next.time <= time; next = this.due.first) {
+    const isDue = (one: Appointment): boolean => one.time < time || (one.time === time && !one.isLate);
+    for (let next = this.due.first; next && isDue(next); next = this.due.first) {
       this.due.remove(next);
       this.now = next.time;
       next.act();

@@ -3,6 +3,8 @@ import { byPrice, minus, type Amounts, type Machine } from "../../clouds/machine
 import { Timeline, nextOpening } from "../../kinds/node-pool/allowance";
 import { reservedPriceIn } from "../../model/cost";
 import type { NodePool } from "../../model/node-pool";
+import { countedReservations } from "../../model/reservations";
+import type { Snapshot } from "../../model/snapshot";
 import type { Candidate } from "../../scheduler/karpenter/candidates";
 import { largestCharge, nextNode } from "../../scheduler/karpenter/packing";
 import { seconds } from "../../units/duration";
@@ -25,7 +27,7 @@ export interface SimulatedNode {
   isReserved: boolean;
 }
 
-/** What a NodePool's nodes came to. The cost is null if some type has no price. */
+/** What a NodePool's nodes came to. The cost is null if some type or the reservation has no price. */
 export interface Bill {
   nodePool: string;
   mostNodes: number;
@@ -38,8 +40,13 @@ export interface Bill {
 /** Karpenter looks for empty nodes every 10 seconds, and waits 15 more (kubernetes-sigs/karpenter: pkg/controllers/disruption). */
 const ROUND_SECONDS = 25;
 
+export function lacksReservedPrice(pool: NodePool, snapshot: Snapshot): boolean {
+  return snapshot.index(countedReservations).has(pool) && !reservedPriceIn(pool);
+}
+
 export class NodeGroup {
   readonly nodes = new Set<SimulatedNode>();
+  lastRemoval = -Infinity;
   /** The first has been empty for longest. */
   private readonly empty = new Set<SimulatedNode>();
   private limitsLeft: Amounts;
@@ -50,6 +57,7 @@ export class NodeGroup {
   /** `onRemoval` hears that the limits have room again. */
   constructor(
     private readonly pool: NodePool,
+    private readonly snapshot: Snapshot,
     private readonly agenda: Agenda,
     private readonly onRemoval: () => void,
   ) {
@@ -80,6 +88,12 @@ export class NodeGroup {
     this.planRound(this.agenda.now);
   }
 
+  /** In dollars an hour, of the reservation and of the other nodes that run now. */
+  get standingPrice(): number {
+    const others = [...this.nodes].filter(({ isReserved }) => !isReserved);
+    return others.reduce((total, { machine }) => total + (machine.hourlyPrice ?? NaN), this.reservationPrice);
+  }
+
   /** For the end of a replay. The nodes that never go are counted until the end of the span, as is the reservation. */
   bill(span: Span): Bill {
     for (const node of this.nodes) {
@@ -87,8 +101,7 @@ export class NodeGroup {
       this.count(node, span.to);
     }
     const { mostNodes, nodeSeconds, busySeconds, dollarSeconds } = this.totals;
-    const { nodes = 0, hourlyPrice = 0 } = reservedPriceIn(this.pool) ?? {};
-    const cost = (dollarSeconds + nodes * hourlyPrice * (span.to - span.from)) / HOUR_SECONDS;
+    const cost = (dollarSeconds + this.reservationPrice * (span.to - span.from)) / HOUR_SECONDS;
     const isKnown = !Number.isNaN(cost) && (this.pool.fleetForJobs?.machines.length ?? 0) > 0;
     return {
       nodePool: this.pool.name,
@@ -97,6 +110,12 @@ export class NodeGroup {
       emptyHours: (nodeSeconds - busySeconds) / HOUR_SECONDS,
       cost: isKnown ? cost : null,
     };
+  }
+
+  private get reservationPrice(): number {
+    if (lacksReservedPrice(this.pool, this.snapshot)) return NaN;
+    const { nodes = 0, hourlyPrice = 0 } = reservedPriceIn(this.pool) ?? {};
+    return nodes * hourlyPrice;
   }
 
   private add(machine: Machine, readyAt: number): SimulatedNode {
@@ -124,6 +143,7 @@ export class NodeGroup {
     this.empty.delete(node);
     this.charge(node, -1);
     this.count(node, this.agenda.now);
+    this.lastRemoval = this.agenda.now;
   }
 
   private charge({ machine, isReserved }: SimulatedNode, times: 1 | -1): void {

@@ -20,31 +20,41 @@ export interface Tenant {
   onPlaced(readyAt: number): void;
 }
 
-export class Nodes {
+export interface Billing {
+  bills: Bill[];
+  /** When the last node went that ever does. */
+  lastRemoval: number;
+  /** The dollars that each hour after the span would add, for reservations and for the nodes that never go. */
+  standingPrice: number;
+}
+
+export class SimulatedNodes {
   private readonly groups: Map<NodePool, NodeGroup>;
   /** Those with pending pods, in the order of their admission. */
   private readonly waiting = new Set<Tenant>();
   /** The pod sets for which there was no room, until some is freed. */
   private readonly refused = new Set<HostedPods>();
+  private isBatchPlanned = false;
   private readonly suitedTypes = new Map<Candidate, Set<Machine>>();
 
   constructor(
-    { nodePools }: Snapshot,
+    snapshot: Snapshot,
     private readonly agenda: Agenda,
     private readonly startDelay: number,
   ) {
     const onRemoval = (): void => {
       this.refused.clear();
-      this.placePending();
+      this.planBatch();
     };
-    this.groups = new Map(nodePools.map((pool) => [pool, new NodeGroup(pool, agenda, onRemoval)]));
+    this.groups = new Map(snapshot.nodePools.map((pool) => [pool, new NodeGroup(pool, snapshot, agenda, onRemoval)]));
   }
 
-  /** Its pods are pending until `placePending`. */
   add(podSets: HostedPods[], onPlaced: Tenant["onPlaced"]): Tenant {
     const ordered = largestFirst(podSets.map((hosted) => ({ ...hosted.pods, hosted })));
     const tenant = { pending: new Map(ordered.map(({ hosted, count }) => [hosted, count])), placed: [], onPlaced };
-    this.waiting.add(tenant);
+    if (podSets.length === 0) onPlaced(this.agenda.now);
+    else this.waiting.add(tenant);
+    this.planBatch();
     return tenant;
   }
 
@@ -52,10 +62,29 @@ export class Nodes {
     this.waiting.delete(tenant);
     if (tenant.placed.length > 0) this.refused.clear();
     for (const { node, pods } of tenant.placed) this.change(node, pods, -1);
+    this.planBatch();
+  }
+
+  /** For the end of a replay. */
+  billing(span: Span): Billing {
+    const groups = [...this.groups.values()];
+    return {
+      bills: groups.map((group) => group.bill(span)),
+      lastRemoval: groups.reduce((last, group) => Math.max(last, group.lastRemoval), span.from),
+      standingPrice: groups.reduce((total, group) => total + group.standingPrice, 0),
+    };
+  }
+
+  /** Karpenter takes the pods of one moment together. */
+  private planBatch(): void {
+    if (this.isBatchPlanned || this.waiting.size === 0) return;
+    this.isBatchPlanned = true;
+    this.agenda.addLate(() => this.placePending());
   }
 
   /** A pod that gets a node keeps it, while the others of its job wait. */
-  placePending(): void {
+  private placePending(): void {
+    this.isBatchPlanned = false;
     for (const tenant of this.waiting) {
       for (const [hosted, count] of tenant.pending) {
         const left = this.refused.has(hosted) ? count : this.place(hosted, count, tenant);
@@ -69,10 +98,6 @@ export class Nodes {
     }
   }
 
-  bills(span: Span): Bill[] {
-    return [...this.groups.values()].map((group) => group.bill(span));
-  }
-
   private refuse(hosted: HostedPods, left: number, tenant: Tenant): void {
     tenant.pending.set(hosted, left);
     this.refused.add(hosted);
@@ -84,7 +109,7 @@ export class Nodes {
     const open = new Set(hosted.candidates.flatMap((candidate) => this.nodesWithRoom(candidate)));
 
     for (let left = count; left > 0; left--) {
-      const node = this.bestOf(open, hosted) ?? this.launch(hosted, left);
+      const node = this.bestOf(open, hosted) ?? this.launch(hosted, left + this.pendingBeside(tenant, hosted));
       if (!node) return left;
 
       this.change(node, pods, 1);
@@ -93,6 +118,13 @@ export class Nodes {
       else open.delete(node);
     }
     return 0;
+  }
+
+  /** How many like pods of other jobs wait too, so that a new node is chosen for all of them. */
+  private pendingBeside(tenant: Tenant, hosted: HostedPods): number {
+    let count = 0;
+    for (const other of this.waiting) if (other !== tenant) count += other.pending.get(hosted) ?? 0;
+    return count;
   }
 
   private nodesWithRoom(candidate: Candidate): SimulatedNode[] {

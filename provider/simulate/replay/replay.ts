@@ -8,11 +8,10 @@ import type { Contender } from "../../scheduler/cycle/waiting";
 import { flavorsTaken, type Nomination } from "../../scheduler/kueue/assign";
 import type { Admission } from "../../scheduler/kueue/cache";
 import type { PastJob } from "../history/history";
-import type { Entry, Ledger, Run } from "../ledger";
+import { flavorsOfRun, type Entry, type Ledger, type Run } from "../ledger";
 import { Agenda, type Appointment } from "./agenda";
-import type { Bill } from "./node-group";
-import { Nodes, type Tenant } from "./nodes";
-import type { Route, Setup } from "./setup";
+import { SimulatedNodes, type Billing, type Tenant } from "./nodes";
+import type { Route, ReplaySetup } from "./setup";
 
 export interface ReplayedJob extends Entry, Contender {
   job: PastJob;
@@ -24,9 +23,8 @@ export interface ReplayedJob extends Entry, Contender {
   lacksNodes?: Stop | "limits";
 }
 
-export interface Replayed extends Ledger {
+export interface Replayed extends Ledger, Billing {
   entries: ReplayedJob[];
-  bills: Bill[];
 }
 
 /** A job that holds quota. */
@@ -42,9 +40,15 @@ export const MOST_PARKED_ALONE = 100;
 /** How many jobs arrive between two reports of progress. */
 const PROGRESS_STEP = 500;
 
+/** For a job that held quota and never ran, so that it has no share of a node. */
+function markWithoutNodes(run: Run): void {
+  run.isLost = true;
+  run.prices = new Map(flavorsOfRun(run).map((flavor) => [flavor, 0]));
+}
+
 class Replay {
   private readonly agenda: Agenda;
-  private readonly nodes: Nodes;
+  private readonly nodes: SimulatedNodes;
   /** One for each tree of cohorts, so that preemption without end in one holds up no other. */
   private readonly schedulers = new Map<QuotaHolder, Scheduler<ReplayedJob>>();
   private readonly holdings = new Map<Admission<ReplayedJob>, Holding>();
@@ -52,11 +56,11 @@ class Replay {
   private lastEvent: number;
 
   constructor(
-    private readonly setup: Setup,
+    private readonly setup: ReplaySetup,
     private readonly from: number,
   ) {
     this.agenda = new Agenda(from);
-    this.nodes = new Nodes(setup.snapshot, this.agenda, setup.startDelay);
+    this.nodes = new SimulatedNodes(setup.snapshot, this.agenda, setup.startDelay);
     this.lastEvent = from;
   }
 
@@ -75,10 +79,11 @@ class Replay {
     this.agenda.runUntil(Infinity);
     const span = { from: this.from, to: this.lastEvent };
     for (const [{ workload }, { run }] of this.holdings) {
-      Object.assign(run, { seconds: span.to - run.from, isLost: true });
+      run.seconds = span.to - run.from;
+      markWithoutNodes(run);
       workload.lacksNodes = "limits";
     }
-    return { snapshot: this.setup.snapshot, span, entries, bills: this.nodes.bills(span) };
+    return { snapshot: this.setup.snapshot, span, entries, ...this.nodes.billing(span) };
   }
 
   private schedulerOf({ root }: QuotaHolder): Scheduler<ReplayedJob> {
@@ -94,7 +99,6 @@ class Replay {
     // The parked jobs return all the same, and one of them may end the loop.
     if (looping.length > 0 && scheduler.unpark()) looping = scheduler.settle(this.agenda.now);
     for (const entry of looping) entry.isLooping = true;
-    this.nodes.placePending();
   }
 
   private admit(admission: Admission<ReplayedJob>, { podSets, attempts }: Nomination): void {
@@ -133,7 +137,7 @@ class Replay {
     this.lastEvent = this.agenda.now;
 
     if (entry.lacksNodes) {
-      run.isLost = true;
+      markWithoutNodes(run);
     } else {
       const earlierRuns = entry.runs.slice(0, -1).reduce((total, { seconds }) => total + seconds, 0);
       entry.wait = Math.max(0, run.from - entry.job.submit - earlierRuns);
@@ -155,7 +159,7 @@ class Replay {
 }
 
 /** `durations` has one for each job of the history, and `onProgress` hears how many more jobs have arrived. */
-export function replayHistory(setup: Setup, durations: number[], onProgress?: (jobs: number) => void): Replayed {
+export function replayHistory(setup: ReplaySetup, durations: number[], onProgress?: (jobs: number) => void): Replayed {
   const digits = String(setup.jobs.length).length;
   const entries = setup.jobs.map(({ job, priority, route }, i): ReplayedJob => ({
     job,

@@ -36,7 +36,7 @@ function noLaunch(): Launch {
   return { nodes: [], candidates: [] };
 }
 
-export class Setup {
+export class ReplaySetup {
   /** The newest that may run. */
   readonly manager: Manager;
   readonly hostings: Hostings;
@@ -77,11 +77,14 @@ export class Setup {
     });
   }
 
-  private priorityOf({ namespace, name, priority }: PastJob): number {
-    const value = typeof priority === "number" ? priority : valueOfPriorityClass(priority, this.snapshot);
+  private priorityOf({ priority }: PastJob): number {
+    if (typeof priority === "number") return priority;
+    const value = valueOfPriorityClass(priority, this.snapshot);
     if (value !== undefined) return value;
+
+    const { name, classRows } = this.history;
     throw new Unusable(
-      `${this.history.name}: the job ${quote(`${namespace}/${name}`)} has the priority class ${quote(priority)}, whose value is not in the files. Add the class to them, or write its value in the history.`,
+      `${name}: row ${classRows.get(priority)}: The value of the priority class ${quote(priority)} is not in the files. Add the class to them, or write its value in the history.`,
     );
   }
 }

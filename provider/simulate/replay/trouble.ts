@@ -7,8 +7,9 @@ import type { Placement } from "../../scheduler/place";
 import { placementReason, waysOut } from "../../scheduler/words/story";
 import { tell } from "../../scheduler/words/tell";
 import { formatDuration } from "../../units/duration";
+import { lacksReservedPrice } from "./node-group";
 import { MOST_PARKED_ALONE, type Replayed, type ReplayedJob } from "./replay";
-import type { Setup } from "./setup";
+import type { ReplaySetup } from "./setup";
 
 export interface Unfinished {
   reason: string;
@@ -56,7 +57,7 @@ export function loopingIn({ entries }: Replayed): string[] {
   return entries.filter(({ isLooping }) => isLooping).map(({ job }) => namespacedName(job));
 }
 
-function notesOnKueue({ manager, snapshot, history }: Setup): string[] {
+function notesOnKueue({ manager, snapshot, history }: ReplaySetup): string[] {
   const { release, isReleaseStated, unread, unfollowedGates, settings } = manager;
   const gates = [...unfollowedGates.ofAnyJob, ...unfollowedGates.ofBusyQueues];
   const isOfTwo = snapshot.managers.length > 1;
@@ -74,9 +75,10 @@ function notesOnKueue({ manager, snapshot, history }: Setup): string[] {
   return notes;
 }
 
-function notesOnNodes({ snapshot, hostings, history, startDelay }: Setup): string[] {
+function notesOnNodes({ snapshot, hostings, history, startDelay }: ReplaySetup): string[] {
   const withoutNodes = snapshot.flavors.filter(({ nodePools }) => nodePools.length === 0).map(({ name }) => name);
   const doubts = hostings.all.flatMap(({ stop }) => (stop?.verdict === "unknown" ? tell(stop.cause).what : []));
+  const unpriced = snapshot.nodePools.filter((pool) => lacksReservedPrice(pool, snapshot)).map(({ name }) => name);
   const hasSchedules = snapshot.nodePools.some(({ budgets }) => budgets.some(({ schedule }) => schedule));
 
   const notes = unique(doubts).map((doubt) => `Some jobs start with no nodes and no cost. ${doubt}`);
@@ -84,6 +86,9 @@ function notesOnNodes({ snapshot, hostings, history, startDelay }: Setup): strin
     notes.push(
       `The files have no NodePool for ${someOf(withoutNodes)}, so jobs start there with no delay and no cost.`,
     );
+  }
+  if (unpriced.length > 0) {
+    notes.push(`The reservation of ${someOf(unpriced)} has no hourlyPrice, so the cost of all nodes is not known.`);
   }
   if (snapshot.nodePools.length > 0) {
     notes.push(`A new node takes ${formatDuration(startDelay)} to run pods, which --start-delay sets.`);
@@ -95,7 +100,7 @@ function notesOnNodes({ snapshot, hostings, history, startDelay }: Setup): strin
 }
 
 /** For a setup that has been replayed. */
-export function assumptionsOf(setup: Setup): string[] {
+export function assumptionsOf(setup: ReplaySetup): string[] {
   const admitted = setup.allRoutes.filter(({ demand, placement }) => demand && placement.verdict === "unknown");
   const doubts = unique(admitted.map(({ placement }) => tell(placement.cause!).what));
   const ofDoubts = doubts.map((doubt) => `The replay passes over this doubt about some jobs. ${doubt}`);
