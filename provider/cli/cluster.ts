@@ -1,6 +1,7 @@
 /** Reads the cluster that `--context` or `--live` names. */
 import { flaggedVersion } from "../kinds/kueue/version";
 import { View } from "../live/view";
+import type { Cluster } from "../sources/live/cluster";
 import type { LiveKind } from "../sources/live/kinds";
 import { readContext } from "../sources/live/kubectl";
 import { readSaved } from "../sources/live/saved";
@@ -50,6 +51,11 @@ export async function viewOf(
     live === undefined
       ? await readContext(context!, { progress, home: namespace || undefined, isForNewJob })
       : await readSaved(live);
+  return viewOn(cluster, { typesFile, kueueVersion });
+}
+
+/** With what the options add to the cluster's own objects. */
+export async function viewOn(cluster: Cluster, { typesFile, kueueVersion }: ClusterOptions): Promise<View> {
   if (typesFile !== undefined) {
     const { withInstanceTypes } = await import("../sources/instance-types");
     cluster.docs = await withInstanceTypes(cluster.docs, typesFile);

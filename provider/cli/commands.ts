@@ -249,7 +249,8 @@ ${HOW_TO_SAVE}`,
     summary: "Replay a history of jobs on pools, or compare two versions of them",
     details: `${ANY_SOURCE}
 HISTORY is CSV with the columns name, namespace, queue, submit (seconds, or a time) and duration (seconds), and a column for each
-resource that one pod asks for, such as nvidia.com/gpu. It may have pods and priority too. "workpool usage --csv" prints one.`,
+resource that one pod asks for, such as nvidia.com/gpu. It may have pods and priority too. "workpool usage --csv" prints one.
+A job that never runs in the replay is named, and does not change the exit code.`,
     options: {
       jobs: { value: "HISTORY", isSource: true, help: "The history to replay. Required" },
       against: { value: "OLD", isSource: true, help: "Compare with the pools of this file or folder" },

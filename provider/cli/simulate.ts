@@ -1,4 +1,5 @@
 /** `workpool simulate`: a history of jobs, replayed on pools. */
+import { someOf } from "../clouds/wording";
 import { Hidden, orHidden } from "../core/reading";
 import { quote } from "../core/words";
 import { Snapshot } from "../model/snapshot";
@@ -6,7 +7,8 @@ import { DRAWS, compareSides, durationsOf, type Side } from "../simulate/compari
 import type { History } from "../simulate/history/history";
 import { readHistory } from "../simulate/history/read";
 import { replayHistory } from "../simulate/replay/replay";
-import { Setup } from "../simulate/replay/setup";
+import { ReplaySetup } from "../simulate/replay/setup";
+import { nameOfFile } from "../sources/files";
 import type { Sources } from "../sources/objects";
 import { Unusable } from "../sources/unusable";
 import { parseDuration } from "../units/duration";
@@ -14,7 +16,14 @@ import { checkedSources, jsonWith, reported, type SourceOptions } from "./findin
 import { CLEAR_LINE, EXIT, type Result } from "./output";
 import { blocksText, noteBlock } from "./report/blocks";
 import { checkPageFile, writePage } from "./report/page";
-import { notesOf, replayFields, reportOnReplay, summaryOf, type Comparison, type ReplayReport } from "./report/replays";
+import {
+  replayNotes,
+  replayFields,
+  reportOnReplay,
+  summaryOf,
+  type Comparison,
+  type ReplayReport,
+} from "./report/replays";
 
 export interface SimulateOptions extends SourceOptions {
   jobs?: string;
@@ -30,14 +39,15 @@ function startDelayOf(text: string = "3m"): number {
   throw new Unusable(`--start-delay takes a duration such as "90s" or "5m", but got ${quote(text)}.`);
 }
 
-function snapshotIn({ objects }: Sources, what: string): Snapshot {
+function snapshotIn({ objects }: Sources, files: string[]): Snapshot {
+  const names = someOf(files.map(nameOfFile));
   if (objects.clusters().length > 1) {
-    throw new Unusable(`${what} holds the objects of several clusters. Give those of the one that ran the jobs.`);
+    throw new Unusable(`${names}: the objects are those of several clusters. Give those of the one that ran the jobs.`);
   }
   const snapshot = Snapshot.of(objects);
   if (snapshot.clusterQueues.length > 0) return snapshot;
   throw new Unusable(
-    `${what} holds no ClusterQueue, so no job could start. Give a pool that has a queue, or Kueue's objects.`,
+    `${names}: there is no ClusterQueue, so no job could start. Give a pool that has a queue, or Kueue's objects.`,
   );
 }
 
@@ -59,7 +69,7 @@ interface Replays {
 function replayAll(history: History, startDelay: number, snapshot: Snapshot, oldSnapshot?: Snapshot): Replays {
   const onProgress = progressOver(history.jobs.length * (oldSnapshot ? 2 * DRAWS : 1));
   const sideOf = (given: Snapshot): Side => {
-    const setup = new Setup(given, history, startDelay);
+    const setup = new ReplaySetup(given, history, startDelay);
     return { setup, recorded: replayHistory(setup, durationsOf(history, 0), onProgress) };
   };
 
@@ -89,19 +99,20 @@ export async function simulate(files: string[], options: SimulateOptions): Promi
   if (code !== EXIT.fine)
     return { code, stderr, stdout: json ? jsonWith({ jobs: [], teams: [] }, findings) : undefined };
 
-  const snapshot = snapshotIn(sources, "FILE");
-  const oldSnapshot = oldSources && snapshotIn(oldSources, "--against");
+  const snapshot = snapshotIn(sources, files);
+  const oldSnapshot = oldSources && snapshotIn(oldSources, [against!]);
   const history = await readHistory(jobs);
   const replays = orHidden(() => replayAll(history, startDelay, snapshot, oldSnapshot));
   if (replays instanceof Hidden) {
+    const given = against === undefined ? files : [...files, against];
     throw new Unusable(
-      `A replay needs a value of ${replays.object} that is secret or not yet known. Give files with plain values, such as the output of "pulumi stack export".`,
+      `${someOf(given.map(nameOfFile))}: a replay needs a value of ${replays.object} that is secret or not yet known. Give files with plain values, such as the output of "pulumi stack export".`,
     );
   }
 
   const { report, comparison } = replays;
   const summary = summaryOf(report, comparison);
-  const notes = notesOf(report, comparison);
+  const notes = replayNotes(report, comparison);
   if (html !== undefined) {
     const reports = comparison ? [comparison.old, report] : [report];
     writePage(html, { title: `A replay of ${history.name}`, summary, reports, notes: [notes] });

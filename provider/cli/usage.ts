@@ -1,4 +1,5 @@
 /** `workpool usage`: what each team has used of a real cluster. */
+import { someOf } from "../clouds/wording";
 import { bareText } from "../core/saying";
 import { plural, series } from "../core/words";
 import type { View } from "../live/view";
@@ -6,14 +7,16 @@ import { unreadTexts } from "../live/words";
 import { historyText } from "../simulate/history/write";
 import { gapsInHistory, gapsInUsage, usageLedger } from "../simulate/usage";
 import { mergedWorkloads, pastJobOf } from "../simulate/workloads";
+import { nameOfFile } from "../sources/files";
 import { SAVE_COMMAND } from "../sources/live/kinds";
+import { readEachSaved } from "../sources/live/saved";
 import { Unusable } from "../sources/unusable";
-import { viewOf } from "./cluster";
+import { viewOf, viewOn } from "./cluster";
 import { EXIT, type Result } from "./output";
 import { blocksText, noteBlock } from "./report/blocks";
 import { checkPageFile, writePage } from "./report/page";
 import { reportFields, reportOn, type UsageReport } from "./report/report";
-import { flavorTable, spanText, teamTable } from "./report/tables";
+import { flavorTable, spanSentence, teamTable } from "./report/tables";
 
 export interface UsageOptions {
   context?: string;
@@ -26,10 +29,13 @@ export interface UsageOptions {
 async function readViews(files: string[], { context, typesFile }: UsageOptions): Promise<View[]> {
   if (context === undefined && files.length === 0)
     throw new Unusable("workpool usage needs --context NAME or --live FILE.");
-  if (files.filter((file) => file === "-").length > 1) throw new Unusable("Standard input can be read only once.");
+  if ([...files, typesFile].filter((file) => file === "-").length > 1)
+    throw new Unusable("Standard input can be read only once.");
 
   const views: View[] = [];
-  for (const live of files) views.push((await viewOf({ live, typesFile }))!);
+  for (const file of files) {
+    for (const cluster of await readEachSaved(file)) views.push(await viewOn(cluster, { typesFile }));
+  }
 
   const ofContext = await viewOf({ context, typesFile });
   if (!ofContext) return views;
@@ -55,8 +61,9 @@ export async function usage(files: string[], options: UsageOptions): Promise<Res
   const views = await readViews(files, options);
   const workloads = mergedWorkloads(views);
   if (workloads.length === 0) {
+    const names = someOf([options.context ?? [], files.map(nameOfFile)].flat());
     throw new Unusable(
-      `There is no Workload, so nothing tells what was used. While jobs exist, save them with: ${SAVE_COMMAND}`,
+      `${names}: there is no Workload, so nothing tells what was used. While jobs exist, save them with: ${SAVE_COMMAND}`,
     );
   }
 
@@ -68,7 +75,7 @@ export async function usage(files: string[], options: UsageOptions): Promise<Res
     ...unreadTexts(unread).map(bareText),
     ...gapsInUsage(workloads, ledger, views),
   ]);
-  const summary = [[spanText(report)], teamTable(report), unadmittedTexts(report), flavorTable(report)];
+  const summary = [[spanSentence(report)], teamTable(report), unadmittedTexts(report), flavorTable(report)];
   if (html !== undefined)
     writePage(html, { title: "What each team used", summary, reports: [report], notes: [report.notes] });
 

@@ -6,7 +6,7 @@ import { Borrowing } from "./borrowing";
 import { HOUR_SECONDS, flavorsOfRun, type Entry, type Ledger, type Run } from "./ledger";
 
 /** Waits are in seconds, and the cost is in US dollars. Null stands for what is not known. */
-export interface Figures {
+export interface UseFigures {
   /** Those that ran, or still run. The waits are theirs. */
   jobs: number;
   acceleratorHours: number;
@@ -23,11 +23,11 @@ export interface Figures {
   cost: number | null;
 }
 
-export interface TeamFigures extends Figures {
+export interface TeamFigures extends UseFigures {
   team: string;
   /** Its other jobs. */
   notRun: number;
-  flavors: (Figures & { flavor: string })[];
+  flavors: (UseFigures & { flavor: string })[];
 }
 
 /** The resources whose hours are counted. */
@@ -79,7 +79,7 @@ class Tally {
     if (run.seconds > 0) this.cost += ((run.prices.get(flavor) ?? NaN) * run.seconds) / HOUR_SECONDS;
   }
 
-  get figures(): Figures {
+  get figures(): UseFigures {
     const { accelerator, cpu } = this;
     const waits = Float64Array.from(this.waits).sort();
     return {

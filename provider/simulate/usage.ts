@@ -1,54 +1,77 @@
 /** The ledger of a real cluster, and what it may be missing. */
+import { mapValues, unique } from "../core/data";
 import { plural } from "../core/words";
 import { namespaceOf } from "../kinds/identity";
 import type { View } from "../live/view";
 import { chargesHeldBy } from "../live/workloads";
-import { FlavorResource } from "../model/quota";
 import type { Snapshot } from "../model/snapshot";
-import type { Charges } from "../model/usage";
+import { formatQuantity } from "../units/quantity";
+import { MAIN_POD_SET } from "./history/history";
 import { Hostings } from "./hosting";
-import type { Entry, Ledger, Run } from "./ledger";
-import { assignmentsOf, timeOfReading, type Sighted } from "./workloads";
+import { flavorsOfRun, type Entry, type Ledger, type Run } from "./ledger";
+import { timeOfReading, type Sighted } from "./workloads";
 
-/** Stands for the flavor of a job that was evicted and waits again. Kueue has forgotten it, and no flavor has this name. */
-export const FORGOTTEN_FLAVOR = "(not recorded)";
+/** Stands for the flavor of a job that was evicted and waits again, if it may have had several. No flavor has this name. */
+const FORGOTTEN_FLAVOR = "(not recorded)";
 
-function chargesAsked({ podSets }: Sighted, snapshot: Snapshot): Charges {
-  const charges = new Map<FlavorResource, bigint>();
-  for (const { requests, count } of podSets) {
-    for (const [resource, each] of Object.entries(requests)) {
-      const of = FlavorResource.of(snapshot, FORGOTTEN_FLAVOR, resource);
-      charges.set(of, (charges.get(of) ?? 0n) + each * BigInt(count));
-    }
-  }
-  return charges;
+type Admission = NonNullable<Sighted["admission"]>;
+
+/** Kueue has forgotten where an evicted job ran, but its queue may have only one flavor. */
+function presumedAdmission({ workload, podSets }: Sighted, snapshot: Snapshot): Admission {
+  const local = snapshot.localQueue(namespaceOf(workload.metadata), workload.spec?.queueName ?? "");
+  const flavorOf = (resource: string): string => {
+    const group = local?.clusterQueue?.resourceGroups.find((one) => one.coveredResources.includes(resource));
+    return group?.flavors.length === 1 ? group.flavors[0].name : FORGOTTEN_FLAVOR;
+  };
+
+  const podSetAssignments = podSets.map(({ name, count, requests }) => ({
+    name,
+    count,
+    flavors: mapValues(requests, (_, resource) => flavorOf(resource)),
+    resourceUsage: mapValues(requests, (each, resource) => formatQuantity(each * BigInt(count), resource)),
+  }));
+  return { clusterQueue: local?.clusterQueue?.name ?? "", podSetAssignments };
+}
+
+function heldBy(sighted: Sighted, snapshot: Snapshot, hostings: Hostings): Pick<Run, "queue" | "charges" | "prices"> {
+  const { workload, podSets, admission = presumedAdmission(sighted, snapshot) } = sighted;
+  const assigned = podSets.map(({ name, count }) => {
+    const assignment = admission.podSetAssignments?.find((one) => (one.name ?? MAIN_POD_SET) === name);
+    return { count: assignment?.count ?? count, flavors: unique(Object.values(assignment?.flavors ?? {})) };
+  });
+  return {
+    queue: snapshot.clusterQueue(admission.clusterQueue),
+    // With the pods that ended early, since Kueue does not say when they did.
+    charges: chargesHeldBy({ ...workload, status: { admission } }, snapshot),
+    prices: hostings.of(podSets, assigned).prices,
+  };
+}
+
+function earlierRunsOf({ workload: { status = {} } }: Sighted): Pick<Run, "seconds" | "preemptions"> {
+  const byPreemption = (status.schedulingStats?.evictions ?? []).filter(({ reason }) => reason === "Preempted");
+  return {
+    seconds: status.accumulatedPastExecutionTimeSeconds ?? status.accumulatedPastExexcutionTimeSeconds ?? 0,
+    preemptions: byPreemption.reduce((total, { count = 0 }) => total + count, 0),
+  };
 }
 
 function entryOf(sighted: Sighted, snapshot: Snapshot, hostings: Hostings): Entry {
-  const { workload, podSets, submit, admittedAt, readyAt, finishedAt, seenAt } = sighted;
-  const { admission, schedulingStats, ...status } = workload.status ?? {};
-
-  // A job that has ended may list nearly all its pods as reclaimable, and Kueue does not say since when.
-  const charges = admission
-    ? chargesHeldBy({ ...workload, status: { admission } }, snapshot)
-    : chargesAsked(sighted, snapshot);
-  const { prices } = hostings.of(podSets, assignmentsOf(sighted));
-  const held = { queue: snapshot.clusterQueue(admission?.clusterQueue ?? ""), charges, prices };
-
-  const earlier = status.accumulatedPastExecutionTimeSeconds ?? status.accumulatedPastExexcutionTimeSeconds ?? 0;
-  const byPreemption = (schedulingStats?.evictions ?? []).filter(({ reason }) => reason === "Preempted");
-  const preemptions = byPreemption.reduce((total, { count = 0 }) => total + count, 0);
-  const runs: Run[] = earlier + preemptions > 0 ? [{ ...held, seconds: earlier, isLost: true, preemptions }] : [];
-
+  const { workload, submit, reservedAt, admittedAt, readyAt, finishedAt, seenAt } = sighted;
   const job = { namespace: namespaceOf(workload.metadata), name: workload.metadata.name, submit };
-  if (admittedAt === undefined) return { job, runs };
+  const earlier = earlierRunsOf(sighted);
+  const wasEvicted = earlier.seconds + earlier.preemptions > 0;
+  if (reservedAt === undefined && !wasEvicted) return { job, runs: [] };
 
-  const seconds = Math.max(0, (finishedAt ?? seenAt) - admittedAt);
+  const held = heldBy(sighted, snapshot, hostings);
+  const lost: Run[] = wasEvicted ? [{ ...held, ...earlier, isLost: true }] : [];
+  if (reservedAt === undefined) return { job, runs: lost };
+
+  const seconds = Math.max(0, (finishedAt ?? seenAt) - reservedAt);
   return {
     job,
-    runs: [...runs, { ...held, from: admittedAt, seconds, isLost: false, preemptions: 0 }],
-    wait: Math.max(0, admittedAt - submit - earlier),
-    nodeWait: readyAt === undefined ? undefined : readyAt - admittedAt,
+    runs: [...lost, { ...held, from: reservedAt, seconds, isLost: false, preemptions: 0 }],
+    wait: Math.max(0, reservedAt - submit - earlier.seconds),
+    nodeWait: readyAt === undefined ? undefined : readyAt - admittedAt!,
   };
 }
 
@@ -71,12 +94,20 @@ function countOf(all: Sighted[], counts: (sighted: Sighted) => boolean): number 
   return all.filter(counts).length;
 }
 
+function notesOnEndedPods(all: Sighted[]): string[] {
+  const count = countOf(all, ({ workload }) => workload.status?.reclaimablePods?.some((pods) => pods.count) ?? false);
+  if (count === 0) return [];
+  return [
+    `In ${plural(count, "job")}, some pods ended early and gave their quota back, at a time that Kueue does not record. They count until the job's end, so its hours are an upper bound.`,
+  ];
+}
+
 /** What a history of these Workloads lacks. */
 export function gapsInHistory(all: Sighted[]): string[] {
   const running = countOf(all, ({ admittedAt, finishedAt }) => admittedAt !== undefined && finishedAt === undefined);
   const unadmitted = countOf(all, ({ admittedAt }) => admittedAt === undefined);
 
-  const notes = [DELETED];
+  const notes = [DELETED, ...notesOnEndedPods(all)];
   if (running > 0)
     notes.push(`The duration of ${plural(running, "job")} that had not ended is the time until last seen.`);
   if (unadmitted > 0)
@@ -87,15 +118,22 @@ export function gapsInHistory(all: Sighted[]): string[] {
 /** What the figures of these Workloads lack. */
 export function gapsInUsage(all: Sighted[], { snapshot, entries }: Ledger, views: View[]): string[] {
   const running = countOf(all, ({ admittedAt, finishedAt }) => admittedAt !== undefined && finishedAt === undefined);
+  const isUnpriced = (run: Run): boolean => flavorsOfRun(run).some((flavor) => !run.prices.has(flavor));
+  const unpriced = entries.filter(({ runs }) => runs.some(isUnpriced)).length;
   const evicted = entries.filter(({ runs }) => runs[0]?.isLost).length;
 
-  const notes = [DELETED];
+  const notes = [DELETED, ...notesOnEndedPods(all)];
   if (views.every(({ isSaved }) => isSaved))
     notes.push("A file does not say when it was saved, so the span ends at its latest time.");
   if (running > 0) notes.push(`The hours of ${plural(running, "job")} that had not ended count until last seen.`);
   if (evicted > 0) {
     notes.push(
       `For ${plural(evicted, "evicted job")}, Kueue keeps only the total time of the earlier runs. That counts as lost on the last flavor, and not as borrowed.`,
+    );
+  }
+  if (unpriced > 0) {
+    notes.push(
+      `The cost of ${plural(unpriced, "job")} is not known, since no NodePool that was read has a priced type for it.`,
     );
   }
   if (snapshot.clusterQueues.length === 0) notes.push("No ClusterQueue was read, so what was borrowed is not known.");

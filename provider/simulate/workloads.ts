@@ -1,6 +1,6 @@
 /** What a cluster's Workloads tell of the past. Kueue keeps a job's last admission, and only sums of its earlier ones. */
 import { amountsOf } from "../clouds/machine";
-import { mapValues, unique } from "../core/data";
+import { mapValues } from "../core/data";
 import { namespaceOf } from "../kinds/identity";
 import { jobOfWorkload } from "../live/shapes";
 import type { View } from "../live/view";
@@ -17,7 +17,10 @@ export interface Sighted {
   submit: number;
   /** When the cluster was read. */
   seenAt: number;
-  /** Absent unless it has its admission, or ended with one. */
+  /** Its own, or for an evicted job that of an earlier reading. */
+  admission?: NonNullable<Workload["status"]>["admission"];
+  /** Absent unless it has its quota, or ended with it. Admission checks lie between this and the next. */
+  reservedAt?: number;
   admittedAt?: number;
   readyAt?: number;
   finishedAt?: number;
@@ -58,10 +61,11 @@ function podSetsByStatus({ spec, status }: Workload): PodSet[] {
   });
 }
 
-function sightingOf(workload: Workload, view: View, seenAt: number): Sighted {
+function sightingOf(workload: Workload, view: View, seenAt: number, earlier?: Sighted): Sighted {
   // The status has the requests after the manager's settings, which a replay applies itself.
   const job = jobOfWorkload({ ...workload, status: undefined }, view);
-  const admittedAt = workload.status?.admission && trueSince(workload, "Admitted");
+  const admission = workload.status?.admission;
+  const admittedAt = admission && trueSince(workload, "Admitted");
   const readyAt =
     conditionOf(workload, "PodsReady")?.reason === "Recovered" ? undefined : trueSince(workload, "PodsReady");
   return {
@@ -69,6 +73,8 @@ function sightingOf(workload: Workload, view: View, seenAt: number): Sighted {
     podSets: isStop(job) ? podSetsByStatus(workload) : job.podSets,
     submit: secondsIn(workload.metadata.creationTimestamp) ?? admittedAt ?? seenAt,
     seenAt,
+    admission: admission ?? earlier?.admission,
+    reservedAt: admission && (trueSince(workload, "QuotaReserved") ?? admittedAt),
     admittedAt,
     readyAt: admittedAt !== undefined && readyAt !== undefined && readyAt >= admittedAt ? readyAt : undefined,
     finishedAt: trueSince(workload, "Finished"),
@@ -88,20 +94,11 @@ export function mergedWorkloads(views: View[]): Sighted[] {
   for (const { view, seenAt } of readings) {
     for (const workload of view.items.Workload) {
       const { uid = `${addressOf(workload)} ${workload.metadata.creationTimestamp}` } = workload.metadata;
-      if (byUid.get(uid)?.finishedAt === undefined) byUid.set(uid, sightingOf(workload, view, seenAt));
+      const earlier = byUid.get(uid);
+      if (earlier?.finishedAt === undefined) byUid.set(uid, sightingOf(workload, view, seenAt, earlier));
     }
   }
   return [...byUid.values()].sort(byArrival);
-}
-
-/** What Kueue gave each pod set, in their order. */
-export function assignmentsOf({ workload, podSets }: Sighted): { count: number; flavors: string[] }[] {
-  return podSets.map(({ name, count }) => {
-    const assignment = workload.status?.admission?.podSetAssignments?.find(
-      (one) => (one.name ?? MAIN_POD_SET) === name,
-    );
-    return { count: assignment?.count ?? count, flavors: unique(Object.values(assignment?.flavors ?? {})) };
-  });
 }
 
 /** With the pods that were admitted, and the cpu and memory that a LimitRange gave those that ask for none. */

@@ -2,30 +2,30 @@
 import { dateText, type Clock } from "../../simulate/history/history";
 import { formatDuration } from "../../units/duration";
 
-export const NOT_KNOWN = "-";
+export const NO_FIGURE = "-";
 
 /** Whole from 100 on, and below that with at most three digits. */
 export function numberText(value: number | null): string {
-  if (value === null) return NOT_KNOWN;
+  if (value === null) return NO_FIGURE;
   const digits = value >= 10 ? 1 : 2;
   const rounded = value >= 100 ? Math.round(value) : Number(value.toFixed(digits));
   return String(rounded).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
-export function costText(dollars: number | null): string {
-  if (dollars === null) return NOT_KNOWN;
+export function dollarsText(dollars: number | null): string {
+  if (dollars === null) return NO_FIGURE;
   return dollars > 0 && dollars < 100 ? `$${dollars.toFixed(2)}` : `$${numberText(dollars)}`;
 }
 
 /** From ten minutes on to the minute, and from ten hours on to the hour. */
 export function waitText(seconds: number | null): string {
-  if (seconds === null) return NOT_KNOWN;
+  if (seconds === null) return NO_FIGURE;
   const step = [3600, 60].find((unit) => seconds >= 10 * unit) ?? 1;
   return formatDuration(Math.round(seconds / step) * step);
 }
 
 export function percentText(part: number | null, whole: number | null): string {
-  if (part === null || whole === null) return NOT_KNOWN;
+  if (part === null || whole === null) return NO_FIGURE;
   return `${whole > 0 ? Math.round((100 * part) / whole) : 0}%`;
 }
 

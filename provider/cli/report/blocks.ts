@@ -6,7 +6,7 @@ import type { Table } from "./tables";
 export type Block = Table | string[];
 
 /** Without the tables that have only a heading, and the lists of no paragraph. */
-export function filled(blocks: Block[]): Block[] {
+export function withoutEmpty(blocks: Block[]): Block[] {
   return blocks.filter((block) => (Array.isArray(block) ? block.length > 0 : block.rows.length > 1));
 }
 
@@ -20,5 +20,5 @@ function blockText(block: Block): string {
 }
 
 export function blocksText(blocks: Block[]): string {
-  return filled(blocks).map(blockText).join("\n");
+  return withoutEmpty(blocks).map(blockText).join("\n");
 }

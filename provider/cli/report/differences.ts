@@ -1,11 +1,11 @@
 /** A comparison of two setups, in words. */
-import { DRAWS, NOISE, type Difference, type Range } from "../../simulate/comparison";
-import { NOT_KNOWN, costText, numberText, waitText } from "./amounts";
+import { DRAWS, NOISE, type FigureChange, type Extent } from "../../simulate/comparison";
+import { NO_FIGURE, dollarsText, numberText, waitText } from "./amounts";
 import type { Table } from "./tables";
 
-type Figure = Difference["figure"];
+type Figure = FigureChange["figure"];
 
-const VERDICTS: Record<Difference["verdict"], string> = {
+const VERDICTS: Record<FigureChange["verdict"], string> = {
   same: "the same",
   lower: "lower",
   higher: "higher",
@@ -35,30 +35,30 @@ function titlesOf(accelerator: string): Record<Figure, string> {
   };
 }
 
-function rangeText(range: Range | null, figure: Figure): string {
-  if (!range) return NOT_KNOWN;
+function rangeText(range: Extent | null, figure: Figure): string {
+  if (!range) return NO_FIGURE;
   let text = numberText;
   if (figure.endsWith("Wait")) text = waitText;
-  if (/cost$/i.test(figure)) text = costText;
+  if (/cost$/i.test(figure)) text = dollarsText;
 
   const least = text(range.least);
   const most = text(range.most);
   return least === most ? least : `${least} to ${most}`;
 }
 
-function isNothing({ old, new: now }: Difference): boolean {
+function isNothing({ old, new: now }: FigureChange): boolean {
   return !old?.most && !now?.most;
 }
 
 /** A team's mean wait is always shown, and its cpu only if it has no accelerators. */
-function shownOf(differences: Difference[]): Difference[] {
+function shownOf(differences: FigureChange[]): FigureChange[] {
   const ofAccelerators = differences.filter((one) => one.figure === "acceleratorHours" && !isNothing(one));
   const withAccelerators = new Set(ofAccelerators.map(({ team }) => team));
-  const isAside = ({ team, figure }: Difference): boolean => /cpu/i.test(figure) && withAccelerators.has(team);
+  const isAside = ({ team, figure }: FigureChange): boolean => /cpu/i.test(figure) && withAccelerators.has(team);
   return differences.filter((one) => one.figure === "meanWait" || !(isNothing(one) || isAside(one)));
 }
 
-export function differenceTable(differences: Difference[], accelerator: string): Table {
+export function differenceTable(differences: FigureChange[], accelerator: string): Table {
   const titles = titlesOf(accelerator);
   const rows = shownOf(differences).map(({ team, figure, old, new: now, verdict }) => [
     team ?? "(all)",
@@ -70,7 +70,7 @@ export function differenceTable(differences: Difference[], accelerator: string):
   return { rows: [["Team", "Figure", "Old", "New", "The new one is"], ...rows], names: Infinity };
 }
 
-export function conclusionOf(differences: Difference[]): string {
+export function conclusionOf(differences: FigureChange[]): string {
   const verdicts = new Set(differences.map(({ verdict }) => verdict));
   if (verdicts.has("lower") || verdicts.has("higher")) return "Old and new differ on this history.";
   if (verdicts.has("unclear"))

@@ -3,7 +3,7 @@ import { statSync, writeFileSync } from "node:fs";
 import { STEPS, seriesOf } from "../../simulate/series";
 import { Unusable } from "../../sources/unusable";
 import { momentText, waitText } from "./amounts";
-import { filled, type Block } from "./blocks";
+import { withoutEmpty, type Block } from "./blocks";
 import { teamCharts } from "./charts";
 import { Markup, markup } from "./html";
 import type { UsageReport } from "./report";
@@ -51,7 +51,8 @@ export interface Page {
 function chartsOf(reports: UsageReport[]): Markup {
   const [{ clock, teams, ledger }] = reports;
   const span = { from: ledger.span.from, to: Math.max(...reports.map((report) => report.ledger.span.to)) };
-  const axis = [momentText(span.from, clock), momentText(span.to, clock)];
+  const dates = [span.from, span.to].map((time) => momentText(time, clock));
+  const axis = clock === "dates" ? dates : ["The first job", `${waitText(span.to - span.from)} later`];
   const titles = reports.length > 1 ? ["Old", "New"] : [""];
   const series = reports.map((report) => seriesOf(report.ledger, span));
 
@@ -72,8 +73,8 @@ export function pageText({ title, summary, reports, notes }: Page): string {
 <title>${title}</title>
 <style>${STYLE}</style>
 <h1>${title}</h1>
-${filled(summary).map(blockMarkup)}${chartsOf(reports)}<h2>What the figures rest on</h2>
-${filled(notes).map(blockMarkup)}</html>
+${withoutEmpty(summary).map(blockMarkup)}${chartsOf(reports)}<h2>What the figures rest on</h2>
+${withoutEmpty(notes).map(blockMarkup)}</html>
 `.text;
 }
 

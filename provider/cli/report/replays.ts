@@ -2,7 +2,7 @@
 import { someOf } from "../../clouds/wording";
 import { unique, type Fields } from "../../core/data";
 import { plural } from "../../core/words";
-import { DRAWS, type Difference, type Side } from "../../simulate/comparison";
+import { DRAWS, type FigureChange, type Side } from "../../simulate/comparison";
 import { inClock, type Clock } from "../../simulate/history/history";
 import { flavorsOfRun } from "../../simulate/ledger";
 import type { ReplayedJob } from "../../simulate/replay/replay";
@@ -10,7 +10,7 @@ import { assumptionsOf, loopingIn, unfinishedIn, type Unfinished } from "../../s
 import type { Block } from "./blocks";
 import { HOW_COMPARED, conclusionOf, differenceTable } from "./differences";
 import { reportFields, reportOn, withRoundedNumbers, type UsageReport } from "./report";
-import { acceleratorWord, billTable, flavorTable, spanText, teamTable } from "./tables";
+import { acceleratorWord, billTable, flavorTable, spanSentence, teamTable } from "./tables";
 
 export interface ReplayReport extends UsageReport {
   ledger: Side["recorded"];
@@ -21,7 +21,7 @@ export interface ReplayReport extends UsageReport {
 
 export interface Comparison {
   old: ReplayReport;
-  differences: Difference[];
+  differences: FigureChange[];
 }
 
 /** The text has so many causes, and JSON all. */
@@ -58,7 +58,7 @@ function troubleTexts({ neverRun, endless }: ReplayReport, prefix: string = ""):
 export function summaryOf(report: ReplayReport, comparison?: Comparison): Block[] {
   if (!comparison) {
     return [
-      [spanText(report)],
+      [spanSentence(report)],
       teamTable(report),
       troubleTexts(report),
       flavorTable(report),
@@ -73,7 +73,7 @@ export function summaryOf(report: ReplayReport, comparison?: Comparison): Block[
   ];
 }
 
-export function notesOf({ notes }: ReplayReport, comparison?: Comparison): string[] {
+export function replayNotes({ notes }: ReplayReport, comparison?: Comparison): string[] {
   if (!comparison) return [ONE_REPLAY, ...notes];
 
   const oldNotes = comparison.old.notes;

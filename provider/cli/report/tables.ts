@@ -1,9 +1,9 @@
 /** The tables of a report, for the terminal and for the page. */
 import { isAccelerator } from "../../clouds/resources";
 import { plural } from "../../core/words";
-import type { Figures, TeamFigures } from "../../simulate/figures";
+import type { UseFigures, TeamFigures } from "../../simulate/figures";
 import type { Bill } from "../../simulate/replay/node-group";
-import { NOT_KNOWN, costText, momentText, numberText, percentText, waitText } from "./amounts";
+import { NO_FIGURE, dollarsText, momentText, numberText, percentText, waitText } from "./amounts";
 import type { UsageReport } from "./report";
 
 export interface Table {
@@ -19,13 +19,13 @@ export function acceleratorWord({ flavors }: UsageReport): string {
   return used.every(({ resource }) => /gpu|^nvidia\.com\//.test(resource)) ? "GPU" : "Accelerator";
 }
 
-export function spanText({ ledger: { span, entries }, clock }: UsageReport): string {
+export function spanSentence({ ledger: { span, entries }, clock }: UsageReport): string {
   const ends = `from ${momentText(span.from, clock)} to ${momentText(span.to, clock)}`;
   return `${plural(entries.length, "job")} in ${waitText(span.to - span.from)}, ${ends}.`;
 }
 
 /** What was borrowed and lost is told of accelerators, and where there are none of cpu. */
-function figureCells(figures: Figures): string[] {
+function figureCells(figures: UseFigures): string[] {
   const { acceleratorHours, cpuHours } = figures;
   const hasAccelerators = acceleratorHours > 0;
   const borrowed = hasAccelerators ? figures.borrowedAcceleratorHours : figures.borrowedCpuHours;
@@ -39,7 +39,7 @@ function figureCells(figures: Figures): string[] {
     waitText(figures.meanNodeWait),
     numberText(figures.preemptions),
     numberText(hasAccelerators ? figures.lostAcceleratorHours : figures.lostCpuHours),
-    costText(figures.cost),
+    dollarsText(figures.cost),
   ];
 }
 
@@ -47,7 +47,7 @@ function teamRows(figures: TeamFigures): string[][] {
   const { team, flavors } = figures;
   const ofFlavors = flavors.map((one) => [team, one.flavor, ...figureCells(one)]);
   if (flavors.length === 1) return ofFlavors;
-  return [...ofFlavors, [team, flavors.length > 0 ? "(all)" : NOT_KNOWN, ...figureCells(figures)]];
+  return [...ofFlavors, [team, flavors.length > 0 ? "(all)" : NO_FIGURE, ...figureCells(figures)]];
 }
 
 export function teamTable(report: UsageReport): Table {
@@ -64,7 +64,7 @@ export function flavorTable({ flavors }: UsageReport): Table {
     numberText(quota),
     numberText(inUse),
     percentText(inUse, quota),
-    costText(reservationCost),
+    dollarsText(reservationCost),
   ]);
   return { rows: [["Flavor", "Resource", "Quota", "Mean use", "Of quota", "Reservation"], ...rows], names: 2 };
 }
@@ -75,7 +75,7 @@ export function billTable(bills: Bill[]): Table {
     numberText(mostNodes),
     numberText(nodeHours),
     percentText(emptyHours, nodeHours),
-    costText(cost),
+    dollarsText(cost),
   ]);
   return { rows: [["NodePool", "Most nodes", "Node hours", "Empty", "Cost"], ...rows], names: 1 };
 }

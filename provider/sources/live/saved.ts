@@ -8,7 +8,7 @@ import { MEBIBYTE, readSource, type Source } from "../files";
 import { Unusable } from "../unusable";
 import { hasYamlManifest, readYaml, type YamlDocument } from "../yaml";
 import { clusterOf, itemsIn, kindsFor, sortItems, liveKindOf, type Cluster } from "./cluster";
-import { misfitOfItem, type Item } from "./items";
+import { addressOf, misfitOfItem, type Item } from "./items";
 import { MAX_LIVE_MIB, SAVE_COMMAND } from "./kinds";
 
 /** What kubectl says beside its output, which `2>&1` puts into the file. */
@@ -102,14 +102,9 @@ function checkItems(items: Item[], file: string): void {
   }
 }
 
-export async function readSaved(file: string): Promise<Cluster> {
-  const source = await readSource(
-    file,
-    MAX_LIVE_MIB,
-    "Leave the events out, or use --context, which reads that much of each kind.",
-  );
-  const all = itemsIn(listsIn(source), source.name);
-  checkItems(all, source.name);
+function savedCluster(lists: unknown[], file: string): Cluster {
+  const all = itemsIn(lists, file);
+  checkItems(all, file);
   const items = sortItems(all);
   const lacking = kindsFor(items.NodePool).filter((kind) => items[kind].length === 0);
   const cluster = clusterOf(
@@ -121,4 +116,31 @@ export async function readSaved(file: string): Promise<Cluster> {
 
   // A file with none may have been saved without them.
   return { ...cluster, hasPriorityClasses: cluster.docs.some((doc) => doc.is(PRIORITY_CLASS)) };
+}
+
+function readSavedText(file: string): Promise<Source> {
+  return readSource(file, MAX_LIVE_MIB, "Leave the events out, or use --context, which reads that much of each kind.");
+}
+
+export async function readSaved(file: string): Promise<Cluster> {
+  const source = await readSavedText(file);
+  return savedCluster(listsIn(source), source.name);
+}
+
+/** For a file to which a cluster may have been saved again and again. A list that repeats an object starts the next reading. */
+export async function readEachSaved(file: string): Promise<Cluster[]> {
+  const source = await readSavedText(file);
+  const readings: unknown[][] = [[]];
+  const seen = new Set<string>();
+
+  for (const list of listsIn(source)) {
+    const keys = itemsIn([list], source.name).map((item) => `${item.kind} ${addressOf(item)}`);
+    if (keys.some((key) => seen.has(key))) {
+      readings.push([]);
+      seen.clear();
+    }
+    readings.at(-1)!.push(list);
+    for (const key of keys) seen.add(key);
+  }
+  return readings.map((lists) => savedCluster(lists, source.name));
 }
