@@ -1,6 +1,7 @@
 /** Holds workpool's scheduler to Kueue's own, in virtual time, over thousands of random setups. */
-import { compareWithOracle, mixedScenarios } from "../support/against-oracle";
+import { asHistories, compareWithOracle, mixedScenarios } from "../support/against-oracle";
 import { Dice } from "../support/dice";
+import { replayAsHistory } from "../support/replay";
 
 const SETUPS = 5000;
 const SETUPS_A_BATCH = 250;
@@ -9,7 +10,11 @@ const SETUPS_A_BATCH = 250;
 async function compareAll(first: number, release: string, fair: boolean): Promise<string[]> {
   const batches = [];
   for (let done = 0; done < SETUPS; done += SETUPS_A_BATCH) {
-    batches.push(await compareWithOracle(mixedScenarios(first + done, SETUPS_A_BATCH), release, fair));
+    const scenarios = mixedScenarios(first + done, SETUPS_A_BATCH);
+
+    // Every other batch goes through the replay of `workpool simulate`.
+    if (batches.length % 2 === 0) batches.push(await compareWithOracle(scenarios, release, fair));
+    else batches.push(await compareWithOracle(asHistories(scenarios), release, fair, replayAsHistory));
   }
 
   const total = (field: string) => batches.reduce((sum, batch) => sum + batch[field], 0);

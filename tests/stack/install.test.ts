@@ -58,6 +58,8 @@ const CALLS = {
   quota: [[POOL], "FLAVOR"],
   explain: [[join(PLATFORM, "pool.yaml"), "--job", join(PLATFORM, "jobs", "finetune.yaml")], "lands"],
   status: [["--live", SAVED], "Waiting jobs"],
+  usage: [["--live", SAVED], "GPU hours"],
+  simulate: [[join(HISTORY, "pool.yaml"), "--jobs", join(HISTORY, "history.csv")], "Mean wait"],
   capacity: [[POOL], "p4d.24xlarge"],
   import: [["--queues", SAVED], "ClusterQueue/"],
   review: [[BEFORE, AFTER, "--live", SAVED], "danger"],

@@ -3,9 +3,10 @@ import { expect, test } from "vitest";
 import { Snapshot } from "../../provider/model/snapshot";
 import { loopsIn } from "../../provider/scheduler/cycle/loop";
 import { formatQuantity } from "../../provider/units/quantity";
-import { compareWithOracle, mixedScenarios } from "../support/against-oracle";
+import { asHistories, compareWithOracle, mixedScenarios } from "../support/against-oracle";
 import { askKueue } from "../support/kueue-oracle";
 import { setOf } from "../support/objects";
+import { replayAsHistory } from "../support/replay";
 
 const COUNT = 75;
 
@@ -16,6 +17,19 @@ test.each([
   ["0.19.2", true, 301],
 ])("admissions and victims are those of Kueue %s, with fair sharing %s", async (release, fair, firstSeed) => {
   const { wrong, same, preemptions } = await compareWithOracle(mixedScenarios(firstSeed, COUNT), release, fair);
+
+  expect(wrong.map(({ scenario }) => scenario.name)).toEqual([]);
+  expect(same).toBeGreaterThan(COUNT * 0.8);
+  expect(preemptions).toBeGreaterThan(COUNT / 3);
+});
+
+test.each([
+  ["0.17.0", false, 401],
+  ["0.19.2", false, 501],
+  ["0.19.2", true, 601],
+])("simulate starts and preempts as Kueue %s does, with fair sharing %s", async (release, fair, firstSeed) => {
+  const histories = asHistories(mixedScenarios(firstSeed, COUNT));
+  const { wrong, same, preemptions } = await compareWithOracle(histories, release, fair, replayAsHistory);
 
   expect(wrong.map(({ scenario }) => scenario.name)).toEqual([]);
   expect(same).toBeGreaterThan(COUNT * 0.8);

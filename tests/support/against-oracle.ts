@@ -20,16 +20,21 @@ function agrees(ours, { unsettled, observed }) {
   return isDeepStrictEqual(ours, unsettled ? "endless" : asReplayed(observed));
 }
 
+/** A history cannot say that a job takes fewer pods. */
+export function asHistories(scenarios) {
+  return JSON.parse(JSON.stringify(scenarios, (key, value) => (key === "minCount" ? undefined : value)));
+}
+
 /**
  * Sorts scenarios by how our admissions and victims stand to the oracle's: the `same`, different where `chance` gives
  * the oracle several outcomes, or `wrong`. Kueue `panicked` on the rest.
  */
-export async function compareWithOracle(scenarios, release, fair: boolean) {
+export async function compareWithOracle(scenarios, release, fair: boolean, play = replay) {
   const answers = await askKueue(release, scenarios, { fair });
   const all = scenarios.map((scenario, i) => ({
     scenario,
     answer: answers[i],
-    ours: replay(scenario, { release, fair }),
+    ours: play(scenario, { release, fair }),
   }));
   const answered = all.filter(({ answer }) => !answer.panicked);
   const differing = answered.filter(({ ours, answer }) => !agrees(ours, answer));

@@ -1,8 +1,16 @@
 /** Plays a scenario on workpool's scheduler, as the oracle plays it on Kueue's. */
+import { replayFields, reportOnReplay } from "../../provider/cli/report/replays";
 import { amountsOf } from "../../provider/clouds/machine";
+import { flaggedVersion } from "../../provider/kinds/kueue/version";
+import { ObjectSet } from "../../provider/kinds/set";
 import { Snapshot } from "../../provider/model/snapshot";
 import { Chance } from "../../provider/scheduler/chance";
 import { Scheduler } from "../../provider/scheduler/cycle/scheduler";
+import { durationsOf } from "../../provider/simulate/comparison";
+import { historyIn } from "../../provider/simulate/history/read";
+import { replayHistory } from "../../provider/simulate/replay/replay";
+import { ReplaySetup } from "../../provider/simulate/replay/setup";
+import { csvOf, outcomesIn } from "./histories";
 import { setOf } from "./objects";
 import type { Scenario } from "./scenario";
 
@@ -13,14 +21,17 @@ export interface Conditions {
   seed?: number;
 }
 
-function snapshotOf({ objects, preemptionStrategies }: Scenario, { fair }: Conditions) {
+function snapshotOf({ objects, preemptionStrategies }: Scenario, { fair }: Conditions, more = []) {
   const strategies = preemptionStrategies ?? ["LessThanOrEqualToFinalShare", "LessThanInitialShare"];
   const configuration = {
     apiVersion: "config.kueue.x-k8s.io/v1beta2",
     kind: "Configuration",
     fairSharing: { preemptionStrategies: strategies },
   };
-  return new Snapshot(setOf(fair ? [...objects, configuration] : objects), () => true);
+  return new Snapshot(
+    new ObjectSet([...setOf(fair ? [...objects, configuration] : objects).docs, ...more]),
+    () => true,
+  );
 }
 
 function contenderOf(job, position, snapshot) {
@@ -73,6 +84,14 @@ export function replay(scenario: Scenario, conditions: Conditions) {
     if (scheduler.settle(now).length > 0) return "endless";
   }
   return outcomes;
+}
+
+/** The same through the reader of histories and the replay of `workpool simulate`. */
+export function replayAsHistory(scenario: Scenario, conditions: Conditions) {
+  const history = historyIn({ name: scenario.name, text: csvOf(scenario.jobs), garbled: false });
+  const setup = new ReplaySetup(snapshotOf(scenario, conditions, flaggedVersion(conditions.release)), history, 0);
+  const recorded = replayHistory(setup, durationsOf(history, 0));
+  return outcomesIn(replayFields(reportOnReplay({ setup, recorded })));
 }
 
 function byName(a, b) {

@@ -89,12 +89,16 @@ function callsOn(source, at) {
   const each = (command, files, formats, options = {}) =>
     formats.map((format) => [command, files.map(at), { ...options, ...format }]);
   const live = { live: at("new") };
-  if (source === "cluster") return [...each("status", [], EITHER, live), ...each("review", ["a", "b"], REVIEWS, live)];
+  if (source === "cluster") {
+    const usages = each("usage", ["new"], [...EITHER, { csv: true }]);
+    return [...each("status", [], EITHER, live), ...each("review", ["a", "b"], REVIEWS, live), ...usages];
+  }
   if (source === "job") return each("explain", ["a"], EITHER, { job: at("new") });
   return [
     ...["check", "render", "schedule", "quota", "capacity"].flatMap((command) => each(command, ["new"], EITHER)),
     ...each("check", ["new"], [{ format: "sarif" }]),
     ...each("explain", ["new"], EITHER, { job: at("job") }),
+    ...each("simulate", ["new"], EITHER, { jobs: at("history") }),
     ...each("import", ["new"], [{}, { json: true, queues: true }]),
     ...each("review", ["old", "new"], REVIEWS),
     ...(source === "preview" ? each("review", ["new"], REVIEWS) : []),
@@ -114,6 +118,7 @@ const BESIDE = {
   a: textOf("manifests", "json", plain(), {}),
   b: textOf("manifests", "json", filler([2], TEXTS), {}),
   job: textOf("job", "json", plain(), {}),
+  history: "name,namespace,queue,submit,duration,cpu\none,default,pool,0,60,1\n",
 };
 
 /** Returns all that was printed. */

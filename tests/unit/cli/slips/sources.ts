@@ -12,12 +12,26 @@ export const OTHER_FILES = {
   PREVIEW: json(PREVIEW),
   CLUSTER: json(CLUSTER),
   JOB: yamlOf(JOB_FILE),
+  HISTORY: "name,namespace,queue,submit,duration,cpu\none,vision,ml,0,60,1\ntwo,speech,ml,5,60,2\n",
 };
 
-const ANSWERS = ["check FILE", "schedule FILE", "quota FILE", "capacity FILE", "explain FILE --job JOB"];
+const ANSWERS = [
+  "check FILE",
+  "schedule FILE",
+  "quota FILE",
+  "capacity FILE",
+  "explain FILE --job JOB",
+  "simulate FILE --jobs HISTORY",
+];
 const REVIEWS = ["review SOUND FILE", "review FILE SOUND", "review SOUND FILE --live CLUSTER"];
 const ON_OBJECTS = [...ANSWERS, ...REVIEWS, "render FILE", "import FILE", "import FILE --queues"];
-const ON_CLUSTER = ["status --live FILE", "review PREVIEW --live FILE", "check FILE", "import FILE --queues"];
+const ON_CLUSTER = [
+  "status --live FILE",
+  "review PREVIEW --live FILE",
+  "usage --live FILE",
+  "check FILE",
+  "import FILE --queues",
+];
 const ON_TYPES = [...ANSWERS, "review FILE EDITED", "status --live CLUSTER"].map(
   (line) => `${line.replace("FILE", "OBJECTS")} --instance-types FILE`,
 );
