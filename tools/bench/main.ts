@@ -13,6 +13,7 @@ import { cluster, nodes, sizes } from "./live";
 import { compare, timed, untilPort, type Trial } from "./measure";
 import { guard, largest, preview } from "./previews";
 import { reviews } from "./review";
+import { simulations } from "./simulate";
 
 const BASELINE = join(FOLDER, "pulumi-resource-baseline");
 
@@ -72,6 +73,7 @@ script(async () => {
     cluster,
     nodes,
     sizes,
+    simulate: simulations,
   });
   const wanted = process.argv.slice(2);
   if (!wanted.every((name) => parts.some(([part]) => part === name)))
