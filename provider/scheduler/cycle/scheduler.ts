@@ -184,13 +184,18 @@ export class Scheduler<J extends Contender> {
     const { podSets } = job.demand(this.cache.manager)!;
     if (!podSets) return refusedOutright();
 
-    const starts = waiting.starts.get(job) ?? {};
+    const starts = waiting.starts.get(job);
     const age = queue.withinClusterQueue === "LowerOrNewerEqualPriority" ? job.timestamp : "";
     const known = remembered(this.nominations, waiting, () => new Map<string, Nomination>());
 
-    return remembered(known, `${age} ${canonical(starts)} ${waiting.likenessOf(job)}`, () => {
+    const likeness = waiting.likenessOf(job);
+    const key = starts || age !== "" ? `${age} ${canonical(starts ?? {})} ${likeness}` : likeness;
+
+    return remembered(known, key, () => {
       const inquiry = new Inquiry(queue.snapshot, this.cache.manager);
-      const result = orUnknown(() => nominate(podSets, starts, { workload: job, queue, cache: this.cache }, inquiry));
+      const result = orUnknown(() =>
+        nominate(podSets, starts ?? {}, { workload: job, queue, cache: this.cache }, inquiry),
+      );
       const nomination = isStop(result) ? refusedOutright() : result;
       this.observer.onNomination?.(
         { job, waiting, nomination },

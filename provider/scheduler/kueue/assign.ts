@@ -1,8 +1,8 @@
 /** Gives each pod set a flavor in each group that it asks of (kubernetes-sigs/kueue: pkg/scheduler/scheduler.go, `getInitialAssignments`). */
 import type { Amounts } from "../../clouds/machine";
-import { canonical, groupBy, mapValues } from "../../core/data";
+import { canonical, groupBy, mapValues, remembered } from "../../core/data";
 import { unitOf } from "../../kinds/kueue/amounts";
-import type { ClusterQueue } from "../../model/queues";
+import type { ClusterQueue, ResourceGroup } from "../../model/queues";
 import type { FlavorResource } from "../../model/quota";
 import { ONE } from "../../units/quantity";
 import { isStop, type QueueCause, type Stop } from "../causes";
@@ -63,6 +63,32 @@ function totalRequests({ requests, count }: PodSet, queue: ClusterQueue): Amount
   });
 }
 
+/** What a pod set asks of one queue. */
+interface Asks {
+  /** A resource of which the queue has no quota. */
+  uncovered?: string;
+  /** For each resource group of which it asks something. `key` is the group's among the `Starts`. */
+  ofGroups: { key: string; group: ResourceGroup; asked: Amounts }[];
+}
+
+/** A job that waits is tried many times. */
+const asksByGroups = new WeakMap<ResourceGroup[], WeakMap<PodSet, Asks>>();
+
+function findAsks(pods: PodSet, queue: ClusterQueue): Asks {
+  const total = Object.entries(totalRequests(pods, queue));
+  const ofGroups = queue.resourceGroups.flatMap((group, i) => {
+    const asked = total.filter(([resource]) => group.coveredResources.includes(resource));
+    return asked.length > 0 ? { key: `${pods.name} ${i}`, group, asked: Object.fromEntries(asked) } : [];
+  });
+  return { uncovered: total.find(([resource, asked]) => asked > 0n && !covers(queue, resource))?.[0], ofGroups };
+}
+
+function asksIn(queue: ClusterQueue, pods: PodSet): Asks {
+  // Reading the groups each time keeps an answer as secret or as unknown as they are.
+  const known = remembered(asksByGroups, queue.resourceGroups, () => new WeakMap<PodSet, Asks>());
+  return remembered(known, pods, () => findAsks(pods, queue));
+}
+
 export function flavorsTaken(attempts: Attempt[], { name }: PodSet): Attempt[] {
   return attempts.filter(({ podSet, cause }) => podSet === name && !cause);
 }
@@ -75,19 +101,14 @@ function addPodSet(
   applicant: Applicant,
   inquiry: Inquiry,
 ): QueueCause | Stop | undefined {
-  const { queue } = applicant;
-  const total = Object.entries(totalRequests(pods, queue));
-  const uncovered = total.find(([resource, asked]) => asked > 0n && !covers(queue, resource));
-  if (uncovered) return { type: "uncovered", resource: uncovered[0] };
+  const { workload, queue, cache } = applicant;
+  const { uncovered, ofGroups } = asksIn(queue, pods);
+  if (uncovered !== undefined) return { type: "uncovered", resource: uncovered };
 
   const next: Starts = {};
-  for (const [i, group] of queue.resourceGroups.entries()) {
-    const asked = total.filter(([resource]) => group.coveredResources.includes(resource));
-    if (asked.length === 0) continue;
-
-    const key = `${pods.name} ${i}`;
+  for (const { key, group, asked } of ofGroups) {
     const first = starts[key] ?? 0;
-    const request = { ...applicant, pods, asked: Object.fromEntries(asked), group, assigned: result.charges };
+    const request = { workload, queue, cache, pods, asked, group, assigned: result.charges };
     const choice = chooseFlavor(request, first, inquiry);
     if (isStop(choice)) return choice;
     const { attempts, fit } = choice;
@@ -112,7 +133,7 @@ function tryOnce(podSets: PodSet[], starts: Starts, applicant: Applicant, inquir
   for (const pods of podSets) {
     const refusal = addPodSet(result, pods, starts, applicant, inquiry);
     if (isStop(refusal)) return refusal;
-    if (refusal) return { ...result, refusal };
+    if (refusal) return Object.assign(result, { refusal });
   }
 
   // Kueue looks at the nodes of a topology only once it has chosen.
@@ -131,8 +152,10 @@ function tryOnce(podSets: PodSet[], starts: Starts, applicant: Applicant, inquir
     }
   }
 
+  const { workload, queue, cache } = applicant;
   const { charges, short, mustPreempt } = result;
-  return mustPreempt ? { ...result, victims: victimsOf({ ...applicant, charges, short }) } : result;
+  if (mustPreempt) result.victims = victimsOf({ workload, queue, cache, charges, short });
+  return result;
 }
 
 /**
@@ -166,7 +189,8 @@ export function nominate(podSets: PodSet[], starts: Starts, applicant: Applicant
   const whole = tryWith(podSets);
   if (isStop(whole) || isViable(whole)) return whole;
 
-  const fewer = tryFewer(podSets, tryWith) ?? whole;
+  const fewer = tryFewer(podSets, tryWith);
+  if (!fewer) return whole;
   if (isStop(fewer) || isViable(fewer)) return fewer;
 
   // What stops the fewest pods tells best what the job lacks.

@@ -1,6 +1,7 @@
 /** The flavor that one pod set gets in one resource group (kubernetes-sigs/kueue: pkg/scheduler/flavorassigner/flavorassigner.go). */
 import type { Amounts } from "../../clouds/machine";
 import { acceleratorsFirst } from "../../clouds/wording";
+import { remembered } from "../../core/data";
 import { RESOURCE_FLAVOR } from "../../kinds/kueue/resource-flavor";
 import type { Flavor } from "../../model/flavor";
 import type { ClusterQueue, QuotaHolder } from "../../model/queues";
@@ -88,15 +89,22 @@ function excessOf(
   return { type: "quota", resource, asked, most };
 }
 
+/** A job that waits asks the same many times. */
+const chargesByRequest = new WeakMap<Amounts, Map<Flavor, Charges>>();
+
 /** A lack of accelerators says most, so those come first. */
-function chargesOn({ name }: Flavor, { asked, assigned, queue }: FlavorRequest): Charges {
+function ownChargesOn({ name }: Flavor, { asked, queue }: FlavorRequest): Charges {
   const amounts = acceleratorsFirst(Object.entries(asked), ([resource]) => resource);
-  return new Map(
-    amounts.map(([resource, amount]) => {
-      const of = FlavorResource.of(queue.snapshot, name, resource);
-      return [of, amount + (assigned.get(of) ?? 0n)];
-    }),
-  );
+  return new Map(amounts.map(([resource, amount]) => [FlavorResource.of(queue.snapshot, name, resource), amount]));
+}
+
+/** With what the job's earlier pod sets have of the same. */
+function chargesOn(flavor: Flavor, request: FlavorRequest): Charges {
+  const { asked, assigned } = request;
+  const byFlavor = remembered(chargesByRequest, asked, () => new Map<Flavor, Charges>());
+  const own = remembered(byFlavor, flavor, () => ownChargesOn(flavor, request));
+  if (assigned.size === 0) return own;
+  return new Map([...own].map(([of, amount]) => [of, amount + (assigned.get(of) ?? 0n)]));
 }
 
 /** For charges that the queue can have. */
@@ -104,12 +112,15 @@ function fitOf(charges: Charges, applicant: Applicant): Fit | Misfit {
   const { queue, cache } = applicant;
 
   // On an idle cluster a queue's own quota is there, whatever is unknown of the other queues.
-  const isAssured = (of: FlavorResource, amount: bigint): boolean =>
-    cache.usage.isIdle && amount <= queue.quotaOf(of.flavor, of.resource)!.nominal;
-  const contested = [...charges].filter(([of, amount]) => !isAssured(of, amount));
+  const isContested = ([of, amount]: [FlavorResource, bigint]): boolean =>
+    amount > queue.quotaOf(of.flavor, of.resource)!.nominal;
+  const contested = cache.usage.isIdle ? [...charges].filter(isContested) : charges;
 
-  const lacks = contested.map(([of, amount]) => ({ of, more: amount - cache.usage.available(queue, of) }));
-  const shortages = lacks.filter(({ more }) => more > 0n);
+  const shortages: Shortage[] = [];
+  for (const [of, amount] of contested) {
+    const more = amount - cache.usage.available(queue, of);
+    if (more > 0n) shortages.push({ of, more });
+  }
   const mayPreempt = shortages.every(({ of }) => mayPreemptFor(of, charges.get(of)!, applicant));
   if (!mayPreempt) return { cause: { type: "in-use" }, shortages };
 

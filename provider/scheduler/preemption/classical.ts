@@ -25,12 +25,27 @@ function candidatesBelow(above: QuotaHolder[], group: Candidate["group"], preemp
   return borrowers.flatMap((child) => candidatesBelow([child, ...above], group, preemptor));
 }
 
+function hasUsedItsQuota({ queue, short, cache }: Preemptor): boolean {
+  return short.some((of) => cache.usage.of(queue, of) >= of.nodeOf(queue).subtreeQuota);
+}
+
+function wouldBorrow({ queue, charges, cache }: Preemptor): boolean {
+  for (const [of, amount] of charges) if (cache.usage.isBorrowing(queue, of, amount)) return true;
+  return false;
+}
+
+/** Whether a pass could succeed with a candidate of the group `other`. On a busy cluster few can, which saves listing those. */
+function mayTakeOthers(own: Admission[], preemptor: Preemptor): boolean {
+  if (preemptor.queue.borrowWithinCohort !== "Never") return true;
+  return !hasUsedItsQuota(preemptor) && !preemptor.cache.without(own, () => wouldBorrow(preemptor));
+}
+
 /** Walks up the tree, and takes the candidates of each branch that joins (`collectCandidatesForHierarchicalReclaim`). */
-function outsiders(preemptor: Preemptor): Candidate[] {
+function outsiders(ownCandidates: Admission[], preemptor: Preemptor): Candidate[] {
   const { queue, cache } = preemptor;
   if (queue.reclaimWithinCohort === "Never" || !cache.usage.isAnyBorrowed(preemptor.short)) return [];
 
-  const found: Candidate[][] = [];
+  const found: Candidate[] = [];
   let charges: Charges = preemptor.charges;
   let isOwed = false;
   for (let own: QuotaHolder = queue; own.lender; own = own.lender) {
@@ -38,16 +53,21 @@ function outsiders(preemptor: Preemptor): Candidate[] {
     isOwed ||= asked.every(([of, amount]) => !cache.usage.isBorrowing(own, of, amount));
     charges = new Map(asked.map(([of, amount]) => [of, cache.usage.passedUp(own, of, amount)]));
 
+    if (!isOwed && !mayTakeOthers(ownCandidates, preemptor)) continue;
+
     const siblings = cache.usage.borrowersFrom(own.lender, preemptor.short).filter((child) => child !== own);
-    for (const sibling of siblings) found.push(candidatesBelow([sibling], isOwed ? "owed" : "other", preemptor));
+    const group = isOwed ? "owed" : "other";
+    for (const sibling of siblings) {
+      for (const candidate of candidatesBelow([sibling], group, preemptor)) found.push(candidate);
+    }
   }
-  return found.flat();
+  return found;
 }
 
 function inOrder(preemptor: Preemptor): Candidate[] {
   const own = candidatesIn(preemptor.queue, preemptor);
   const all = [
-    ...outsiders(preemptor),
+    ...outsiders(own, preemptor),
     ...own.map((admission): Candidate => ({ admission, group: "own", branch: [] })),
   ];
   return all.sort(
@@ -66,19 +86,16 @@ function yieldsToBorrower({ admission, group }: Candidate, { queue, workload }: 
 }
 
 /** For each pass over the candidates, whether the job may end up borrowing. */
-function passesOver(candidates: Candidate[], { queue, short, cache }: Preemptor): boolean[] {
+function passesOver(candidates: Candidate[], preemptor: Preemptor): boolean[] {
   if (candidates.every(({ group }) => group === "own")) return [true];
-  if (queue.borrowWithinCohort !== "Never") return [true, false];
-
-  const hasUsedItsQuota = short.some((of) => cache.usage.of(queue, of) >= of.nodeOf(queue).subtreeQuota);
-  if (hasUsedItsQuota) return [true];
+  if (preemptor.queue.borrowWithinCohort !== "Never") return [true, false];
+  if (hasUsedItsQuota(preemptor)) return [true];
   return candidates.some(({ group }) => group === "owed") ? [true, false] : [false, true];
 }
 
 function victimsOfPass(candidates: Candidate[], mayBorrow: boolean, preemptor: Preemptor): Admission[] {
   const { queue, charges, cache } = preemptor;
-  const borrows = (): boolean => [...charges].some(([of, amount]) => cache.usage.isBorrowing(queue, of, amount));
-  const removal = new Removal(cache, () => cache.usage.fits(queue, charges) && (mayBorrow || !borrows()));
+  const removal = new Removal(cache, () => cache.usage.fits(queue, charges) && (mayBorrow || !wouldBorrow(preemptor)));
 
   for (const candidate of candidates) {
     if (mayBorrow && !yieldsToBorrower(candidate, preemptor)) continue;
