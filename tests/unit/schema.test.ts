@@ -2,7 +2,7 @@ import Ajv from "ajv";
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
 import poolSchema from "../../pool.schema.json";
-import { defaulted, filled, object, optional, required, text } from "../../provider/core/schema";
+import { choice, defaulted, filled, list, object, optional, required, text } from "../../provider/core/schema";
 import { poolInputs } from "../../provider/pool/inputs";
 import schema from "../../schema.json";
 import {
@@ -10,6 +10,7 @@ import {
   ingressConfigArgsProvideDefaults,
   queueConfigArgsProvideDefaults,
 } from "../../sdk/nodejs/types/input";
+import { MEANINGS, undescribedChoices } from "../../tools/generate/choices";
 import { EXAMPLES } from "../../tools/generate/examples";
 import { fullDescription, namedTypes, typeOf, unclearDefaults } from "../../tools/generate/model";
 import { planned, readYamlFile } from "../support/pools";
@@ -49,6 +50,24 @@ test("the generator makes up no default, and names the inputs that state none or
   const type = typeOf(object(fields, { title: "Outer" }));
   expect(unclearDefaults(type)).toEqual(["Outer.twice", "Outer.filled", "Inner.silent"]);
   expect(fullDescription(type.fields.filled)).toBe(`An object. ${change}`);
+});
+
+test("the schema describes every value of every enum, and no description is of a value that is gone", () => {
+  const enums = Object.entries(schema.types).filter(([, type]) => type.enum);
+  const described = enums.map(([token, type]) => [
+    token.replace("workpool:index:", ""),
+    Object.fromEntries(type.enum.map(({ value, description }) => [value, description])),
+  ]);
+  expect(Object.fromEntries(described)).toStrictEqual(MEANINGS);
+});
+
+test("the generator names each value of an enum that has no description", () => {
+  const fields = {
+    size: optional(choice("Size", ["small", "large"])),
+    colours: optional(list(choice("Colour", ["red"]))),
+  };
+  const meanings = { Size: { small: "It is small." } };
+  expect(undescribedChoices(typeOf(object(fields)), meanings)).toEqual(["Size.large", "Colour.red"]);
 });
 
 test("a field that a flavor inherits names the pool's value as its default, and the pool's own does not", () => {

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { poolInputs } from "../../provider/pool/inputs";
 import { poolOutputs } from "../../provider/pool/outputs";
 import { ROOT, json, script, withScratch } from "../project";
+import { undescribedChoices } from "./choices";
 import { jsonSchema } from "./json-schema";
 import { typeOf, unclearDefaults } from "./model";
 import { writePackage } from "./package";
@@ -28,14 +29,22 @@ function readPackage(root: string): Files {
   );
 }
 
+function refuse(faulty: string[], demand: string): void {
+  if (faulty.length > 0) throw new Error(`${demand} Correct these:\n${faulty.join("\n")}`);
+}
+
 async function generated(): Promise<Files> {
   const inputs = typeOf(poolInputs);
   const outputs = typeOf(poolOutputs);
-  const unclear = unclearDefaults(inputs);
-  if (unclear.length > 0)
-    throw new Error(
-      `An optional input's description ends with "Default: " and what leaving it out means. A required input, or one with a default value, has no such sentence. Correct these:\n${unclear.join("\n")}`,
-    );
+  refuse(
+    unclearDefaults(inputs),
+    `An optional input's description ends with "Default: " and what leaving it out means. A required input, or one with a default value, has no such sentence.`,
+  );
+  refuse(
+    [inputs, outputs].flatMap((root) => undescribedChoices(root)),
+    "Every value of an enum needs a description in tools/generate/choices.ts.",
+  );
+
   const rules = await exportedRules();
   const texts = {
     "provider/rules/index.json": ruleIndex(rules),

@@ -3,6 +3,7 @@ import { mapValues, nonEmpty, type Fields } from "../../provider/core/data";
 import { NODE_SDK, TYPE } from "../../provider/core/package";
 import { PACKAGE } from "../project";
 import { TAG, type Repository } from "../repository";
+import { MEANINGS } from "./choices";
 import { fullDescription, namedTypes, type Field, type Type } from "./model";
 import { GO_MODULE, sdkReadme } from "./sdk-readme";
 
@@ -41,6 +42,10 @@ function memberName(value: string): string {
   return value.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase());
 }
 
+function member(title: string, value: string): Fields {
+  return { name: memberName(value), value, description: MEANINGS[title][value] };
+}
+
 function definitions(root: Type, isInput: boolean): Fields {
   const named = [...namedTypes(root)].filter(([, type]) => type !== root);
   return Object.fromEntries(
@@ -48,7 +53,7 @@ function definitions(root: Type, isInput: boolean): Fields {
       token(name),
       fields
         ? { type: "object", description, properties: properties(fields, isInput), required: requiredOf(fields) }
-        : { type: "string", enum: choices.map((value) => ({ name: memberName(value), value })) },
+        : { type: "string", enum: choices.map((value) => member(name, value)) },
     ]),
   );
 }
