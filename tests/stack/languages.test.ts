@@ -92,7 +92,7 @@ const RUNNERS = {
 
 /** What the example's inputs come to, with its two Outputs as the given values. */
 async function expected(namespace, hook) {
-  const text = JSON.stringify(readYamlFile("examples/yaml/Pulumi.yaml").resources.training.properties);
+  const text = JSON.stringify(readYamlFile("tests/languages/yaml/Pulumi.yaml").resources.training.properties);
   const objects = await rendered({
     name: "training",
     ...JSON.parse(text.replace("${vision.id}", "the-namespace").replace("${alertHook}", "the-hook")),
@@ -114,6 +114,7 @@ test.each(Object.keys(RUNNERS))(
   async (language) => {
     const stack = withoutPlugin(await newStack(undefined, join("examples", language)));
     cpSync(join(ROOT, "examples", language), stack.cwd, { recursive: true });
+    cpSync(driver(language), stack.cwd, { recursive: true });
     // Each language's Kubernetes SDK asks for the plugin by its own version.
     for (const version of ["4.0.0", "4.32.0", PACKAGE.devDependencies["@pulumi/kubernetes"]])
       linkPlugin(stack.env, "kubernetes", version, (await pinnedPulumi()).kubernetes);
@@ -168,7 +169,7 @@ test("the .NET SDK and the C# example parse, and the example uses only names tha
   const sources = readdirSync(join(ROOT, "sdk", "dotnet"), { recursive: true })
     .filter((file) => file.endsWith(".cs"))
     .map((file) => join(ROOT, "sdk", "dotnet", file));
-  const example = join(ROOT, "examples", "csharp", "Program.cs");
+  const example = driver("csharp/Program.cs");
   const [dotnet, compiler] = await csc();
   // The compiler misses types (CS0246) only once every file has parsed.
   const parses = async (...files) =>

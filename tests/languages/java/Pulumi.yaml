@@ -1,0 +1,3 @@
+name: pool
+description: A pool of CPU and GPU nodes, declared in Java.
+runtime: java
