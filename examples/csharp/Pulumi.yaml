@@ -1,3 +1,4 @@
 name: pool
-description: A pool of CPU and GPU nodes, declared in C#.
 runtime: dotnet
+plugins:
+  providers: [{ name: workpool, path: ../../dist/plugin }]

@@ -1,3 +1,4 @@
 name: pool
-description: A pool of CPU and GPU nodes, declared in Java.
 runtime: java
+plugins:
+  providers: [{ name: workpool, path: ../../dist/plugin }]

@@ -1,3 +1,6 @@
 name: pool
-description: A pool of CPU and GPU nodes, declared in Python.
-runtime: python
+runtime:
+  name: python
+  options: { toolchain: pip, virtualenv: venv }
+plugins:
+  providers: [{ name: workpool, path: ../../dist/plugin }]

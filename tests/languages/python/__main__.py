@@ -45,3 +45,5 @@ pool = workpool.WorkPool(
 
 pulumi.export("admitted", pool.local_queues.apply(lambda queues: queues[0].status.admitted_workloads))
 pulumi.export("gpus", pool.teams.apply(lambda teams: teams["vision"].guarantees["a100"]["nvidia.com/gpu"]))
+# Output types are dicts in Python, and this one has a field called items.
+pulumi.export("candidates", pool.lease_candidates)
