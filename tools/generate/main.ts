@@ -13,8 +13,8 @@ import { exportedRules, ruleIndex } from "./rules";
 
 type Files = Map<string, Buffer>;
 
-/** What building an SDK in place leaves behind. */
-const LEFTOVERS = /(^|\/)(node_modules|bin|obj|build|__pycache__|[^/]*\.egg-info)\//;
+/** What building an SDK in place leaves behind. The compiled Node.js SDK is generated, and so is none of that. */
+const LEFTOVERS = /(^|\/)(node_modules|(?<!nodejs\/)bin|obj|build|__pycache__|[^/]*\.egg-info)\//;
 
 /** schema.json and the SDKs, as they lie under `root`. */
 function readPackage(root: string): Files {

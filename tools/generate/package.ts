@@ -8,6 +8,7 @@ import type { Repository } from "../repository";
 import { goProgram } from "../testbed/programs";
 import { completeJava } from "./java";
 import { typeOf } from "./model";
+import { completeNodejs } from "./nodejs";
 import { pulumiSchema } from "./pulumi-schema";
 import { LANGUAGES, sdkReadme } from "./sdk-readme";
 
@@ -19,5 +20,6 @@ export async function writePackage(folder: string, repository?: Repository): Pro
   run(join(await goProgram("sdkgen"), "sdkgen"), [schema, join(ROOT, "docs", "logo.png"), sdk]);
   for (const language of Object.keys(LANGUAGES))
     writeFileSync(join(sdk, language, "README.md"), sdkReadme(language, repository));
+  completeNodejs(join(sdk, "nodejs"));
   completeJava(join(sdk, "java"));
 }
