@@ -3,7 +3,7 @@
  * afresh in a temporary tree, with the address of the repository that this runs in, so the checkout stays as it is.
  */
 import { createHash } from "node:crypto";
-import { copyFileSync, cpSync, mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { buildDist } from "./build/dist";
 import { writePackage } from "./generate/package";
@@ -49,22 +49,8 @@ function providerTarball(tree: string, out: string, repository?: Repository): vo
 }
 
 function nodeSdk(tree: string, out: string): void {
-  const source = join(tree, "sdk", "nodejs");
-  const compiled = join(tree, "compiled");
-  const options = [
-    "--module",
-    "node16",
-    "--moduleResolution",
-    "node16",
-    "--types",
-    "node",
-    "--skipLibCheck",
-    "--sourceMap",
-    "false",
-  ];
-  symlinkSync(join(ROOT, "node_modules"), join(source, "node_modules"));
-  run(process.execPath, [require.resolve("typescript/bin/tsc"), "-p", source, "--outDir", compiled, ...options]);
-  for (const file of ["package.json", "README.md", "LICENSE"]) copyFileSync(join(source, file), join(compiled, file));
+  const compiled = join(tree, "sdk", "nodejs", "bin");
+  copyFileSync(join(ROOT, "LICENSE"), join(compiled, "LICENSE"));
   pack(compiled, out);
 }
 
