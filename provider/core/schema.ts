@@ -9,6 +9,7 @@ export type Parsed<S extends Schema> = z.output<S>;
 export interface Notes {
   /** The name of the type in the SDKs. */
   title?: string;
+  /** The reference prints its first paragraph and that of `change`. Editors show all. */
   description?: string;
   /** What an edit does to running nodes and jobs. */
   change?: string;

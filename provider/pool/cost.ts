@@ -22,7 +22,7 @@ export const COST_UNBOUNDED = errorRule(
 export const costInputs = {
   maxHourlyCost: optional(
     held(z.number().check(z.gte(0))),
-    "The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check.",
+    "Refuses limits that allow a higher cost, in US dollars an hour.\n\nIt counts on-demand prices and those of reservations. A cost that cannot be told is an error too. Default: no check.",
     "Changing it changes no object.",
   ),
 };
@@ -30,7 +30,7 @@ export const costInputs = {
 export const costOutputs = {
   hourlyCostCeiling: optional(
     z.number(),
-    "The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices and those of reservations. Absent if a NodePool is not limited, or a price is not known.",
+    "The most that the nodes can cost, in US dollars an hour, if that is known.\n\nIt counts whole nodes within the limits, at on-demand prices and those of reservations. It is absent if a NodePool is not limited, or a price is not known.",
   ),
 };
 

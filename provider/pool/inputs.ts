@@ -21,27 +21,23 @@ export const poolInputs = object(
   {
     name: optional(
       shortName,
-      "The name that the pool's objects are called after. It never gets a random suffix. Default: the resource's name.",
-      "Changing it deletes the NodePools, which drains every node at once.",
+      "What the pool's objects are called after.\n\nIt never gets a random suffix. Default: the resource's name.",
+      "Changing it drains every node at once.",
     ),
     namespace: defaulted(
       namespaceName,
       "default",
-      "The home of leases, experiments, ingress, and the LocalQueue of a pool with no teams.",
-      "Changing it moves those objects, and leaves nodes alone.",
+      "The home of leases, experiments and ingress.\n\nA pool with no teams has its LocalQueue there too.",
+      "Changing it moves only those objects.",
     ),
     ...flavorInputs,
     instanceTypes: optional(
       instanceTypes,
-      "Adds to the catalogue of AWS instance types, or overrides the given fields of a type in it: for new types, agreed prices and other clouds. Default: the catalogue alone.",
+      "Adds to the catalogue of AWS instance types, or corrects it.\n\nOnly the given fields of a known type are overridden. Use it for new types, agreed prices and other clouds. Default: none.",
       SEE_FIELDS,
     ),
     ...costInputs,
-    metadata: optional(
-      metadata,
-      "Labels and annotations of every object, never of nodes. Default: only those that workpool sets itself.",
-      HARMLESS,
-    ),
+    metadata: optional(metadata, "Labels and annotations of every object, never of nodes. Default: none.", HARMLESS),
     ...queueInputs,
     ...leaseInputs,
     ...ingressInputs,
@@ -49,11 +45,7 @@ export const poolInputs = object(
     ...patchInputs,
     ...versionInputs,
     ...kueueVersionInputs,
-    ignoreWarnings: optional(
-      list(warningId),
-      "The ids of warnings to silence. Default: every warning is shown.",
-      HARMLESS,
-    ),
+    ignoreWarnings: optional(list(warningId), "The ids of warnings to silence. Default: none.", HARMLESS),
   },
   {
     title: "WorkPool",

@@ -7,8 +7,8 @@ import { KUEUE_VERSION_NEWER, NEWEST_LINE, OLDEST_LINE, kueueVersion, parseVersi
 export const kueueVersionInputs = {
   kueueVersion: optional(
     held(kueueVersion),
-    `The release of Kueue that the cluster runs, such as \`"0.19.2"\`, or \`"0.19"\` for the newest patch that workpool knows. It knows 0.${OLDEST_LINE} to 0.${NEWEST_LINE}. A secret counts as not given. Default: an answer has to hold on 0.17.0 and on 0.19.2.`,
-    "Changing it changes no object, and upgrades nothing. A review takes it to stand for an upgrade.",
+    `The cluster's release of Kueue, such as \`"0.19.2"\`.\n\n\`"0.19"\` stands for the newest patch that workpool knows. It knows 0.${OLDEST_LINE} to 0.${NEWEST_LINE}. A secret counts as not given. Default: both 0.17.0 and 0.19.2 are checked.`,
+    "Changing it changes no object, but is reviewed as an upgrade.",
   ),
 };
 

@@ -7,7 +7,7 @@ import { leaseOutputs } from "./leases/outputs";
 import { queueOutputs } from "./queues/outputs";
 
 export const poolOutputs = object({
-  nodePools: required(list(text()), "The names of the NodePools, in the order of the flavors that have one."),
+  nodePools: required(list(text()), "The NodePools' names, in the flavors' order."),
   ...costOutputs,
   ...queueOutputs,
   ...leaseOutputs,

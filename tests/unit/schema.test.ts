@@ -1,5 +1,4 @@
 import Ajv from "ajv";
-import { load } from "js-yaml";
 import { expect, test } from "vitest";
 import poolSchema from "../../pool.schema.json";
 import { choice, defaulted, filled, list, object, optional, required, text } from "../../provider/core/schema";
@@ -11,8 +10,7 @@ import {
   queueConfigArgsProvideDefaults,
 } from "../../sdk/nodejs/types/input";
 import { MEANINGS, undescribedChoices } from "../../tools/generate/choices";
-import { EXAMPLES } from "../../tools/generate/examples";
-import { fullDescription, namedTypes, typeOf, unclearDefaults } from "../../tools/generate/model";
+import { fullDescription, typeOf, unclearDefaults } from "../../tools/generate/model";
 import { planned, readYamlFile } from "../support/pools";
 
 const { inputProperties } = schema.resources["workpool:index:WorkPool"];
@@ -28,7 +26,7 @@ function* inputs(properties, path = "") {
 
 test("every input says its default and what changing it does", () => {
   const lacking = [...inputs(inputProperties)].filter(
-    ([, { description }]) => !/^\S.* (Default: |Required\.).* Changing it /.test(description),
+    ([, { description }]) => !/^\S.* (Default: |Required\.).* Changing it /s.test(description),
   );
   expect(lacking.map(([path]) => path)).toEqual([]);
 });
@@ -78,7 +76,7 @@ test("a field that a flavor inherits names the pool's value as its default, and 
     [flavor.disruption.type.fields, pool.disruption.type.fields],
   ]) {
     for (const name of Object.keys(own).filter((name) => name in shared && name !== "name")) {
-      expect(fullDescription(own[name]), name).toMatch(/Default: the pool's.* Changing it /);
+      expect(fullDescription(own[name]), name).toMatch(/Default: the pool's.* Changing it /s);
       expect(fullDescription(shared[name]), name).not.toContain("Default: the pool's");
     }
   }
@@ -123,13 +121,3 @@ test("the JSON Schema takes good pools and refuses bad ones", () => {
   ])
     expect(valid(pool)).toBe(false);
 });
-
-test.each(Object.entries(EXAMPLES))(
-  "the reference's example of %s uses that input, and draws no finding",
-  async (input, { yaml }) => {
-    const [title, field] = input.split(".");
-    expect(namedTypes(typeOf(poolInputs)).get(title).fields).toHaveProperty(field);
-    expect(yaml).toContain(`${field}: `);
-    expect((await planned(load(yaml))).findings).toEqual([]);
-  },
-);

@@ -28,10 +28,10 @@ const experiment = object(
     flavors: required(list(text()), "The flavors that it tries."),
     phase: optional(
       text(),
-      "`Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`. Absent until Argo Rollouts has seen it.",
+      "`Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`.\n\nAbsent until Argo Rollouts has seen it.",
     ),
     availableAt: optional(text(), "When the pods of all flavors were up."),
-    templateStatuses: required(list(templateStatus), "One for each flavor; empty until Argo Rollouts has seen it."),
+    templateStatuses: required(list(templateStatus), "One for each flavor.\n\nEmpty until Argo Rollouts has seen it."),
   },
   { title: "Experiment", description: "An Experiment's status at the last update or refresh." },
 );

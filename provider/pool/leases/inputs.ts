@@ -45,16 +45,16 @@ const candidate = object(
   },
 );
 
-const MOVES = "Changing it deletes the Lease and creates another, so the leader exits.";
+const MOVES = "Changing it makes the leader exit.\n\nThe Lease is deleted, and another is created.";
 
 const lease = object(
   {
-    name: required(subdomain, "The Lease's name, which the electors are told.", MOVES),
+    name: required(subdomain, "The Lease's name.\n\nThe electors are told this name.", MOVES),
     namespace: optional(namespaceName, "Its namespace. Default: the pool's.", MOVES),
     serviceAccounts: optional(
       list(held(text(must(NAME, accountProblem)))),
-      "The electors' service accounts, as `name` or `namespace/name`. Default: no account is granted the Lease.",
-      "Changing it to leave out the leader makes it lose the Lease.",
+      "The electors' service accounts, as `name` or `namespace/name`. Default: none.",
+      "Changing it unseats a leader that is left out.",
     ),
     coordinated: defaulted(
       flag,
@@ -64,12 +64,12 @@ const lease = object(
     ),
     candidates: optional(
       list(candidate),
-      "Candidates to declare in the `leaseCandidates` output. Default: none are declared.",
+      "Candidates to declare in the `leaseCandidates` output. Default: none.",
       HARMLESS,
     ),
     candidateApiVersion: optional(
       choice("CandidateApiVersion", ["v1alpha2", "v1beta1"]),
-      "Creates the candidates as objects too, under this API version. Default: they are not created.",
+      "Creates the candidates as objects too, under this API version. Default: not created.",
       HARMLESS,
     ),
   },
@@ -85,8 +85,8 @@ const lease = object(
 export const leaseInputs = {
   leases: optional(
     list(lease, 0, 1000),
-    "Leases for leader election. Default: none are created.",
-    "Changing it by adding or reordering disturbs no leader. Removing a Lease makes its leader exit.",
+    "Leases for leader election. Default: none.",
+    "Changing it by removing a Lease makes its leader exit.\n\nAdding or reordering disturbs no leader.",
   ),
 };
 

@@ -66,7 +66,7 @@ function weekdayAdvice(written: string): string | undefined {
 
 const weekday: Schema<Weekday> = noted(choice("Weekday", WEEKDAYS), { advice: weekdayAdvice });
 
-const PACE = "Changing it replaces no node, but may let waiting disruption start.";
+const PACE = "Changing it may let waiting disruption start.\n\nIt replaces no node by itself.";
 const ALL_REASONS = "`Unhealthy` is node repair, and needs Karpenter 1.15. Default: all.";
 const reason = held(disruptionReason);
 
@@ -88,12 +88,12 @@ const budget = object(
       "How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have.",
       PACE,
     ),
-    reasons: optional(held(list(reason, 0, 50)), `The reasons that it caps. ${ALL_REASONS}`, PACE),
+    reasons: optional(held(list(reason, 0, 50)), `The reasons that it caps.\n\n${ALL_REASONS}`, PACE),
   },
   {
     title: "Budget",
     description:
-      "A cap on voluntary disruption. The lowest one that applies wins; where none applies, there is no cap.",
+      "A cap on disruption, whose `nodes` is a string. The lowest that applies wins; where none applies, there is no cap.",
     hints: { timeZone: "Budgets are in UTC. For local time, use disruption.freezes or disruption.windows." },
   },
 );
@@ -119,11 +119,11 @@ const span = object(
     start: required(clock(/^([01]?\d|2[0-3]):[0-5]\d$/), "Its first minute, as `HH:MM`.", PACE),
     end: required(
       clock(/^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/),
-      "The minute after its last. One before `start` is on the next day, and an equal one means 24 hours.",
+      "The minute after its last, which may be the next day.\n\nOne before `start` is on the next day, and an equal one means 24 hours.",
       PACE,
     ),
     timeZone: defaulted(held(timeZone), "UTC", "`UTC`, or Area/City.", PACE),
-    reasons: optional(held(list(reason, 1)), `The reasons that it applies to. ${ALL_REASONS}`, PACE),
+    reasons: optional(held(list(reason, 1)), `The reasons that it applies to.\n\n${ALL_REASONS}`, PACE),
   },
   {
     title: "TimeSpan",
@@ -134,14 +134,14 @@ const span = object(
 
 const datedFreeze = object(
   {
-    firstDay: required(held(date), "Its first day, such as `2026-12-20`. It starts when that day starts.", PACE),
-    lastDay: required(held(date), "Its last day, such as `2027-01-05`. It ends when that day ends.", PACE),
-    timeZone: defaulted(held(timeZone), "UTC", "Whose days these are: `UTC`, or Area/City.", PACE),
-    reasons: optional(held(list(reason, 1)), `The reasons that it applies to. ${ALL_REASONS}`, PACE),
+    firstDay: required(held(date), "Its first day, such as `2026-12-20`.\n\nIt starts when that day starts.", PACE),
+    lastDay: required(held(date), "Its last day, which is frozen too.", PACE),
+    timeZone: defaulted(held(timeZone), "UTC", "`UTC`, or Area/City.", PACE),
+    reasons: optional(held(list(reason, 1)), `The reasons that it applies to.\n\n${ALL_REASONS}`, PACE),
   },
   {
     title: "DatedFreeze",
-    description: "A run of whole local days, shorter than a year, on which no voluntary disruption starts.",
+    description: "A freeze of whole local days, shorter than a year. It comes back every year until you remove it.",
     hints: { start: "Use firstDay.", end: "Use lastDay, which is the last day that is frozen." },
   },
 );
@@ -149,32 +149,28 @@ const datedFreeze = object(
 const policy = held(consolidationPolicy);
 const POLICY = "Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods.";
 const AFTER = "How long a node must be left alone before it is consolidated, or `Never`.";
-const CONSOLIDATES = "Changing it drifts no node, but may let more of them be consolidated.";
+const CONSOLIDATES = "Changing it may consolidate more nodes.\n\nIt drifts none.";
 
 const common = {
   drift: optional(
     held(choice("Drift", ["whenEmpty", "replace"])),
-    "What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all.",
-    "Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.",
+    "Whether a drifted node stays until it is empty, or its jobs may be evicted.\n\nA node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: jobs are evicted, but the guard refuses to drift every node.",
+    "Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.\n\nThe guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.",
   ),
   expireAfter: optional(
     held(durationOrNever),
-    "How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode.",
+    "How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: `720h`; `336h` under EKS Auto Mode.",
     REPLACES_NODES,
   ),
-  budgets: optional(
-    held(list(budget, 0, MAX_BUDGETS)),
-    "Caps on disruption, as Karpenter defines them. Default: 10% of the nodes at once.",
-    PACE,
-  ),
+  budgets: optional(held(list(budget, 0, MAX_BUDGETS)), "How many nodes may go at once. Default: 10%.", PACE),
   freezes: optional(
     held(list(span, 0, 500)),
-    "Local times at which no voluntary disruption starts. Default: no freezes.",
+    "Local times at which no voluntary disruption starts. Default: none.",
     PACE,
   ),
   datedFreezes: optional(
     held(list(datedFreeze, 0, MAX_BUDGETS)),
-    "Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: no dated freezes.",
+    "Days on which no voluntary disruption starts.\n\nKarpenter's schedules have no year, so each comes back every year until you remove it. Default: none.",
     PACE,
   ),
   windows: optional(

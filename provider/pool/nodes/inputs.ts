@@ -47,31 +47,30 @@ function idProblem(id: string): string | false {
   return `${quote(id)} is not the id of a reservation or a Capacity Block. ${wayOut}`;
 }
 
+const CAPACITY =
+  "Changing it stops no node, but another team may reclaim lowered quota.\n\nOtherwise jobs above a lowered quota finish.";
+
 const reservation = object(
   {
     id: required(
       held(text(must(ID, idProblem))),
       "Its id, such as `cr-0123456789abcdef0`.",
-      "Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.",
+      "Changing it replaces the earlier reservation's nodes.\n\nWhere `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.",
     ),
-    nodes: required(
-      held(integer(1)),
-      "How many nodes it holds.",
-      "Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.",
-    ),
+    nodes: required(held(integer(1)), "How many nodes it holds.", CAPACITY),
     hourlyPrice: optional(
       held(z.number().check(z.gte(0), z.lte(1e9))),
-      "What one of its nodes costs in an hour, in US dollars. Default: the on-demand price.",
+      "US dollars an hour for one node. Default: the on-demand price.",
       "Changing it changes only the cost ceiling.",
     ),
     starts: optional(
       held(time),
-      "When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started.",
+      "When it starts, such as `2027-02-01T11:30:00Z`.\n\nThe pool warns until then. Default: already.",
       "Changing it changes no object.",
     ),
     ends: optional(
       held(time),
-      "When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end.",
+      "When it ends.\n\nWrite it like `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: never.",
       "Changing it leaves running nodes and jobs alone.",
     ),
   },
@@ -84,11 +83,11 @@ const reservation = object(
 
 export type ReservationInputs = Parsed<typeof reservation>;
 
-const NARROWING = "Changing it replaces the nodes that no longer fit; widening replaces none.";
-const IMMUTABLE = "Changing it fails on a live NodePool: add a flavor instead.";
+const NARROWING = "Changing it replaces the nodes that no longer fit.\n\nWidening replaces none.";
+const IMMUTABLE = "Changing it fails on a live NodePool.\n\nAdd a flavor instead.";
 
 const FROZEN =
-  "Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.";
+  "Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.";
 
 const requirement = object(
   {
@@ -109,7 +108,7 @@ const requirement = object(
       HARMLESS,
     ),
   },
-  { title: "Requirement", description: "A constraint on the nodes that Karpenter may launch." },
+  { title: "Requirement", description: "A condition on a node label. Its `operator` is `In` by default." },
 );
 
 const taint = object(
@@ -129,41 +128,36 @@ const taint = object(
   },
 );
 
-const EDITS_CLASS = "Changing it replaces every node that uses the class, for most fields, `tags` among them.";
+const EDITS_CLASS =
+  "Changing it usually replaces every node.\n\nThat holds for most fields, `tags` among them, and for every NodePool that uses the class.";
 
 const nodeClass = object(
   {
     name: optional(
       held(nonEmptyText),
-      "The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool.",
+      "The class's name. Default: `default`, or the pool's name if it creates the class.\n\nA flavor's own class is called after its NodePool.",
       REPLACES_NODES,
     ),
     kind: optional(nonEmptyText, "The class's kind. Default: `EC2NodeClass`.", IMMUTABLE),
     group: optional(
       classGroup,
-      "The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`.",
+      "The class's API group. Default: a known kind's.\n\nThe known kinds are `EC2NodeClass`, `AKSNodeClass` and Auto Mode's `NodeClass`.",
       IMMUTABLE,
     ),
-    version: optional(
-      dnsLabel,
-      "The API version of a class that the pool creates. Default: that of a known kind.",
-      HARMLESS,
-    ),
+    version: optional(dnsLabel, "The API version of a created class. Default: a known kind's.", HARMLESS),
     ec2: optional(
       ec2Inputs,
-      "Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`.",
+      "Creates an EC2NodeClass. A flavor's is merged over the pool's.\n\nThe pool's may be an `ec2` or a `spec`. Maps are merged key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: none.",
       EDITS_CLASS,
     ),
     spec: optional(
       held(freeForm),
-      "Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist.",
+      "Creates a class for another cloud, or with fields that `ec2` lacks.\n\nA flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. With neither this nor `ec2`, the named class has to exist. Default: none.",
       EDITS_CLASS,
     ),
   },
   { title: "NodeClass", description: "The cloud settings of the nodes: image, network and role." },
 );
-
-const CAPACITY = "Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.";
 
 const nodeFields = {
   nodeClass: optional(
@@ -171,14 +165,10 @@ const nodeFields = {
     "The node class to use, or to create. Default: the EC2NodeClass `default`.",
     SEE_FIELDS,
   ),
-  requirements: optional(
-    held(list(requirement, 0, 100)),
-    "Which nodes Karpenter may launch. Default: any node that the node class offers.",
-    NARROWING,
-  ),
+  requirements: optional(held(list(requirement, 0, 100)), "Which nodes Karpenter may launch. Default: any.", NARROWING),
   limits: optional(
     held(map(held(quantity))),
-    "The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit.",
+    "The most that the nodes may add up to, by resource.\n\nQuota follows it. Default: no limit.",
     CAPACITY,
   ),
   quota: optional(
@@ -188,58 +178,50 @@ const nodeFields = {
   ),
   quotaFrom: optional(
     choice("QuotaFrom", ["limits", "nodes"]),
-    "Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: `limits`.",
+    "Whether quota follows the limits or whole nodes.\n\nIt is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: `limits`.",
     CAPACITY,
   ),
   nodeOverhead: optional(
     held(map(held(nonNegativeQuantity), labelKey)),
-    "What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: key by key, cpu `500m`, memory `1Gi` and 8 pods.",
+    "What DaemonSets take of each node.\n\n`quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: cpu `500m`, memory `1Gi` and 8 pods.",
     CAPACITY,
   ),
-  nodeLabels: optional(
-    labels,
-    "Labels of every node. Default: only those that Karpenter and Kubernetes set.",
-    REPLACES_NODES,
-  ),
-  nodeAnnotations: optional(
-    held(map(held(text()))),
-    "Annotations of every node. Default: only those that Karpenter and Kubernetes set.",
-    REPLACES_NODES,
-  ),
+  nodeLabels: optional(labels, "Labels of every node. Default: none.", REPLACES_NODES),
+  nodeAnnotations: optional(held(map(held(text()))), "Annotations of every node. Default: none.", REPLACES_NODES),
   taints: optional(
     held(list(taint)),
-    "Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: no such taints.",
+    "Taints that admitted jobs tolerate without asking.\n\nThey keep other pods off the nodes. Default: none.",
     REPLACES_NODES,
   ),
   optInTaints: optional(
     held(list(taint)),
-    "Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: no such taints.",
+    "Taints that a job must tolerate itself to get the flavor.\n\nA common one is `nvidia.com/gpu`. Default: none.",
     REPLACES_NODES,
   ),
   startupTaints: optional(
     held(list(taint)),
-    "Taints that a new node has until some DaemonSet removes them. Default: no such taints.",
+    "Taints that a DaemonSet removes from each new node. Default: none.",
     REPLACES_NODES,
   ),
   selectOn: optional(
     late(list(late(labelKey), 0, 7)),
-    "Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the ResourceFlavor selects only on its NodePool and on well-known labels.",
-    "Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.",
+    "Node labels by which a job can choose the flavor.\n\nThe ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: its NodePool's and well-known labels.",
+    "Changing it affects only new jobs.\n\nThey run only on nodes that have the labels.",
   ),
   terminationGracePeriod: optional(
     held(duration),
-    "The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: a drain waits for ever.",
+    "The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.\n\nIt overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: no limit.",
     REPLACES_NODES,
   ),
   weight: optional(
     held(integer(1, 100)),
-    "Karpenter tries NodePools of higher weight first. Default: no weight, so the NodePool is tried after all that have one.",
+    "Karpenter tries NodePools of higher weight first. Default: tried last.",
     HARMLESS,
   ),
   replicas: optional(
     held(integer(0)),
-    "Keeps exactly this many nodes, whatever the load. Default: nodes come and go with the load.",
-    "Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.",
+    "Keeps exactly this many nodes, whatever the load. Default: nodes follow the load.",
+    "Changing it to less removes nodes despite budgets. Setting or unsetting it fails.\n\nA live NodePool cannot gain or lose this field.",
   ),
 };
 
@@ -247,8 +229,8 @@ export const NODE_FIELDS = Object.keys(nodeFields) as (keyof typeof nodeFields)[
 
 const deletionPolicy = choice("DeletionPolicy", ["protect", "retain", "delete"]);
 const DELETION =
-  "What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once.";
-const RENAMING = "Changing it deletes the NodePool, which drains every node at once.";
+  "What happens to NodePools and created classes that leave the program. `delete` drains every node at once.\n\n`protect` makes Pulumi refuse, and `retain` leaves them in the cluster.";
+const RENAMING = "Changing it drains every node at once.\n\nThat is because the NodePool is deleted.";
 
 export const NODE_HINTS: Record<string, string> = {
   kubelet:
@@ -264,11 +246,7 @@ export const NODE_HINTS: Record<string, string> = {
 
 const flavor = object(
   {
-    name: required(
-      dnsLabel,
-      "The flavor's name. Its objects are called `<pool>-<name>`, or `<pool>` for the flavor `default`.",
-      RENAMING,
-    ),
+    name: required(dnsLabel, "Its objects are called `<pool>-<name>`, or `<pool>` for the name `default`.", RENAMING),
     ...inherited(nodeFields),
     disruption: optional(
       flavorDisruption,
@@ -277,53 +255,53 @@ const flavor = object(
     ),
     reservation: optional(
       reservation,
-      "Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none.",
-      "Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.",
+      "Machines that AWS holds for you. It sets the flavor's class, capacity type and quota.\n\nThe class is made from the flavor's `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: none.",
+      "Changing it by adding or removing it usually replaces every node.\n\nIt replaces none if the flavor's class and capacity type stay as they are.",
     ),
     deletionPolicy: optional(deletionPolicy, `${DELETION} Default: the pool's.`, HARMLESS),
     nodePoolName: optional(shortName, "The NodePool's name. Default: see `name`.", RENAMING),
     resourceFlavorName: optional(
       subdomain,
-      "The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`.",
-      "Changing it lets running jobs finish, but their use is no longer counted.",
+      "The ResourceFlavor's name.\n\nAn `external` flavor needs it. Default: see `name`.",
+      "Changing it stops counting running jobs.\n\nThey finish.",
     ),
     existingNodes: optional(
       labels,
-      "The labels of nodes that Karpenter does not manage for this pool, eight at most; `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. It needs `quota`, and of the other node fields it takes only `taints` and `optInTaints`. Default: the flavor has a NodePool.",
-      "Changing it places new jobs by the new labels. Setting it on a flavor that has a NodePool deletes that, which drains every node at once.",
+      "Selects nodes that exist by their labels, in place of a NodePool. It needs `quota`.\n\nIt takes eight labels at most, and `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. Of the other node fields it takes only `taints` and `optInTaints`. Default: a NodePool.",
+      "Changing it affects new jobs. Setting it deletes any NodePool, which drains every node.",
     ),
     external: defaulted(
       flag,
       false,
-      "Whether this is another pool's ResourceFlavor, named by `resourceFlavorName`. Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`.",
-      "Changing it to true deletes the flavor's NodePool, which drains every node at once.",
+      "Refers to another pool's ResourceFlavor, named by `resourceFlavorName`.\n\nNothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`.",
+      "Changing it to true drains every node at once.\n\nThat is because the flavor's NodePool is deleted.",
     ),
     topology: optional(
       held(list(held(labelKey), 1, 16)),
-      "Node labels that tell blocks, racks and nodes apart, widest first. Kueue can then keep the pods of a job close together. The flavor needs `replicas` or `existingNodes`. Default: no Topology is created.",
-      `Changing it fails once it is set, unless Kueue is 0.20 or later and the last level stays the hostname. ${FROZEN}`,
+      "Node labels by which Kueue keeps a job's pods close, widest first. It needs `replicas` or `existingNodes`.\n\nThey tell blocks, racks and nodes apart. Default: none.",
+      `Changing it usually fails once it is set.\n\nIt works if Kueue is 0.20 or later and the last level stays the hostname. ${FROZEN}`,
     ),
     topologyName: optional(
       subdomain,
-      "The Topology's name. Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: with `topology`, the ResourceFlavor's name.",
-      `Changing it fails once it is set. ${FROZEN}`,
+      "The Topology's name.\n\nFlavors with equal `topology` may share one, and a name alone refers to one that exists. Default: the ResourceFlavor's.\n\nWithout `topology`, there is none.",
+      `Changing it fails once it is set.\n\n${FROZEN}`,
     ),
     resourceGroup: optional(
       dnsLabel,
-      "Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors' `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool.",
-      "Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.",
+      "Puts the flavor in a separate resource group, as for licences.\n\nThe flavor must have `existingNodes` or be `external`. The group covers just what its flavors' `quota` names. A job gets one flavor from each group that it asks something of. Default: the main group.",
+      "Changing it may strand waiting jobs.\n\nThose are the ones that ask for a resource which no group covers any more. Running jobs finish.",
     ),
     retired: defaulted(
       flag,
       false,
-      "Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise.",
-      "Changing it to true lets running jobs finish and admits no more.",
+      "Sets the flavor's quota to 0, and keeps its NodePool. Do this before you remove it.\n\nThe guard refuses the removal otherwise.",
+      "Changing it to true lets running jobs finish, and admits no more.",
     ),
   },
   {
     title: "Flavor",
     description:
-      "One kind of node: a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.",
+      "One kind of node. It also takes the node fields.\n\nIt becomes a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.",
     hints: NODE_HINTS,
   },
 );
@@ -334,14 +312,14 @@ export const flavorInputs = {
   ...nodeFields,
   disruption: filled(
     poolDisruption,
-    "When Karpenter may remove or replace nodes. Default: each field's own default, so a node goes once it has been empty for 10 minutes, and expires after 30 days.",
+    "When Karpenter may remove or replace nodes. Default: each field's own.\n\nSo a node goes once it has been empty for 10 minutes, and expires after 30 days.",
     SEE_FIELDS,
   ),
   deletionPolicy: defaulted(deletionPolicy, "protect", DELETION, HARMLESS),
   flavors: optional(
     list(flavor, 0, MAX_FLAVORS),
     "The kinds of node, in the order that quota is tried. Default: one flavor, `default`.",
-    "Changing it by adding or reordering leaves running nodes and jobs alone. Removing a flavor drains its nodes: retire it first.",
+    "Changing it by removing a flavor drains its nodes: retire it first.\n\nAdding or reordering leaves running nodes and jobs alone.",
   ),
 };
 
@@ -354,7 +332,7 @@ export type TaintInputs = Parsed<typeof taint>;
 export const versionInputs = {
   karpenterVersion: optional(
     held(karpenterRelease),
-    `The release of Karpenter to check against, such as \`"1.9"\`. The newest that workpool knows is 1.${NEWEST}. Default: 1.${ASSUMED}, with a warning for what needs a later one.`,
-    "Changing it replaces no node. From 1.15 on, freezes and windows with no `reasons` apply to node repair too.",
+    `The cluster's release of Karpenter, such as \`"1.9"\`.\n\nThe newest that workpool knows is 1.${NEWEST}. With none given, what needs a release after the default draws a warning. Default: 1.${ASSUMED}.`,
+    "Changing it replaces no node. From 1.15 on, freezes and windows also cover node repair.",
   ),
 };

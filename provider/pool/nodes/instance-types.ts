@@ -14,7 +14,7 @@ import { MEBI, amount, isBytes, nonNegativeQuantity } from "../../units/quantity
 
 export const INCOMPLETE = errorRule(
   "instance-type-incomplete",
-  "An instance type that is not in the catalogue needs `capacity`, with `cpu` and `memory`. Add them, or correct the name.",
+  "An instance type outside the catalogue needs `capacity`, with `cpu` and `memory`. Add them, or correct the name.",
 );
 export const ABOVE_CAPACITY = errorRule(
   "allocatable-above-capacity",
@@ -23,7 +23,7 @@ export const ABOVE_CAPACITY = errorRule(
 
 export const SIZE_WITHOUT_UNIT = errorRule(
   "size-without-unit",
-  'A size of memory or disk in `instanceTypes` or `nodeOverhead` is below 1Mi, because a bare number counts bytes. Add a unit, such as "Gi".',
+  'A size of memory or disk is below 1Mi. In `instanceTypes` and `nodeOverhead`, a bare number counts bytes. Add a unit, such as "Gi".',
 );
 
 export function checkUnits(sizes: Val<Record<string, Val<string>>> | undefined, path: Path, report: Report): void {
@@ -39,7 +39,7 @@ export function checkUnits(sizes: Val<Record<string, Val<string>>> | undefined, 
   }
 }
 
-const FIGURES = "Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.";
+const FIGURES = "Changing it may move quota.\n\nIt does so under `quotaFrom: nodes`, and stops no node.";
 const amounts = held(map(held(nonNegativeQuantity), labelKey));
 const typeName = text(
   must(LABEL_VALUE, (name) => (name === "" ? "The name is empty. Give one." : labelValueProblem(name))),
@@ -47,25 +47,25 @@ const typeName = text(
 
 const instanceType = object(
   {
-    name: required(held(typeName), "The type's name, as in the label `node.kubernetes.io/instance-type`.", FIGURES),
+    name: required(held(typeName), "Its name, as in `node.kubernetes.io/instance-type`.", FIGURES),
     capacity: optional(
       amounts,
-      "What one node has, by resource, as Karpenter counts it against limits. Default: the catalogue's figures. A type that is not in it needs `cpu` and `memory`.",
+      "What one node counts against limits, by resource. Default: the catalogue's.\n\nA type that is not in it needs `cpu` and `memory`.",
       FIGURES,
     ),
     allocatable: optional(
       amounts,
-      "What one node leaves for pods, by resource. Default: on AWS, its capacity less what the kubelet reserves; elsewhere, its capacity.",
+      "What one node leaves for pods, by resource. Default: derived from `capacity`.\n\nOn AWS that is less what the kubelet reserves, and elsewhere it is all of it.",
       FIGURES,
     ),
     labels: optional(
       held(map(held(labelValue), labelKey)),
-      "The labels that requirements choose the type by. Default: the catalogue's, or on AWS those that follow from the name and the capacity, while any other may have any value.",
+      "The labels that requirements choose the type by. Default: the catalogue's.\n\nA new type on AWS has those that follow from its name and capacity, while any other may have any value.",
       FIGURES,
     ),
     hourlyPrice: optional(
       held(z.number().check(z.gte(0), z.lte(1e9))),
-      "What one node costs in an hour, in US dollars. Default: the catalogue's price, or else unknown.",
+      "US dollars an hour for one node. Default: the catalogue's.\n\nOutside it, the price is unknown.",
       "Changing it changes only the cost ceiling.",
     ),
   },

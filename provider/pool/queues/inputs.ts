@@ -32,12 +32,11 @@ import { dnsLabel, labelKey, namespaceName, nonEmptyText, shortName, subdomain }
 import { nonNegativeQuantity } from "../../units/quantity";
 import { metadata } from "../metadata-inputs";
 
-const STOPPING =
-  "Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.";
-const PREEMPTS = "Changing it may get running jobs preempted as soon as another waits.";
-const ORDER = "Changing it leaves running jobs alone, and places or orders waiting ones differently.";
-const RENAMES = "Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.";
-const STRANDS = "Changing it lets running jobs finish, but strands those that wait under the old one.";
+const STOPPING = "Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.";
+const PREEMPTS = "Changing it may preempt running jobs.\n\nThat happens as soon as another waits.";
+const ORDER = "Changing it affects only waiting jobs.\n\nThey are placed or ordered differently.";
+const RENAMES = "Changing it makes the update wait for running jobs.\n\nThat is because the LocalQueues are recreated.";
+const STRANDS = "Changing it strands waiting jobs.\n\nThey wait under the old value. Running jobs finish.";
 
 const fungibilityPolicy = held(choice("FungibilityPolicy", FUNGIBILITY));
 const priority = integer(-INT32 - 1);
@@ -76,7 +75,11 @@ const preemption = object(
       PREEMPTS,
     ),
   },
-  { title: "Preemption", description: "Kueue's preemption policies." },
+  {
+    title: "Preemption",
+    description:
+      "Kueue's preemption policies. Each is `Never` by default, except that `reclaimWithinCohort` is `Any` under `guaranteed`.",
+  },
 );
 
 const flavorFungibility = object(
@@ -104,13 +107,13 @@ const priorityClass = object(
   {
     name: required(shortName, "The name that jobs give in the label `kueue.x-k8s.io/priority-class`.", STRANDS),
     value: required(held(priority), "Higher goes first.", PREEMPTS),
-    description: optional(held(priorityDescription), "When to use it. Default: no description.", HARMLESS),
+    description: optional(held(priorityDescription), "When to use it. Default: none.", HARMLESS),
   },
   { title: "PriorityClass", description: "A WorkloadPriorityClass." },
 );
 
 const CHECKS =
-  "Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.";
+  "Changing it may evict running jobs.\n\nA new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.";
 
 const admissionCheck = object(
   {
@@ -132,30 +135,30 @@ const queue = object(
       flag,
       true,
       "Whether to emit any Kueue object.",
-      "Changing it to false strands waiting jobs; running ones finish.",
+      "Changing it to false strands waiting jobs.\n\nRunning ones finish.",
     ),
     apiVersion: defaulted(
       choice("KueueApiVersion", ["v1beta2", "v1beta1"]),
       "v1beta2",
-      "Kueue's API version: `v1beta2` from Kueue 0.15 on, `v1beta1` up to 0.19.",
+      "Kueue's API version.\n\nIt serves `v1beta2` from 0.15 on, and `v1beta1` up to 0.19.",
       HARMLESS,
     ),
     sharing: defaulted(
       choice("Sharing", ["shared", "guaranteed", "external"]),
       "shared",
-      "`shared`: one ClusterQueue for all teams. `guaranteed`: a ClusterQueue for each team, in one Cohort. `external`: `name` is someone else's ClusterQueue.",
+      "Whether teams share one ClusterQueue, have one each, or use someone else's.\n\nUnder `guaranteed` their ClusterQueues form one Cohort. Under `external`, `name` is the other ClusterQueue.",
       RENAMES,
     ),
     name: optional(
       subdomain,
-      "The name of the ClusterQueue, or of the Cohort under `guaranteed`. Default: the pool's.",
+      "The ClusterQueue's name, or under `guaranteed` the Cohort's. Default: the pool's.",
       RENAMES,
     ),
     headroomPercent: defaulted(
       held(integer(0, 99)),
       HEADROOM_PERCENT,
-      "The part of the cpu and memory limits that is kept out of quota, for what nodes reserve, DaemonSets and packing waste.",
-      "Changing it to more cuts quota: running jobs finish, unless another team reclaims it.",
+      "How much of the cpu and memory limits stays out of quota.\n\nIt is for what nodes reserve, DaemonSets and packing waste.",
+      "Changing it stops no node, but another team may reclaim lowered quota.\n\nOtherwise jobs above a lowered quota finish.",
     ),
     strategy: optional(
       held(queueingStrategy),
@@ -165,52 +168,48 @@ const queue = object(
     stopPolicy: optional(held(stopPolicy), "Stops the whole pool. Default: `None`.", STOPPING),
     preemption: optional(
       preemption,
-      "When a waiting job may evict a running one. Default: never, except that under `guaranteed` a team takes its guarantee back from those that borrowed it.",
+      "When a waiting job may evict a running one. Default: only to take a guarantee back.\n\nSo it never does unless the sharing is `guaranteed`.",
       PREEMPTS,
     ),
     flavorFungibility: optional(
       flavorFungibility,
-      "How Kueue chooses among flavors. Default: the first flavor in which the job fits without preempting, even if it has to borrow there.",
+      "How Kueue chooses among flavors. Default: the first that fits without preempting.\n\nThat holds even if the job has to borrow there.",
       ORDER,
     ),
     cohort: optional(
       held(subdomain),
-      "A cohort to join, which is a group of queues that lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: the pool lends to and borrows from no other.",
+      "A cohort to join.\n\nIts queues lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: none.",
       PREEMPTS,
     ),
     coveredResources: optional(
       list(labelKey, 1),
-      "Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group's flavors name.",
-      "Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.",
+      "The resources that have quota. A job that asks for another waits for ever.\n\nThe list is that of the main resource group. The job does not wait if another group covers the resource, or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and those in `limits` and `quota`.",
+      "Changing it may strand waiting jobs.\n\nThose are the ones that ask for a dropped resource. Running jobs finish.",
     ),
     admissionChecks: optional(
       list(admissionCheck, 0, 64),
-      "Tests that a job has to pass once it has quota, each answered by a controller of its own. One that is missing or inactive stops the whole queue. Default: a job starts as soon as it has quota.",
+      "Tests that a job must pass. A missing or inactive one stops the queue.\n\nEach is answered by a controller of its own, once the job has quota. Default: none.",
       CHECKS,
     ),
     createCohort: defaulted(
       flag,
       true,
-      "Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's.",
-      "Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.",
+      "Under `guaranteed`, whether the pool creates the Cohort.\n\nWithout one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's.",
+      "Changing it to false may preempt borrowers.\n\nIt takes away the quota that is guaranteed to no team.",
     ),
     createLocalQueue: defaulted(
       flag,
       true,
-      "Whether a pool with no teams has its one LocalQueue.",
-      "Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.",
+      "Whether a pool with no teams gets a LocalQueue.",
+      "Changing it to false strands waiting jobs.\n\nRunning ones finish.",
     ),
     allNamespaces: defaulted(
       held(flag),
       false,
       "Admits jobs from any namespace, not only the teams'.",
-      "Changing it to false strands the jobs that wait in other namespaces.",
+      "Changing it to false strands waiting jobs.\n\nThose are the ones in other namespaces.",
     ),
-    priorityClasses: optional(
-      list(priorityClass),
-      "WorkloadPriorityClasses to create. Default: none are created.",
-      SEE_FIELDS,
-    ),
+    priorityClasses: optional(list(priorityClass), "WorkloadPriorityClasses to create. Default: none.", SEE_FIELDS),
   },
   {
     title: "QueueConfig",
@@ -235,81 +234,81 @@ const share = z.number().check(
   must(SHARE, (percent) => Number(percent.toFixed(2)) !== percent && SHARE.summary),
 );
 const amounts = held(map(held(map(held(nonNegativeQuantity), labelKey))));
-const CUTS = "Changing it to less may get the team's running jobs preempted.";
-const LIMITS = "Changing it lets running jobs finish; waiting ones may no longer fit.";
+const CUTS = "Changing it may preempt running jobs.\n\nThose are the jobs of a team whose guarantee falls.";
+const LIMITS = "Changing it may strand waiting jobs.\n\nRunning jobs finish.";
 
 const team = object(
   {
     name: required(
       dnsLabel,
       "The team's name.",
-      "Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.",
+      "Changing it moves the defaults of `namespace` and `clusterQueueName`.\n\nWrite those out to keep them. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.",
     ),
     previousNames: optional(
       list(dnsLabel, 0, 16),
-      "Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name.",
-      "Changing it does nothing by itself. A name can go once every stack has been updated.",
+      "Its earlier names, oldest first. Only an `unguarded` pool needs them.\n\nBy those, Pulumi knows the team's objects again after a rename. Default: none.",
+      "Changing it does nothing by itself.\n\nA name can go once every stack has been updated.",
     ),
     namespace: optional(namespaceName, "Where its jobs run. Default: its name.", STRANDS),
     createNamespace: defaulted(flag, false, "Creates the namespace. It is never deleted.", HARMLESS),
     queueName: optional(
       shortName,
-      "Its LocalQueue's name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool's name.",
+      "What jobs give in the label `kueue.x-k8s.io/queue-name`.\n\nIt is the name of the team's LocalQueue. Default: the pool's name.",
       STRANDS,
     ),
     stopPolicy: optional(held(stopPolicy), "Stops this team alone. Default: `None`.", STOPPING),
-    metadata: optional(
-      metadata,
-      "Labels and annotations of the team's objects, over the pool's. Default: the pool's alone.",
-      HARMLESS,
-    ),
+    metadata: optional(metadata, "Added to the pool's, on the team's objects. Default: none.", HARMLESS),
     fairShareWeight: optional(
       held(nonNegativeQuantity),
-      "Its weight in fair sharing, which Kueue's own configuration has to turn on. Default: 1.",
+      "Its weight in fair sharing, if Kueue has that on. Default: 1.",
       PREEMPTS,
     ),
     groups: optional(
       list(held(nonEmptyText)),
-      "Groups that may submit jobs in its namespace, through Kueue's user role. Default: the pool grants nobody that right.",
+      "Groups that may submit jobs in its namespace.\n\nThey get Kueue's user role. Default: none.",
       HARMLESS,
     ),
     clusterQueueName: optional(
       subdomain,
-      "Under `guaranteed`, its ClusterQueue's name. Default: `<queue.name>-<team>`.",
+      "Its ClusterQueue's name.\n\nIt needs `sharing: guaranteed`. Default: `<queue.name>-<team>`.",
       RENAMES,
     ),
     share: optional(
       held(share),
-      "Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others' guarantees leave, if that is less.",
+      "Its percentage of each flavor.\n\nIt needs `sharing: guaranteed`. Default: an equal part of the rest.\n\nThat is the percent that no team claims, or what the others' guarantees leave, if that is less.",
       CUTS,
     ),
     flavorShares: optional(
       held(map(held(share))),
-      "Under `guaranteed`, its percentage of single flavors, by flavor. Default: `share`.",
+      "Its percentage, by flavor.\n\nIt needs `sharing: guaranteed`. Default: `share`.",
       CUTS,
     ),
     nodes: optional(
       held(map(held(integer(0)))),
-      "Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share.",
+      "Its whole nodes, by flavor. The flavor needs `quotaFrom: nodes`.\n\nIt needs `sharing: guaranteed`. Default: its share.",
       CUTS,
     ),
     quota: optional(
       amounts,
-      "Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share.",
+      "Its guarantee, by flavor and resource.\n\nIt needs `sharing: guaranteed`. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share.",
       CUTS,
     ),
     borrowingLimit: optional(
       amounts,
-      "Under `guaranteed`, the most that it may use above its guarantee, by flavor and resource. Default: no limit.",
+      "The most that it may borrow, by flavor and resource.\n\nIt needs `sharing: guaranteed`. Default: no limit.",
       LIMITS,
     ),
     lendingLimit: optional(
       amounts,
-      "Under `guaranteed`, the most of its guarantee that others may use, by flavor and resource. Default: all of it.",
+      "The most that it lends, by flavor and resource.\n\nIt needs `sharing: guaranteed`. Default: its whole guarantee.",
       LIMITS,
     ),
   },
-  { title: "Team", description: "A group of users with a namespace and a LocalQueue." },
+  {
+    title: "Team",
+    description:
+      "A group of users with a namespace and a LocalQueue. `clusterQueueName` and the fields after it need `sharing: guaranteed`.",
+  },
 );
 
 export const MAX_TEAMS = 1000;
@@ -317,13 +316,13 @@ export const MAX_TEAMS = 1000;
 export const queueInputs = {
   queue: filled(
     queue,
-    "How Kueue hands out the pool. Default: each field's own default, so Kueue's objects are created, with one ClusterQueue that all teams share.",
+    "How Kueue hands out the pool. Default: each field's own.\n\nSo Kueue's objects are created, with one ClusterQueue that all teams share.",
     SEE_FIELDS,
   ),
   teams: optional(
     list(team, 0, MAX_TEAMS),
     "Who may submit jobs. Default: one LocalQueue in the pool's namespace.",
-    "Changing it by adding a team may shrink the others' shares. Removing one strands its waiting jobs; running ones finish.",
+    "Changing it may shrink shares, or strand a removed team's jobs.\n\nThat team's running jobs finish.",
   ),
 };
 

@@ -113,10 +113,10 @@ const toleration = object(
 const flavorSelector = object(
   {
     nodeSelector: required(map(text()), "The label of its NodePool, or those of `existingNodes`."),
-    tolerations: required(list(toleration), "One for each of its `optInTaints`. Kueue adds those for `taints`."),
+    tolerations: required(list(toleration), "One for each of its `optInTaints`.\n\nKueue adds those for `taints`."),
     annotations: required(
       map(text()),
-      "For a flavor with a topology, the annotation that accepts any placement. Leave it out if the pod names a level.",
+      "For a flavor with a topology, the annotation that accepts any placement.\n\nLeave it out if the pod names a level.",
     ),
   },
   { title: "FlavorSelector", description: "What a job's pod template needs to be given one flavor." },
@@ -136,12 +136,12 @@ const teamQueue = object(
 );
 
 export const queueOutputs = {
-  resourceFlavors: required(list(text()), "The names of the ResourceFlavors that the pool creates."),
-  clusterQueues: required(list(text()), "The names of the ClusterQueues that the pool creates."),
+  resourceFlavors: required(list(text()), "The created ResourceFlavors' names."),
+  clusterQueues: required(list(text()), "The created ClusterQueues' names."),
   quota: required(map(map(text())), "The pool's whole quota, by flavor and resource."),
   flavorSelectors: required(
     map(flavorSelector),
-    "What a job's pod template needs to reach each flavor, by flavor. That of an `external` flavor is among its owner's outputs.",
+    "How a job reaches each flavor.\n\nThat of an `external` flavor is among its owner's outputs.",
   ),
   localQueues: required(list(localQueue), "The LocalQueues, in the order of the teams."),
   teams: required(map(teamQueue), "Each team's queue and guarantees, by the team's name."),
