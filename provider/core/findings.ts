@@ -8,7 +8,7 @@ export interface Rule {
   /** Public, and never changed: users list it in `ignoreWarnings`. */
   readonly id: string;
   readonly severity: Severity;
-  /** What is checked and the way out, with no value in it: docs/rules.md prints it, and so does a finding on a secret. */
+  /** What is checked and the way out, with no value in it, as a finding on a secret prints it. docs/rules.md has its first sentence. */
   readonly summary: string;
   /** An error on a pool's input, and a warning anywhere else, since no server refuses it. */
   readonly stricter?: boolean;

@@ -10,7 +10,7 @@ import { FEW, didYouMean, quote, series } from "./words";
 
 export const WRONG_TYPE = errorRule(
   "wrong-type",
-  "The value has the wrong type. Give the type that docs/inputs.md lists, and quote text that looks like a number or a boolean.",
+  "The value has the wrong type. Give the type that docs/inputs.md or pool.schema.json lists, and quote text that looks like a number or a boolean.",
 );
 export const UNKNOWN_FIELD = errorRule(
   "unknown-field",
@@ -19,19 +19,19 @@ export const UNKNOWN_FIELD = errorRule(
 export const MISSING = errorRule("missing-field", "A required field is missing. Add it.");
 export const CHOICE = errorRule(
   "unknown-choice",
-  "The value is not one of the field's choices. Use one that docs/inputs.md lists, in the same letter case.",
+  "The value is not one of the field's choices. Use one that docs/inputs.md or pool.schema.json lists, in the same letter case.",
 );
 export const OUT_OF_RANGE = errorRule(
   "out-of-range",
-  "The number, or the length of the list, is out of range. Keep to the range that docs/inputs.md lists.",
+  "The number, or the length of the list, is out of range. Keep to the range that docs/inputs.md or pool.schema.json gives.",
 );
 export const NOT_KNOWN = errorRule(
   "must-be-known",
-  "This names an object or decides which objects exist, so it must be known during a preview. Give a plain value, not the output of a resource that is still to be made.",
+  "This must be known during a preview. It names an object or decides which objects exist. Give a plain value, not the output of a resource that is still to be made.",
 );
 export const MUST_NOT_BE_SECRET = errorRule(
   "must-not-be-secret",
-  "This names an object or decides which objects exist, so Pulumi would show it. Give a value that is not secret.",
+  "This may not be secret. It names an object or decides which objects exist, so Pulumi would show it. Give a value that is not secret.",
 );
 
 export const TYPE_NAMES: Record<string, string> = {

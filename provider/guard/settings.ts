@@ -8,7 +8,7 @@ export const BAD_SETTING = errorRule(
 );
 export const UNGUARDED = warningRule(
   "unguarded",
-  "This Pulumi or its backend cannot show a pool its earlier state, so no update is reviewed or refused, and a renamed team needs `previousNames`. Upgrade Pulumi, or run `pulumi config set workpool:guard off` to go without the guard.",
+  "This Pulumi or its backend cannot show a pool its earlier state, so no update is reviewed or refused. A renamed team needs `previousNames`. Upgrade Pulumi, or run `pulumi config set workpool:guard off` to go without the guard.",
 );
 
 const MODES = ["refuse", "warn", "off"] as const;

@@ -15,7 +15,7 @@ import { CORE, podSpec } from "./pod/spec";
 
 export const ROLLOUT = errorRule(
   "deployment-rollout",
-  "`maxSurge` and `maxUnavailable` are numbers or percentages, are not both 0, and do not go with `Recreate`. `minReadySeconds` is below `progressDeadlineSeconds`. Correct it.",
+  "The Deployment's rollout settings are not valid. `maxSurge` and `maxUnavailable` are numbers or percentages, are not both 0, and do not go with `Recreate`. `minReadySeconds` is below `progressDeadlineSeconds`. Correct it.",
 );
 
 /** pkg/apis/apps/v1/defaults.go */

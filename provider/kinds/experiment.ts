@@ -22,7 +22,7 @@ import { podSpec } from "./pod/spec";
 
 export const EXPERIMENT_POD = errorRule(
   "experiment-pod",
-  "An experiment takes either `image` or a `podSpec` with named containers that keep running. Correct it.",
+  "An experiment takes either `image` or a `podSpec`. Its containers need names, and must keep running. Correct it.",
 );
 export const NEVER_ENDS = warningRule(
   "experiment-never-ends",

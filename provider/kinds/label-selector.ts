@@ -10,7 +10,7 @@ import { labelMap } from "./metadata";
 
 export const SELECTOR_VALUES = errorRule(
   "selector-values",
-  "In a label selector, `In` and `NotIn` take one or more values, and `Exists` and `DoesNotExist` take none. Correct `values`.",
+  "A label selector's `values` do not suit its operator. `In` and `NotIn` take one or more values, and `Exists` and `DoesNotExist` take none. Correct `values`.",
 );
 
 const expression = fields({

@@ -14,7 +14,7 @@ import { looseMetadata } from "./metadata";
 
 export const VERSION = errorRule(
   "candidate-version",
-  'A candidate\'s versions are strict semantic versions, such as "1.2.3": three parts, with no "v". Correct it.',
+  'A candidate\'s versions are strict semantic versions. They have three parts and no "v", such as "1.2.3". Correct it.',
 );
 export const EMULATION = errorRule(
   "candidate-emulation",

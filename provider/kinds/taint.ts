@@ -11,7 +11,7 @@ import type { Placed } from "./lists";
 
 export const REPEATED_TAINT = errorRule(
   "repeated-taint",
-  "A key and an effect may appear together once among the taints of a NodePool or of a ResourceFlavor, startup taints included. Remove one.",
+  "Two taints have the same key and effect. A pair may appear once among the taints of a NodePool or of a ResourceFlavor, startup taints included. Remove one.",
 );
 
 export const TAINT_TIME = errorRule(
@@ -54,7 +54,7 @@ export function checkRepeatedTaints(taints: Placed<Body<Taint>>[], report: Repor
 
 export const TOLERATION = errorRule(
   "toleration",
-  "A toleration with no key needs the operator `Exists`, which takes no value, and `tolerationSeconds` needs the effect `NoExecute`. Correct it.",
+  "The toleration's fields do not go together. One with no key needs the operator `Exists`, which takes no value, and `tolerationSeconds` needs the effect `NoExecute`. Correct it.",
 );
 
 export interface Toleration {

@@ -22,7 +22,7 @@ export const SAME_IDENTITY = errorRule(
 export const TOO_MANY_OBJECTS = errorRule("too-many-objects", "A pool makes 5,000 objects at most. Split it.");
 export const POOL_TOO_LARGE = errorRule(
   "pool-too-large",
-  "A pool's inputs take 512 MiB at most once written out, and so do its objects together. Shorten what goes into many objects, or split the pool.",
+  "A pool's inputs take 512 MiB at most once written out. So do its objects together. Shorten what goes into many objects, or split the pool.",
 );
 
 interface Size {

@@ -9,7 +9,7 @@ import { settled } from "./outputs";
 
 export const IDLE_OPTION = warningRule(
   "option-no-effect",
-  "The resource option, or this entry of it, does nothing to the pool's objects. Remove it; docs/options.md says what works.",
+  "The resource option, or this entry, does nothing to the pool. Remove it; docs/options.md says what works.",
 );
 
 /** tools/build/sdk-fixes.ts makes the server pass on these two as well. */

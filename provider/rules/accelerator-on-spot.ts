@@ -13,7 +13,7 @@ import type { SnapshotRule } from "./rule";
 export const ACCELERATOR_ON_SPOT: SnapshotRule = {
   ...warningRule(
     "accelerator-on-spot",
-    "With no requirement on `karpenter.sh/capacity-type`, Karpenter buys spot nodes, which AWS takes back at two minutes' notice. Name the capacity types that you mean.",
+    "With no requirement on `karpenter.sh/capacity-type`, Karpenter buys spot nodes. AWS takes those back at two minutes' notice. Name the capacity types that you mean.",
   ),
   check(snapshot, report) {
     report.each(snapshot.nodePools, (nodePool) => checkNodePool(nodePool, report));

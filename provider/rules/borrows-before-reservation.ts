@@ -14,7 +14,7 @@ import type { SnapshotRule } from "./rule";
 export const BORROWS_BEFORE_RESERVATION: SnapshotRule = {
   ...warningRule(
     "borrows-before-reservation",
-    "A queue borrows in an earlier flavor, where its jobs can be preempted, while its own reserved nodes in a later one stand idle. Set `flavorFungibility.whenCanBorrow` to `TryNextFlavor`.",
+    "A queue borrows while its own reserved nodes stand idle. Those are in a later flavor, and in the earlier one its jobs can be preempted. Set `flavorFungibility.whenCanBorrow` to `TryNextFlavor`.",
   ),
   check(snapshot, report) {
     const counted = snapshot.index(countedReservations);

@@ -11,13 +11,13 @@ import type { SnapshotRule } from "./rule";
 
 export const CHECK_FLAVOR_REFUSED = errorRule(
   "check-flavor-refused",
-  "An admission check is set on a flavor that the queue does not list, which the cluster's release of Kueue refuses. Correct the name, or remove it.",
+  "An admission check names a flavor that the queue lacks. The cluster's release of Kueue refuses that. Correct the name, or remove it.",
 );
 
 export const CHECK_ON_MISSING_FLAVOR: SnapshotRule = {
   ...warningRule(
     "check-on-missing-flavor",
-    `An admission check is set on a flavor that the queue does not list, so it never runs there, and Kueue refuses that from ${firstWith("onFlavorsChecked")} on. Correct the name, or remove it. With such a release in \`kueueVersion\` or \`--kueue-version\`, this is an error.`,
+    `An admission check names a flavor that the queue lacks, so it never runs there. Kueue refuses that from ${firstWith("onFlavorsChecked")} on. Correct the name, or remove it. With such a release in \`kueueVersion\` or \`--kueue-version\`, this is an error.`,
   ),
   check(snapshot, report) {
     const isRefused = releasesWith("onFlavorsChecked", snapshot) === "all";

@@ -8,7 +8,7 @@ export const COHORT_CYCLE: SnapshotRule = {
   ...stricter(
     errorRule(
       "cohort-cycle",
-      "A Cohort would be its own parent or ancestor, which blocks every job in it. Name another parent, or none; in a pool the parent is `queue.cohort`.",
+      "A Cohort would be its own parent or ancestor. That blocks every job in it. Name another parent, or none; in a pool the parent is `queue.cohort`.",
     ),
   ),
   check(snapshot, report) {

@@ -10,7 +10,7 @@ import type { SnapshotRule } from "./rule";
 export const COHORT_SHARES_NOTHING: SnapshotRule = {
   ...warningRule(
     "cohort-shares-nothing",
-    "A queue borrows only flavors that it lists, and this member lists none that the rest of its cohort does. List the lender's flavor in the borrower, with quota 0 (in a pool, as an `external` flavor), or leave the cohort.",
+    "The member has no flavor in common with its cohort. A queue borrows only flavors that it lists. List the lender's flavor in the borrower, with quota 0 (in a pool, as an `external` flavor), or leave the cohort.",
   ),
   check(snapshot, report) {
     const { holders, roots } = snapshot;

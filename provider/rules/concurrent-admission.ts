@@ -8,7 +8,7 @@ import type { ClusterQueue } from "../model/queues";
 import type { SnapshotRule } from "./rule";
 
 const NEEDS =
-  "A queue with a `concurrentAdmissionPolicy` needs one resource group of 16 flavors at most, and `BestEffortFIFO`. Its `constraints` need the mode `TryPreferredFlavors`, and a flavor of the queue.";
+  "The queue does not suit its `concurrentAdmissionPolicy`. That needs one resource group of 16 flavors at most, and `BestEffortFIFO`. Its `constraints` need the mode `TryPreferredFlavors`, and a flavor of the queue.";
 
 export const CONCURRENT_ADMISSION_REFUSED = errorRule(
   "concurrent-admission-refused",

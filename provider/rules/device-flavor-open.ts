@@ -8,7 +8,7 @@ import type { SnapshotRule } from "./rule";
 export const DEVICE_FLAVOR_OPEN: SnapshotRule = {
   ...warningRule(
     "device-flavor-open",
-    "Jobs that need no device can be given this flavor and fill its nodes. Add an `optInTaints` entry (in a manifest, a `nodeTaints` entry), and list the flavor last.",
+    "Jobs that need no device can fill this flavor's nodes. Add an `optInTaints` entry (in a manifest, a `nodeTaints` entry), and list the flavor last.",
   ),
   check(snapshot, report) {
     for (const order of snapshot.index(flavorOrders)) checkOrder(order, report);

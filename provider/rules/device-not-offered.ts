@@ -15,7 +15,7 @@ import type { SnapshotRule } from "./rule";
 export const DEVICE_NOT_OFFERED: SnapshotRule = {
   ...warningRule(
     "device-not-offered",
-    "The device has a limit or quota, but no instance type that meets the requirements has it, so jobs that ask for it get no node. Allow types that have it, or remove it.",
+    "No allowed instance type has the device, so jobs that ask for it get no node. Allow types that have it, or remove it.",
   ),
   check(snapshot, report) {
     report.each(snapshot.nodePools, (nodePool) => checkLimits(nodePool, report));

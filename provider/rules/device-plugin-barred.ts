@@ -10,7 +10,7 @@ import type { SnapshotRule } from "./rule";
 export const DEVICE_PLUGIN_BARRED: SnapshotRule = {
   ...warningRule(
     "device-plugin-barred",
-    "The device plugin's DaemonSet does not tolerate a taint of a NodePool that has its device, so those nodes never offer the device. Add the toleration to the DaemonSet.",
+    "The device plugin's DaemonSet does not tolerate a NodePool's taint, so those nodes never offer the device. Add the toleration to the DaemonSet.",
   ),
   check(snapshot, report) {
     report.each(snapshot.nodePools, (nodePool) => checkNodePool(nodePool, report));

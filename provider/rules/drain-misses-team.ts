@@ -5,7 +5,7 @@ import type { SnapshotRule } from "./rule";
 export const DRAIN_MISSES_TEAM: SnapshotRule = {
   ...warningRule(
     "drain-misses-team",
-    "`HoldAndDrain` on a pool or its ClusterQueue misses the jobs of a team whose LocalQueue is on `Hold`. Set that to `HoldAndDrain` too.",
+    "`HoldAndDrain` misses a team whose LocalQueue is on `Hold`. That team's jobs run on while the pool or its ClusterQueue drains. Set that to `HoldAndDrain` too.",
   ),
   check(snapshot, report) {
     report.each(snapshot.localQueues, (local) => {

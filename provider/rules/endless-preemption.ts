@@ -8,7 +8,7 @@ import type { SnapshotRule } from "./rule";
 export const ENDLESS_PREEMPTION: SnapshotRule = {
   ...warningRule(
     "endless-preemption",
-    "With `borrowWithinCohort` in a cohort that has a parent, Kueue can preempt one job and admit it again for ever. Set its `policy` to `Never`.",
+    "Kueue can preempt one job and admit it again for ever. That happens with `borrowWithinCohort` in a cohort that has a parent. Set its `policy` to `Never`.",
   ),
   check(snapshot, report) {
     const reported = new Set<string>();

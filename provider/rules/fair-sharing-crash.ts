@@ -14,7 +14,7 @@ const MENDED = firstWith("fairSharingWithoutCohort");
 export const FAIR_SHARING_CRASH: SnapshotRule = {
   ...warningRule(
     "fair-sharing-crash",
-    `With fair sharing on, Kueue before ${MENDED} crashes when a job tries to preempt in a queue that has no cohort, and finds too few jobs to make room. Upgrade Kueue, or give the queue a cohort of its own.`,
+    `With fair sharing on, Kueue before ${MENDED} can crash. It does when a job tries to preempt in a queue that has no cohort, and finds too few jobs to make room. Upgrade Kueue, or give the queue a cohort of its own.`,
   ),
   check(snapshot, report) {
     if (!snapshot.managers[0].settings.fairSharing) return;

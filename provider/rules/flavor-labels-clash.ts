@@ -10,7 +10,7 @@ import type { SnapshotRule } from "./rule";
 export const FLAVOR_LABELS_CLASH: SnapshotRule = {
   ...warningRule(
     "flavor-labels-clash",
-    "A job that asks of two resource groups gets a flavor from each, and these select different nodes by one label, so Kueue keeps either value. Cover both resources in one group, or remove the label from one side.",
+    "Flavors of two resource groups disagree on a node label. A job that asks of both groups gets a flavor from each, and Kueue keeps either value. Cover both resources in one group, or remove the label from one side.",
   ),
   check(snapshot, report) {
     report.each(snapshot.clusterQueues, (queue) => {

@@ -12,7 +12,7 @@ import type { SnapshotRule } from "./rule";
 export const FLAVOR_SELECTS_NO_NODE: SnapshotRule = {
   ...warningRule(
     "flavor-selects-no-node",
-    "The ResourceFlavor selects on a label that no node of its NodePool can have, so admitted jobs never get a node. Remove the label, or give it to the NodePool.",
+    "The ResourceFlavor selects on a label that its NodePool's nodes lack, so admitted jobs never get a node. Remove the label, or give it to the NodePool.",
   ),
   check(snapshot, report) {
     for (const flavor of snapshot.flavors) {

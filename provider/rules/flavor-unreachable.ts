@@ -17,7 +17,7 @@ import type { SnapshotRule } from "./rule";
 export const FLAVOR_UNREACHABLE: SnapshotRule = {
   ...warningRule(
     "flavor-unreachable",
-    "No job is ever given this flavor: it has no quota and cannot borrow, an earlier flavor takes every job, or a topology in another resource group rules it out. Correct that, or remove the flavor.",
+    "No job is ever given this flavor. It has no quota and cannot borrow, an earlier flavor takes every job, or a topology in another resource group rules it out. Correct that, or remove the flavor.",
   ),
   check(snapshot, report) {
     report.each(snapshot.flavors, (flavor) => {

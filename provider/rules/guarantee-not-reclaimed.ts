@@ -10,7 +10,7 @@ import type { SnapshotRule } from "./rule";
 export const GUARANTEE_NOT_RECLAIMED: SnapshotRule = {
   ...warningRule(
     "guarantee-not-reclaimed",
-    "Unless `reclaimWithinCohort` is `Any`, a team may have to wait for borrowers to finish. Use `Any`, or set each team's `lendingLimit` to 0.",
+    "Unless `reclaimWithinCohort` is `Any`, a team may wait for borrowers to finish. Use `Any`, or set each team's `lendingLimit` to 0.",
   ),
   check(snapshot, report) {
     const inCohorts = snapshot.clusterQueues.filter(({ parent }) => parent);

@@ -15,11 +15,11 @@ import { REFUSALS } from "../scheduler/words/refusals";
 
 export const JOB_REFUSED = errorRule(
   "job-refused",
-  "Kueue's webhook or the job's operator refuses the job, or the API server refuses the Workload that Kueue makes of it, so it never starts. The message says what to change.",
+  "The cluster refuses the job. Kueue's webhook or the job's operator does, or the API server refuses the Workload that Kueue makes of it. The message says what to change.",
 );
 export const QUEUE_LABEL_MISPLACED = warningRule(
   "queue-label-misplaced",
-  "Kueue reads `kueue.x-k8s.io/queue-name` among the labels of the job itself, or of a CronJob's `jobTemplate`. Anywhere else, the job runs with no quota, or its pods are queued one by one. Move it there.",
+  "The queue's label is in the wrong place. Kueue reads `kueue.x-k8s.io/queue-name` among the labels of the job itself, or of a CronJob's `jobTemplate`. Anywhere else, the job runs with no quota, or its pods are queued one by one. Move it there.",
 );
 export const KIND_NOT_MANAGED = warningRule(
   "kind-not-managed",

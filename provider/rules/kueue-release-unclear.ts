@@ -8,7 +8,7 @@ import type { SnapshotRule } from "./rule";
 export const KUEUE_RELEASE_UNCLEAR: SnapshotRule = {
   ...warningRule(
     "kueue-release-unclear",
-    "The files name different releases of Kueue, or install one that workpool does not know. Make them agree, or name the release with `--kueue-version`.",
+    "The files name different releases of Kueue, or an unknown one. Make them agree, or name the release with `--kueue-version`.",
   ),
   check({ objects }, report) {
     const stated = objects.index(statedReleases);

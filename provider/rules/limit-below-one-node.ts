@@ -10,7 +10,7 @@ import type { SnapshotRule } from "./rule";
 export const LIMIT_BELOW_ONE_NODE: SnapshotRule = {
   ...warningRule(
     "limit-below-one-node",
-    "Karpenter starts a node only if all of it fits within the limits, and no instance type does. Raise the limit, or allow smaller types.",
+    "No instance type fits within the limits. Karpenter starts a node only if all of it fits. Raise the limit, or allow smaller types.",
   ),
   check(snapshot, report) {
     report.each(snapshot.nodePools, ({ doc, fleet, isRetired }) => {

@@ -10,7 +10,7 @@ import type { SnapshotRule } from "./rule";
 export const MAX_PODS_NO_ROOM: SnapshotRule = {
   ...warningRule(
     "max-pods-no-room",
-    "The pods of DaemonSets count against the kubelet's `maxPods`, and they leave no room for a job's pod, so no node starts. Raise it.",
+    "The pods of DaemonSets fill the kubelet's `maxPods`. They leave no room for a job's pod, so no node starts. Raise it.",
   ),
   check(snapshot, report) {
     report.each(snapshot.nodePools, (nodePool) => checkNodePool(nodePool, report));

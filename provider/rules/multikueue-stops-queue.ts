@@ -7,7 +7,7 @@ import type { SnapshotRule } from "./rule";
 export const MULTIKUEUE_STOPS_QUEUE: SnapshotRule = {
   ...warningRule(
     "multikueue-stops-queue",
-    "Kueue admits no job to a queue that has a MultiKueue check on only some flavors, two such checks, or a ProvisioningRequest check beside one. Keep one MultiKueue check, for all flavors, and move the others.",
+    "The queue's MultiKueue check stops it. Kueue admits no job to a queue that has a MultiKueue check on only some flavors, two such checks, or a ProvisioningRequest check beside one. Keep one MultiKueue check, for all flavors, and move the others.",
   ),
   check(snapshot, report) {
     report.each(snapshot.clusterQueues, (queue) => {

@@ -8,7 +8,7 @@ import type { SnapshotRule } from "./rule";
 export const OVERLAY_NOT_APPLIED: SnapshotRule = {
   ...warningRule(
     "overlay-not-applied",
-    "Karpenter applies no part of a NodeOverlay that sets what another of the same `weight` sets on one type, or a resource that AWS keeps to itself. Change the weight, or remove the resource.",
+    "Karpenter applies no part of this NodeOverlay. It sets what another of the same `weight` sets on one type, or a resource that AWS keeps to itself. Change the weight, or remove the resource.",
   ),
   check({ objects }, report) {
     for (const overlay of overlaysIn(objects)) checkOverlay(overlay, report.about(overlay.doc));

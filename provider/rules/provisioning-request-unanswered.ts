@@ -8,7 +8,7 @@ import type { SnapshotRule } from "./rule";
 export const PROVISIONING_REQUEST_UNANSWERED: SnapshotRule = {
   ...warningRule(
     "provisioning-request-unanswered",
-    "This admission check waits for an answer to a ProvisioningRequest, which Cluster Autoscaler gives and Karpenter does not. Remove the check, or keep it to flavors that Karpenter does not supply.",
+    "Karpenter never answers this admission check's ProvisioningRequest. The check waits for an answer, which Cluster Autoscaler gives. Remove the check, or keep it to flavors that Karpenter does not supply.",
   ),
   check(snapshot, report) {
     report.each(snapshot.clusterQueues, (queue) => {

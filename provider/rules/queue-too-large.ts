@@ -14,7 +14,7 @@ export const QUEUE_TOO_LARGE: SnapshotRule = {
   ...stricter(
     errorRule(
       "queue-too-large",
-      `A LocalQueue's status holds 16 flavors of 16 resources each before Kueue ${firstWith("wideStatus")}, and in a pool teams × flavors × resources may not pass 100,000. Split the queue or the pool. Naming a later Kueue in \`kueueVersion\` or \`--kueue-version\` raises the 16 to 64.`,
+      `The queue has too many flavors or resources. A LocalQueue's status holds 16 flavors of 16 resources each before Kueue ${firstWith("wideStatus")}, and in a pool teams × flavors × resources may not pass 100,000. Split the queue or the pool. Naming a later Kueue in \`kueueVersion\` or \`--kueue-version\` raises the 16 to 64.`,
     ),
   ),
   check(snapshot, report) {

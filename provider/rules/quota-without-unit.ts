@@ -8,7 +8,7 @@ import type { SnapshotRule } from "./rule";
 export const QUOTA_WITHOUT_UNIT: SnapshotRule = {
   ...warningRule(
     "quota-without-unit",
-    'A quota, borrowing limit or lending limit of memory or disk is below 1Mi, because a bare number counts bytes. Add a unit, such as "Gi".',
+    'A quota of memory or disk is below 1Mi. There, and in a borrowing or lending limit, a bare number counts bytes. Add a unit, such as "Gi".',
   ),
   check(snapshot, report) {
     const quotas = snapshot.roots.flatMap(({ members }) => members).flatMap((holder) => holder.quotas);

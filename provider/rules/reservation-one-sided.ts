@@ -15,7 +15,7 @@ import type { SnapshotRule } from "./rule";
 export const RESERVATION_ONE_SIDED: SnapshotRule = {
   ...warningRule(
     "reservation-one-sided",
-    "A reservation is used only if the class selects it in `capacityReservationSelectorTerms` and the NodePool allows the capacity type `reserved`. Add the missing side, or remove the other.",
+    "The class and the NodePool disagree on using a reservation. One is used only if the class selects it in `capacityReservationSelectorTerms` and the NodePool allows the capacity type `reserved`. Add the missing side, or remove the other.",
   ),
   check(snapshot, report) {
     const withClass = snapshot.nodePools.filter(({ ec2Class }) => ec2Class);

@@ -19,7 +19,7 @@ import type { SnapshotRule } from "./rule";
 export const SELECTOR_MISLEADS: SnapshotRule = {
   ...warningRule(
     "selector-misleads",
-    "Kueue does not know of this node label, so a job that selects on it can be admitted to another flavor, where it holds quota and gets no node. List the key in `selectOn` (in a manifest, in each ResourceFlavor's `nodeLabels`), or have jobs select on `karpenter.sh/nodepool` and ignore this rule.",
+    "A job that selects on this node label can be admitted to another flavor. Kueue does not know of the label, and the job then holds quota and gets no node. List the key in `selectOn` (in a manifest, in each ResourceFlavor's `nodeLabels`), or have jobs select on `karpenter.sh/nodepool` and ignore this rule.",
   ),
   check(snapshot, report) {
     const told = new Set<string>();

@@ -9,7 +9,7 @@ import { KINDS } from "../kinds/kinds";
 
 export const MISNAMED = errorRule(
   "unknown-kind",
-  "The object's `kind` or `apiVersion` is missing, is a slip for one that workpool knows, or is one that Karpenter 1 no longer has, so the cluster refuses the object. Correct it.",
+  "The cluster refuses the object's `kind` or `apiVersion`. It is missing, is a slip for one that workpool knows, or is one that Karpenter 1 no longer has. Correct it.",
 );
 
 /** The kinds of Karpenter's alpha API, which release 0.33 removed, and what took their place. */

@@ -46,7 +46,7 @@ export function formatDuration(total: number): string {
 
 export const DURATION_SYNTAX = errorRule(
   "duration-syntax",
-  'A duration is whole hours, minutes and seconds, such as "1h30m", up to 2562047h. A budget\'s takes no seconds. Write days as hours.',
+  'A duration is whole hours, minutes and seconds. It looks like "1h30m", and goes up to 2562047h. A budget\'s takes no seconds. Write days as hours.',
 );
 
 /** The duration that a text with days, fractions, spaces or capitals stands for. */

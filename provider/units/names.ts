@@ -52,7 +52,7 @@ export const NAME = errorRule(
 );
 export const LABEL_KEY = errorRule(
   "key-syntax",
-  'A key of a label, annotation, requirement, taint or resource is an optional DNS prefix and "/", then up to 63 letters, digits, "-", "_" and ".". Correct the key.',
+  'The key is not valid in Kubernetes. A key of a label, annotation, requirement, taint or resource is an optional DNS prefix and "/", then up to 63 letters, digits, "-", "_" and ".". Correct the key.',
 );
 export const LABEL_VALUE = errorRule(
   "label-value",

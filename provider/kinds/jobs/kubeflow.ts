@@ -11,7 +11,7 @@ import { jobKind, neededTemplate, objectWith, others, type JobKind } from "./lay
 
 export const ROLE_NOT_COUNTED = warningRule(
   "role-not-counted",
-  "Kueue counts only the roles of a Kubeflow job that it knows, spelt with their capitals, such as `Worker`. The operator may also take `worker`, and then starts those pods with no quota. Correct the role's name.",
+  "Kueue does not count this role of a Kubeflow job. It counts only the roles that it knows, spelt with their capitals, such as `Worker`. The operator may also take `worker`, and then starts those pods with no quota. Correct the role's name.",
 );
 export const ELASTIC_POLICY = warningRule(
   "elastic-policy-ignored",

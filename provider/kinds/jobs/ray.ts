@@ -17,7 +17,7 @@ import { markIn } from "./marks";
 
 export const RAY_REPLICAS = warningRule(
   "ray-replicas",
-  "Kueue counts a Ray worker group by its `replicas` alone, which is 0 if it is left out. KubeRay keeps the group within `minReplicas` and `maxReplicas`, so its pods and its quota can differ. Set `replicas` within those two.",
+  "Kueue counts a Ray worker group by its `replicas` alone. That is 0 if it is left out. KubeRay keeps the group within `minReplicas` and `maxReplicas`, so its pods and its quota can differ. Set `replicas` within those two.",
 );
 export const ON_OTHER_CLUSTER = warningRule(
   "ray-cluster-selected",

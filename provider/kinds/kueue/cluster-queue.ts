@@ -24,11 +24,11 @@ import {
 
 export const LENDING = errorRule(
   "lending-above-quota",
-  "A queue cannot lend more than its own quota, which in a pool is the team's guarantee. Lower `lendingLimit`.",
+  "A queue cannot lend more than its own quota. In a pool, that is the team's guarantee. Lower `lendingLimit`.",
 );
 export const NO_NAMESPACES = warningRule(
   "no-namespace-selector",
-  "A ClusterQueue with no `namespaceSelector` admits jobs from no namespace, though it reports that it is Active. Select the teams' namespaces, or write `{}` for all.",
+  "A ClusterQueue with no `namespaceSelector` admits no job. It still reports that it is Active. Select the teams' namespaces, or write `{}` for all.",
 );
 
 export const BORROW = errorRule(

@@ -9,7 +9,7 @@ import { KUEUE_KIND, checkWeight, fairSharing, stopPolicy } from "./common";
 
 export const DEFAULT_QUEUE = warningRule(
   "default-local-queue",
-  'A LocalQueue called "default" captures every job in its namespace that has no queue label. Name it otherwise, or ignore this rule.',
+  'A LocalQueue called "default" captures jobs that name no queue. That holds for its whole namespace. Name it otherwise, or ignore this rule.',
 );
 export const NO_TARGET = warningRule(
   "local-queue-without-target",

@@ -13,7 +13,7 @@ import { AMOUNTS, RESOURCE_GROUPS } from "./resource-groups";
 
 export const ONLY_WHEN_NEW = warningRule(
   "taken-only-when-new",
-  "Kueue corrects this value when a ClusterQueue is created, but the API server refuses it in every later update. Write a quantity with a fraction in quotes, and leave out a field that is empty.",
+  "Only a new ClusterQueue takes this value. Kueue corrects it at creation, but the API server refuses it in every later update. Write a quantity with a fraction in quotes, and leave out a field that is empty.",
 );
 
 const FINALIZER = "kueue.x-k8s.io/resource-in-use";

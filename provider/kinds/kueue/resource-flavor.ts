@@ -14,7 +14,7 @@ import { KUEUE_KIND } from "./common";
 
 export const TOO_MANY_TAINTS = errorRule(
   "too-many-taints",
-  "A ResourceFlavor takes 8 tolerations and 8 node taints at most, which are a pool's `taints` and `optInTaints`. Remove some.",
+  "A ResourceFlavor takes 8 tolerations and 8 node taints at most. Those are a pool's `taints` and `optInTaints`. Remove some.",
 );
 export const OPT_IN_TAINT_VALUE = errorRule(
   "opt-in-taint-value",
@@ -26,11 +26,11 @@ export const NO_GATE = warningRule(
 );
 export const EMPTY_KEY = warningRule(
   "toleration-empty-key",
-  "A ResourceFlavor takes a toleration with an empty key and the operator `Equal`, but the pods that Kueue copies it to do not. Add a key, or use `Exists` with no value.",
+  "A pod takes no toleration with an empty key and `Equal`. A ResourceFlavor does, and Kueue copies it to pods. Add a key, or use `Exists` with no value.",
 );
 export const TOPOLOGY_NEEDS_LABEL = errorRule(
   "topology-needs-label",
-  "A ResourceFlavor with a `topologyName` needs a node label, which tells Kueue whose nodes to count. Add one to `nodeLabels`.",
+  "A ResourceFlavor with a `topologyName` needs a node label. That tells Kueue whose nodes to count. Add one to `nodeLabels`.",
 );
 
 /** The most labels, taints or tolerations that a ResourceFlavor takes. */

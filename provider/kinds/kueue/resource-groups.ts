@@ -13,11 +13,11 @@ import { NODES_QUOTA, checkWhole } from "./amounts";
 
 export const GROUPS = errorRule(
   "resource-groups",
-  "Each flavor of a resource group lists exactly the group's `coveredResources`, in their order, and a flavor or a resource stands in one group only. Correct the lists.",
+  "The queue's resource groups are not consistent. Each flavor of a resource group lists exactly the group's `coveredResources`, in their order, and a flavor or a resource stands in one group only. Correct the lists.",
 );
 export const NEEDS_COHORT = errorRule(
   "limit-needs-cohort",
-  "A borrowing or lending limit needs someone to borrow from or lend to: a ClusterQueue's cohort, or a Cohort's parent. Name one, or remove the limit.",
+  "A borrowing or lending limit needs a cohort. That is a ClusterQueue's cohort, or a Cohort's parent. Name one, or remove the limit.",
 );
 
 const units = orInteger(nonNegativeQuantity);

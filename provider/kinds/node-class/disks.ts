@@ -14,7 +14,7 @@ import { stockImage } from "./images";
 
 export const WRONG_DISK = warningRule(
   "disk-not-for-pods",
-  "The disk that Karpenter counts as the pods' space is not the one that was meant. Size the image family's own device, and set `rootVolume` only on the disk that holds pods' files.",
+  "Karpenter counts the wrong disk as the pods' space. Size the image family's own device, and set `rootVolume` only on the disk that holds pods' files.",
 );
 export const DISK_BELOW_IMAGE = warningRule(
   "disk-below-image",

@@ -18,7 +18,7 @@ export const CLASS = errorRule(
 );
 export const UNUSABLE = errorRule(
   "node-class-unusable",
-  "The API server takes this part of an EC2NodeClass, but Karpenter crashes on it, cannot decode it or rejects it, so no node starts. Correct it as the EC2NodeClass reference of Karpenter says.",
+  "Karpenter cannot use this part of an EC2NodeClass. The API server takes it, but Karpenter crashes on it, cannot decode it or rejects it, so no node starts. Correct it as the EC2NodeClass reference of Karpenter says.",
 );
 
 function such(test: (value: string) => boolean, expected: string): Schema<string> {

@@ -17,11 +17,11 @@ import { checkUserData } from "./user-data";
 
 export const LATEST = warningRule(
   "ami-latest",
-  "With `@latest`, each new AMI replaces every node, with no edit and no preview. Pin a version, such as `al2023@v20260101`.",
+  "With `@latest`, each new AMI replaces every node. That takes no edit, and no preview shows it. Pin a version, such as `al2023@v20260101`.",
 );
 export const NOT_A_NAME = warningRule(
   "iam-name-not-bare",
-  "Karpenter takes an instance profile or a role by its name, not by its ARN or with its path. Give the part after the last slash.",
+  "Karpenter takes an instance profile or a role by its bare name. An ARN or a path does not work. Give the part after the last slash.",
 );
 
 type Refuse = (steps: Path, message: string) => void;

@@ -6,7 +6,7 @@ import type { Ec2Spec, ClassScope } from "./ec2-schema";
 
 export const MISMATCH = warningRule(
   "image-family-mismatch",
-  "`amiFamily` decides the format of the user data that joins a node to the cluster, and the selected image would get none that it can read. Name the image's own family.",
+  "`amiFamily` does not match the selected image. It decides the format of the user data that joins a node to the cluster, and the selected image would get none that it can read. Name the image's own family.",
 );
 
 type Term = NonNullable<Ec2Spec["amiSelectorTerms"]>[number];

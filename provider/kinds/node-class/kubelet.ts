@@ -13,11 +13,11 @@ import { isExpression, isPassedOn, CLASS, UNUSABLE, type Kubelet, type ClassScop
 
 export const GATE = warningRule(
   "kubelet-expression-gate",
-  "An expression needs the AWS provider's feature gate NodeClassCEL, which is off by default; without it no node starts. Turn it on and ignore this rule, or write a plain value.",
+  "An expression needs the AWS provider's feature gate NodeClassCEL. That is off by default, and without it no node starts. Turn it on and ignore this rule, or write a plain value.",
 );
 export const DROPPED = warningRule(
   "kubelet-setting-dropped",
-  "The image family does not hand this setting to the kubelet, and Karpenter 1.15 starts no node for such a class. Remove it, or use the family AL2023.",
+  "The image family does not hand this setting to the kubelet. Karpenter 1.15 starts no node for such a class. Remove it, or use the family AL2023.",
 );
 
 const KUBELET = ["spec", "kubelet"];

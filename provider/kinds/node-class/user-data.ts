@@ -16,7 +16,7 @@ import { stockImage } from "./images";
 
 export const WRONG_FORMAT = warningRule(
   "user-data-format",
-  "The user data is in a form that the class's image family does not run. Rewrite it for that family, or choose the family that it was written for.",
+  "The class's image family does not run this form of user data. Rewrite it for that family, or choose the family that it was written for.",
 );
 export const USER_DATA_IGNORED = warningRule(
   "user-data-ignored",

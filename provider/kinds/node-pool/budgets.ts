@@ -24,11 +24,11 @@ export const REPEATED_REASON = errorRule(
 );
 export const IDLE = warningRule(
   "budget-never-applies",
-  "The budget has no reason, a duration of 0 or a count that overflows, so it does not do what it says. Correct or remove it.",
+  "The budget does not do what it says. It has no reason, a duration of 0 or a count that overflows. Correct or remove it.",
 );
 export const ALWAYS = warningRule(
   "budget-always-applies",
-  "The budget applies all the time, because its date never comes or its duration covers every gap. Correct the schedule or the duration.",
+  "The budget applies all the time. Its date never comes, or its duration covers every gap. Correct the schedule or the duration.",
 );
 export const EITHER_DAY = warningRule(
   "cron-day-or-weekday",

@@ -28,7 +28,7 @@ export const MISSPELT_KEY = warningRule(
 );
 export const FOREIGN = warningRule(
   "foreign-key",
-  "The key belongs to another cloud than the node class, or is unsupported there, so it restricts nothing. Use that cloud's own key.",
+  "The key restricts nothing in this cloud. It belongs to another cloud than the node class, or is unsupported there. Use that cloud's own key.",
 );
 
 /** The release whose CRD first takes the key (aws/karpenter-provider-aws: pkg/apis/crds/karpenter.sh_nodepools.yaml at each tag). */

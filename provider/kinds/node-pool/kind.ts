@@ -20,7 +20,7 @@ export const NODE_CLASS_MISSPELT = warningRule(
 );
 export const BAD_NAME = warningRule(
   "node-class-name",
-  "No node class can have this name, or it is too long for a node's label, so no node starts. Use a Kubernetes name of up to 63 characters.",
+  "The node class's name is not usable, so no node starts. No class can have it, or it is too long for a node's label. Use a Kubernetes name of up to 63 characters.",
 );
 
 const REFERENCE = [...CLAIM, "nodeClassRef"];

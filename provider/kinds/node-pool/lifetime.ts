@@ -10,7 +10,7 @@ import { caps } from "./week";
 
 export const IN_FREEZE = warningRule(
   "expiry-ignores-freeze",
-  "Expiry ignores budgets, so a node can be drained inside a freeze, outside a window or under a budget of 0. Set `expireAfter: Never`, or ignore this rule.",
+  "Expiry ignores budgets, so a node can be drained inside a freeze. The same holds outside a window or under a budget of 0. Set `expireAfter: Never`, or ignore this rule.",
 );
 export const SHORT = warningRule(
   "expiry-too-short",
@@ -18,15 +18,15 @@ export const SHORT = warningRule(
 );
 export const NO_GRACE = warningRule(
   "no-grace-period",
-  "A `terminationGracePeriod` of 0 deletes a draining node's pods at once, whatever protects them. Lengthen it, or leave it out for no limit.",
+  "A `terminationGracePeriod` of 0 deletes a draining node's pods at once. Nothing can protect them. Lengthen it, or leave it out for no limit.",
 );
 export const AUTO_LIMIT = errorRule(
   "auto-mode-lifetime",
-  "EKS Auto Mode refuses a NodePool whose `expireAfter` and `terminationGracePeriod` (24h if unset) pass 21 days together. Shorten them.",
+  "EKS Auto Mode lets a node live 21 days at most. That counts `expireAfter` and `terminationGracePeriod` (24h if unset) together. Shorten them.",
 );
 export const AUTO_UNSET = warningRule(
   "auto-mode-expiry",
-  "EKS Auto Mode's default `expireAfter` of 336h and the `terminationGracePeriod` pass the 21 days that it allows. Set a shorter `expireAfter`.",
+  "Nodes could outlive EKS Auto Mode's 21 days. Its default `expireAfter` is 336h, and the `terminationGracePeriod` comes on top. Set a shorter `expireAfter`.",
 );
 
 const AUTO_MODE_MAX = 21 * DAY;

@@ -26,7 +26,7 @@ export const STATIC_FIELD = errorRule(
 );
 export const STATIC_GATE = warningRule(
   "static-pool-gate",
-  "`replicas` makes no nodes unless Karpenter runs with the StaticCapacity feature gate, which is off by default. Turn it on, then ignore this rule.",
+  "`replicas` needs Karpenter's StaticCapacity feature gate. That is off by default, and without it no nodes are made. Turn it on, then ignore this rule.",
 );
 export const STATIC_ROOM = warningRule(
   "static-pool-no-room",

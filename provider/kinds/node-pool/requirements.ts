@@ -20,7 +20,7 @@ import { checkEnforced, checkValue } from "./values";
 
 export const REQUIREMENT_VALUES = errorRule(
   "requirement-values",
-  "`In` takes one or more values; `Gt`, `Lt`, `Gte` and `Lte` take exactly one whole number, 0 or more. Correct `values`.",
+  "The requirement's `values` do not suit its operator. `In` takes one or more values; `Gt`, `Lt`, `Gte` and `Lte` take exactly one whole number, 0 or more. Correct `values`.",
 );
 export const VALUES_IGNORED = warningRule(
   "values-ignored",
@@ -52,7 +52,7 @@ export const TOO_MANY_LABELS = errorRule(
 );
 export const CROWDED = warningRule(
   "node-claim-full",
-  "A NodeClaim gets the requirements, the node labels and four more, and takes 100 in all, so no node starts. Remove some.",
+  "A NodeClaim would have over 100 requirements, so no node starts. It gets the requirements, the node labels and four more. Remove some.",
 );
 export const NODE_ANNOTATION_KEY = warningRule(
   "node-annotation-key",

@@ -21,7 +21,7 @@ export const TAINT_VALUE = errorRule(
 );
 export const NODE_CLASS_GROUP = errorRule(
   "node-class-group",
-  "A node class needs its API group, without a version, unless its kind is a known one. Set `nodeClass.group`, and `version` too if the pool creates the class.",
+  "A node class of an unknown kind needs its API group. That is written without a version. Set `nodeClass.group`, and `version` too if the pool creates the class.",
 );
 
 function groupProblem(group: string): Message | undefined {

@@ -13,11 +13,11 @@ export const SLASH = warningRule(
 );
 export const STUCK = warningRule(
   "startup-taint-never-removed",
-  "Karpenter or Kubernetes removes a taint of this key only if it has another effect, so nodes never finish starting. Remove it, or correct its `effect`.",
+  "Nothing removes this startup taint, so nodes never finish starting. Karpenter or Kubernetes removes a taint of this key only if it has another effect. Remove it, or correct its `effect`.",
 );
 export const PASSING = warningRule(
   "taint-not-lasting",
-  "The taint marks a passing state of a node, but under `taints` Karpenter starts nodes only for pods that tolerate it. Remove it, or move an agent's taint to `startupTaints`.",
+  "The taint marks a passing state of a node. Under `taints` Karpenter starts nodes only for pods that tolerate it. Remove it, or move an agent's taint to `startupTaints`.",
 );
 
 const NODE = "node.kubernetes.io";

@@ -20,7 +20,7 @@ import type { NodePoolScope } from "./schema";
 
 export const NO_KNOWN_VALUE = errorRule(
   "no-known-value",
-  "Karpenter refuses a NodePool whose `In` on this key has no value that it knows, or fewer than `minValues`. Use the known values.",
+  "Karpenter knows too few of these values. It refuses a NodePool whose `In` on this key has no value that it knows, or fewer than `minValues`. Use the known values.",
 );
 export const UNKNOWN_VALUE = warningRule(
   "unknown-value",

@@ -11,7 +11,7 @@ import { checkDistinct, placed } from "../lists";
 
 export const POD_AFFINITY_VALUES = errorRule(
   "pod-affinity-values",
-  "In a node affinity, `In` and `NotIn` take one or more values, `Gt` and `Lt` take one, and `Exists` and `DoesNotExist` take none. Correct `values`.",
+  "A node affinity's `values` do not suit its operator. `In` and `NotIn` take one or more values, `Gt` and `Lt` take one, and `Exists` and `DoesNotExist` take none. Correct `values`.",
 );
 
 export const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";

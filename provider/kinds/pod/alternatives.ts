@@ -7,7 +7,7 @@ import { series } from "../../core/words";
 
 export const ONE_OF = errorRule(
   "pod-one-of",
-  "A volume or an environment variable takes one source, and a probe or a hook takes one action. Give exactly one.",
+  "Exactly one source or action is allowed here. A volume or an environment variable takes one source, and a probe or a hook takes one action. Give exactly one.",
 );
 
 /** Whether a field is certainly there. Inside a group that is unknown or was refused, each field only seems to be. */

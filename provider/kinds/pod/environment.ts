@@ -13,7 +13,7 @@ import { podAmount, podQuantity } from "./resources";
 
 export const VARIABLE = errorRule(
   "pod-variable",
-  'An environment variable\'s name is printable ASCII with no "=", and its `valueFrom` names a valid key, or one of the few fields and resources that a pod can read of itself. Correct it.',
+  'The environment variable is not valid. Its name is printable ASCII with no "=", and its `valueFrom` names a valid key, or one of the few fields and resources that a pod can read of itself. Correct it.',
 );
 
 const SOURCES = ["fieldRef", "resourceFieldRef", "configMapKeyRef", "secretKeyRef", "fileKeyRef"];

@@ -13,7 +13,7 @@ import { MAX_PORT, portNumberOrName } from "./ports";
 
 export const PROBE = errorRule(
   "pod-probe",
-  "Only a readiness probe takes a `successThreshold` above 1, and it takes no grace period. An init container takes probes and hooks only with `restartPolicy: Always`. Remove the field.",
+  "The probe or hook is not allowed in this form. Only a readiness probe takes a `successThreshold` above 1, and it takes no grace period. An init container takes probes and hooks only with `restartPolicy: Always`. Remove the field.",
 );
 
 const PROBES = ["livenessProbe", "readinessProbe", "startupProbe"] as const;

@@ -19,7 +19,7 @@ export const KEEP_RUNNING = errorRule(
 );
 export const SELECTOR = errorRule(
   "pod-selector",
-  "A ReplicaSet finds its pods by its selector, so that may not be empty, and the labels of the pods must meet it. Correct the labels or the selector.",
+  "A ReplicaSet's selector may not be empty, and its pods' labels must meet it. Correct the labels or the selector.",
 );
 
 export function checkReplicatedPod(spec: Body<PodSpec>, at: Path, report: Report): void {

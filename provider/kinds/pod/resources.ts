@@ -13,7 +13,7 @@ import { byVersion, fields, hintsFor, needed, type Body, type TypeOf } from "../
 
 export const RESOURCE_NAME = errorRule(
   "pod-resource-name",
-  "A container asks for `cpu`, `memory`, `ephemeral-storage`, `hugepages-SIZE`, or a device with a domain, such as `nvidia.com/gpu`. A pod as a whole asks for no storage and no device. Correct the name, or move it to a container.",
+  "This resource cannot be asked for here. A container asks for `cpu`, `memory`, `ephemeral-storage`, `hugepages-SIZE`, or a device with a domain, such as `nvidia.com/gpu`. A pod as a whole asks for no storage and no device. Correct the name, or move it to a container.",
 );
 export const POD_REQUEST_ABOVE_LIMIT = errorRule(
   "pod-request-above-limit",

@@ -19,11 +19,11 @@ import type { ClientAddress, IngressInputs } from "./inputs";
 
 export const INGRESS_CLIENT_ADDRESS = warningRule(
   "ingress-client-address",
-  "The controller sees the address of the load balancer or of a node, not the client's, so an IP allow list admits everyone or no one. Set `clientAddress`, or ignore this rule if nothing depends on the address.",
+  "The controller does not see the client's address. It sees that of the load balancer or of a node, so an IP allow list admits everyone or no one. Set `clientAddress`, or ignore this rule if nothing depends on the address.",
 );
 export const UNREAD = warningRule(
   "ingress-proxy-protocol",
-  "The load balancer sends a PROXY header to a port that does not read one, so requests or health checks fail. Use `clientAddress` in place of the annotation, and check health on the traffic port.",
+  "A port gets the load balancer's PROXY header but reads none, so requests or health checks fail. Use `clientAddress` in place of the annotation, and check health on the traffic port.",
 );
 export const TRUSTS_ALL = warningRule(
   "ingress-trusts-everyone",

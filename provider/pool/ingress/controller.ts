@@ -11,7 +11,7 @@ export const NO_EFFECT = errorRule(
 );
 export const INGRESS_ANNOTATION = errorRule(
   "ingress-annotation",
-  "Another input sets this annotation, or it would hand the load balancer to another controller. Use that input.",
+  "The pool keeps this annotation to itself. Another input sets it, or it would hand the load balancer to another controller. Use that input.",
 );
 
 /** The ports of the load balancer, under the names that the pods give theirs. */

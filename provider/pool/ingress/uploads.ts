@@ -13,7 +13,7 @@ import type { IngressInputs } from "./inputs";
 
 export const CUT_SHORT = warningRule(
   "ingress-upload-timeout",
-  "The settings expect long uploads, but one of Traefik's timeouts would cut them short. Set `uploadTimeout`, and keep `proxy-read-timeout` above it or leave that out.",
+  "One of Traefik's timeouts would cut long uploads short. The other settings expect such uploads. Set `uploadTimeout`, and keep `proxy-read-timeout` above it or leave that out.",
 );
 
 /** Traefik's default for both timeouts, in seconds. */

@@ -13,7 +13,7 @@ import type { CandidateInputs, LeaseInputs } from "./inputs";
 
 export const SWEPT = warningRule(
   "candidates-are-swept",
-  "LeaseCandidates need a feature gate that is off by default, and the API server deletes those that no process renews within 30 minutes. Leave `candidateApiVersion` out, or ignore this rule.",
+  "LeaseCandidates need a feature gate that is off by default. The API server also deletes those that no process renews within 30 minutes. Leave `candidateApiVersion` out, or ignore this rule.",
 );
 
 interface Lease extends LeaseInputs {

@@ -14,15 +14,15 @@ import { blockedWeek, erasedWindows, reasonsOfSpans, spanBudgets, type Spans } f
 
 export const ERASED = errorRule(
   "window-erased",
-  "The zone's clock shift leaves nothing of the window that is open all year. Make it longer than the shift, or give it in UTC.",
+  "The zone's clock shift erases the window. No part of it is open all year. Make it longer than the shift, or give it in UTC.",
 );
 export const NEVER_OPEN = errorRule(
   "never-open",
-  'Freezes and windows leave no minute in which a kind of disruption may start. Shorten them; to stop it for good, write a budget of "0".',
+  'Freezes and windows leave no minute for a kind of disruption. Shorten them; to stop it for good, write a budget of "0".',
 );
 export const TOO_MANY_BUDGETS = errorRule(
   "too-many-budgets",
-  "Written and generated budgets come to more than the 50 that a NodePool takes. Use the same times on more days, or fewer spans and dated freezes.",
+  "A NodePool takes 50 budgets at most. Written and generated ones come to more. Use the same times on more days, or fewer spans and dated freezes.",
 );
 
 function generatesBudgets({ freezes, windows, datedFreezes, drift }: Disruption): boolean {

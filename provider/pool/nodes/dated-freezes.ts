@@ -32,7 +32,7 @@ export const OVER = warningRule(
 );
 export const DATED_FREEZE_EARLY = warningRule(
   "dated-freeze-early",
-  "The dated freeze is so far ahead that it also applies in an earlier year, since Karpenter's schedules have no year. Check the year, or add the freeze later.",
+  "The dated freeze also applies in an earlier year. It is far ahead, and Karpenter's schedules have no year. Check the year, or add the freeze later.",
 );
 
 const YEAR_DAYS = 365;

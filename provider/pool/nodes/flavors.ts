@@ -12,11 +12,11 @@ import { withReservation } from "./reservation";
 
 export const IDLE_FIELD = errorRule(
   "flavor-field",
-  "The field has no effect on this kind of flavor: one with `existingNodes` or `external` has no NodePool, and one with a NodePool is in the main resource group. Remove it.",
+  "The field has no effect on this kind of flavor. One with `existingNodes` or `external` has no NodePool, and one with a NodePool is in the main resource group. Remove it.",
 );
 export const SHARED_CAPACITY = errorRule(
   "shared-capacity",
-  "With two or more flavors, each would get all of a top-level `limits`, `quota` or `replicas`. Move it to the flavors, and divide it among them.",
+  "Each of several flavors would get all of a top-level `limits`, `quota` or `replicas`. Move it to the flavors, and divide it among them.",
 );
 
 /** The pool's own NodePool, something other than Karpenter, or another pool. */

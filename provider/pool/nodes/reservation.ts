@@ -21,7 +21,7 @@ import { withLayer, inputOfField, type NodeClass } from "./node-class";
 
 export const NO_CLASS = errorRule(
   "reservation-class",
-  "A `reservation` needs an EC2NodeClass that the pool creates, and that selects no reservation itself. Give the flavor or the pool a `nodeClass.ec2` with no `capacityReservationSelectorTerms`.",
+  "A `reservation` needs an EC2NodeClass that the pool creates. That class may select no reservation itself. Give the flavor or the pool a `nodeClass.ec2` with no `capacityReservationSelectorTerms`.",
 );
 export const RESERVATION_IN_TWO_FLAVORS = errorRule(
   "reservation-in-two-flavors",
@@ -33,15 +33,15 @@ export const RESERVATION_ORDER = errorRule(
 );
 export const RESERVATION_TOO_SMALL = warningRule(
   "reservation-too-small",
-  "The flavor may have more nodes than its reservation holds, and may buy no others, so some admitted jobs would never get a node. Lower `replicas` or `limits.nodes`, or allow `on-demand` too.",
+  "The flavor may have more nodes than its reservation holds. It may buy no others, so some admitted jobs would never get a node. Lower `replicas` or `limits.nodes`, or allow `on-demand` too.",
 );
 export const RESERVATION_NOT_STARTED = warningRule(
   "reservation-not-started",
-  "The reservation has not started, and Kueue admits jobs for it all the same. Set `retired: true` on the flavor until it starts, or let those jobs wait.",
+  "The reservation has not started. Kueue admits jobs for it all the same. Set `retired: true` on the flavor until it starts, or let those jobs wait.",
 );
 export const ENDING = warningRule(
   "reservation-ending",
-  "The reservation ends within a week, and a Capacity Block's nodes are then deleted whatever runs on them. Have jobs save their work, and afterwards put the next reservation in its place or retire the flavor.",
+  "The reservation ends within a week. A Capacity Block's nodes are then deleted whatever runs on them. Have jobs save their work, and afterwards put the next reservation in its place or retire the flavor.",
 );
 export const ENDED = warningRule(
   "reservation-ended",

@@ -16,7 +16,7 @@ import type { FlavorOffer } from "./offers";
 
 export const NO_SIZE = errorRule(
   "node-size-unknown",
-  "`quotaFrom: nodes` needs the size of a node, and workpool does not know it. Correct the requirements, or describe the type in `instanceTypes`.",
+  "`quotaFrom: nodes` needs the size of a node, which is unknown. Correct the requirements, or describe the type in `instanceTypes`.",
 );
 export const SEVERAL_SIZES = errorRule(
   "node-sizes-differ",
@@ -32,7 +32,7 @@ export const NOTHING_LEFT = errorRule(
 );
 export const IDLE_OVERHEAD = warningRule(
   "overhead-without-effect",
-  "`nodeOverhead` lowers quota only under `quotaFrom: nodes`, and only for the resources whose quota comes from the nodes. Set that, or remove it. If it is there for `explain` alone, ignore this rule.",
+  "`nodeOverhead` lowers quota only under `quotaFrom: nodes`. Even then it does so only for the resources whose quota comes from the nodes. Set that, or remove it. If it is there for `explain` alone, ignore this rule.",
 );
 
 const OF_EVERY_NODE = Object.keys(DEFAULT_OVERHEAD);

@@ -16,7 +16,7 @@ export const PATCH_NO_MATCH = errorRule(
 );
 export const FORBIDDEN = errorRule(
   "patch-forbidden",
-  "A patch may not touch an object's identity, a Lease's spec or a candidate's times. Use the inputs that name the object.",
+  "No patch may touch this field. That goes for an object's identity, a Lease's spec and a candidate's times. Use the inputs that name the object.",
 );
 
 /** What a path calls an item of a list: its `name`, or the item itself if it is text. */

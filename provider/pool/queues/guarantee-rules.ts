@@ -21,7 +21,7 @@ export const NOT_COUNTED = errorRule(
 );
 export const NODES_EXCEED_FLAVOR = errorRule(
   "nodes-exceed-flavor",
-  "The teams' `nodes` and shares add up to more nodes than the flavor has. Lower some, or give the flavor more nodes.",
+  "The teams' `nodes` and shares exceed the flavor's nodes. Lower some, or give the flavor more nodes.",
 );
 export const SHARES = errorRule(
   "shares-over-100",
@@ -37,7 +37,7 @@ export const ZERO = warningRule(
 );
 export const UNHELD = warningRule(
   "quota-without-cohort",
-  "The Cohort holds the quota that is guaranteed to no team, and `queue.createCohort` is false, so no job can use it. Give it to a team, or turn `createCohort` on.",
+  "Quota that is guaranteed to no team goes unused. The Cohort would hold it, and `queue.createCohort` is false. Give it to a team, or turn `createCohort` on.",
 );
 export const LOWERED = warningRule(
   "lending-limit-lowered",

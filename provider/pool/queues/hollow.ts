@@ -23,7 +23,7 @@ import type { Queues, PoolTeam } from "./teams";
 
 export const HOLLOW = warningRule(
   "guarantee-hollow",
-  "A team is guaranteed less of one resource than a job that fills its nodes asks for. That job has to borrow, so it preempts nobody and may wait for ever. Set `quotaFrom: nodes` and give the team whole `nodes`, or raise its `quota`.",
+  "A team's guarantee does not cover a job that fills its nodes. That job has to borrow one resource, so it preempts nobody and may wait for ever. Set `quotaFrom: nodes` and give the team whole `nodes`, or raise its `quota`.",
 );
 
 /** A flavor's quota, by resource. */

@@ -18,11 +18,11 @@ import { ofKind, type Planned } from "../planned";
 
 export const STALE = errorRule(
   "patch-breaks-flavor",
-  "After the patches, a ResourceFlavor selects on a label that its NodePool's nodes may lack. Use `requirements` instead of a patch.",
+  "A patch sets a ResourceFlavor and its NodePool at odds. The flavor then selects on a label that the nodes may lack. Use `requirements` instead of a patch.",
 );
 export const UNDONE = warningRule(
   "patch-undoes-input",
-  "A patch takes out quota that the inputs give a queue, or keeps a team's namespace out of its queue. Change the patch, or the input.",
+  "A patch undoes what the inputs ask for. It takes out quota that the inputs give a queue, or keeps a team's namespace out of its queue. Change the patch, or the input.",
 );
 
 /** Whether the requirements of a patched NodePool, in any shape, leave the label just that value. */

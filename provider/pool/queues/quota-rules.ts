@@ -27,7 +27,7 @@ export const NO_HEADROOM = warningRule(
 );
 export const NO_LENDER = warningRule(
   "external-without-cohort",
-  "A queue can use an `external` flavor beyond its `quota` only by borrowing, and the pool is in no cohort. Set `queue.cohort` to that of the flavor's owner.",
+  "The pool has an `external` flavor but no cohort. A queue can use such a flavor beyond its `quota` only by borrowing. Set `queue.cohort` to that of the flavor's owner.",
 );
 
 export const MAX_CELLS = 100_000;

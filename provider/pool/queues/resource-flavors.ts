@@ -25,7 +25,7 @@ import { topologyInput, topologyNameOf } from "./topologies";
 
 export const NO_VALUE = errorRule(
   "select-on-no-value",
-  "A ResourceFlavor can select only on a label that has one value on all its nodes. Set the key in `nodeLabels`, require one value of it, or remove it from `selectOn`.",
+  "The key in `selectOn` has no single value. A ResourceFlavor can select only on a label that has one value on all its nodes. Set the key in `nodeLabels`, require one value of it, or remove it from `selectOn`.",
 );
 
 /** The one value that requirements on a key leave, if they do. */

@@ -29,7 +29,7 @@ export const FENCE = warningRule(
 );
 export const HAS_TEAMS = warningRule(
   "local-queue-of-teams",
-  "`createLocalQueue` is for a pool with no teams, and each team gets its LocalQueue in any case. Remove it.",
+  "`createLocalQueue` is for a pool with no teams. Each team gets its LocalQueue in any case. Remove it.",
 );
 export const NOT_IN_POOL = errorRule(
   "not-in-pool",
