@@ -1,14 +1,16 @@
 /** pool.schema.json, with which editors complete and check a pool file. */
 import { mapValues, nonEmpty, type Fields } from "../../provider/core/data";
-import { fullDescription, namedTypes, type Type } from "./model";
+import { describeField, describeType } from "./descriptions";
+import { namedTypes, type Type } from "./model";
 
-function objectSchema({ fields = {}, description }: Type): Fields {
+function objectSchema(owner: Type): Fields {
+  const { fields = {} } = owner;
   return {
     type: "object",
-    description,
-    properties: mapValues(fields, (field) => ({
+    description: describeType(owner),
+    properties: mapValues(fields, (field, name) => ({
       ...reference(field.type),
-      description: fullDescription(field),
+      description: describeField(owner, name),
       default: field.default,
     })),
     required: nonEmpty(Object.keys(fields).filter((name) => fields[name].required)),

@@ -4,8 +4,14 @@ import { NODE_SDK, TYPE } from "../../provider/core/package";
 import { PACKAGE } from "../project";
 import { TAG, type Repository } from "../repository";
 import { MEANINGS } from "./choices";
-import { fullDescription, namedTypes, type Field, type Type } from "./model";
+import { describeField, describeType } from "./descriptions";
+import { namedTypes, type Type } from "./model";
+import { examplePrograms } from "./programs";
 import { GO_MODULE, sdkReadme } from "./sdk-readme";
+
+export const DISPLAY_NAME = "WorkPool";
+/** The Pulumi Registry asks for one sentence that names the package. */
+export const SUMMARY = `${DISPLAY_NAME} declares a pool of batch capacity on Kubernetes, with its Karpenter NodePools, Kueue queues and Leases.`;
 
 const PULUMI_SDK = { node: "^3.221.0", python: ">=3.221.0,<4.0.0", java: "1.36.1", dotnet: "[3.100.0,4)" };
 
@@ -25,15 +31,15 @@ function reference(type: Type, isInput: boolean): Fields {
   return { type: type.type, [type.type === "array" ? "items" : "additionalProperties"]: items, plain };
 }
 
-function properties(fields: Record<string, Field>, isInput: boolean): Fields {
-  return mapValues(fields, (field) => ({
+function properties(owner: Type, isInput: boolean): Fields {
+  return mapValues(owner.fields ?? {}, (field, name) => ({
     ...reference(field.type, isInput),
-    description: fullDescription(field),
+    description: describeField(owner, name),
     default: field.default,
   }));
 }
 
-function requiredOf(fields: Record<string, Field>): string[] | undefined {
+function requiredOf({ fields = {} }: Type): string[] | undefined {
   return nonEmpty(Object.keys(fields).filter((name) => fields[name].required));
 }
 
@@ -46,26 +52,40 @@ function member(title: string, value: string): Fields {
   return { name: memberName(value), value, description: MEANINGS[title][value] };
 }
 
+function definition(title: string, type: Type, isInput: boolean): Fields {
+  if (type.enum) return { type: "string", enum: type.enum.map((value) => member(title, value)) };
+  return {
+    type: "object",
+    description: describeType(type),
+    properties: properties(type, isInput),
+    required: requiredOf(type),
+  };
+}
+
 function definitions(root: Type, isInput: boolean): Fields {
   const named = [...namedTypes(root)].filter(([, type]) => type !== root);
-  return Object.fromEntries(
-    named.map(([name, { fields, description, enum: choices = [] }]) => [
-      token(name),
-      fields
-        ? { type: "object", description, properties: properties(fields, isInput), required: requiredOf(fields) }
-        : { type: "string", enum: choices.map((value) => member(name, value)) },
-    ]),
-  );
+  return Object.fromEntries(named.map(([title, type]) => [token(title), definition(title, type, isInput)]));
+}
+
+/** Pulumi's generators keep only an SDK's own language of a section that is marked like this. */
+function exampleUsage(): string {
+  const blocks = examplePrograms().map(({ block }) => block);
+  return `{{% examples %}}
+## Example Usage
+{{% example %}}
+### Two teams share 32 GPUs
+
+${blocks.join("\n")}
+{{% /example %}}
+{{% /examples %}}`;
 }
 
 export function pulumiSchema(inputs: Type, outputs: Type, repository?: Repository): Fields {
-  const inputFields = inputs.fields ?? {};
-  const outputFields = outputs.fields ?? {};
   return {
     name: "workpool",
     version: PACKAGE.version,
-    displayName: "WorkPool",
-    description: PACKAGE.description,
+    displayName: DISPLAY_NAME,
+    description: SUMMARY,
     keywords: ["pulumi", "kubernetes", "karpenter", "kueue", "kind/component", "category/infrastructure"],
     publisher: "workpool",
     license: PACKAGE.license,
@@ -106,10 +126,10 @@ export function pulumiSchema(inputs: Type, outputs: Type, repository?: Repositor
     resources: {
       [TYPE]: {
         isComponent: true,
-        description: inputs.description,
-        inputProperties: properties(inputFields, true),
-        properties: properties(outputFields, false),
-        required: requiredOf(outputFields),
+        description: `${inputs.description}\n\n${exampleUsage()}`,
+        inputProperties: properties(inputs, true),
+        properties: properties(outputs, false),
+        required: requiredOf(outputs),
       },
     },
   };

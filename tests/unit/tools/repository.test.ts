@@ -23,8 +23,13 @@ test("a release on another server never names the repository of the same name on
 });
 
 test.each([{}, { GITHUB_REPOSITORY: "" }, { GITHUB_SERVER_URL: "https://github.com" }])(
-  "with %j there is no repository, and the schema holds no address",
-  (env) => expect(JSON.stringify(schemaIn(env))).not.toContain("://"),
+  "with %j there is no repository, and the schema holds no address but those of upstream's manuals",
+  (env) => {
+    const hosts = JSON.stringify(schemaIn(env)).match(/(?<=:\/\/)[\w.-]+/g);
+    expect(new Set(hosts)).toEqual(
+      new Set(["karpenter.sh", "kueue.sigs.k8s.io", "kubernetes.io", "argo-rollouts.readthedocs.io"]),
+    );
+  },
 );
 
 test.each([
