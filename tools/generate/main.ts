@@ -7,9 +7,11 @@ import { ROOT, json, script, withScratch } from "../project";
 import { undescribedChoices } from "./choices";
 import { jsonSchema } from "./json-schema";
 import { typeOf, unclearDefaults } from "./model";
+import { overviewPage } from "./overview";
 import { writePackage } from "./package";
-import { inputsPage, outputsPage, rulesPage } from "./reference";
+import { inputsPage, outputsPage } from "./reference";
 import { exportedRules, ruleIndex } from "./rules";
+import { rulesPage } from "./rules-page";
 
 type Files = Map<string, Buffer>;
 
@@ -49,6 +51,7 @@ async function generated(): Promise<Files> {
   const texts = {
     "provider/rules/index.json": ruleIndex(rules),
     "pool.schema.json": json(jsonSchema(inputs)),
+    "docs/_index.md": overviewPage(),
     "docs/inputs.md": inputsPage(inputs),
     "docs/outputs.md": outputsPage(outputs),
     "docs/rules.md": rulesPage(rules),
