@@ -17,7 +17,13 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// A job that has to borrow preempts nothing in other queues.
+        /// </summary>
         public static BorrowWithinCohortPolicy Never { get; } = new BorrowWithinCohortPolicy("Never");
+        /// <summary>
+        /// A job that has to borrow may preempt other queues' borrowers that have a lower priority.
+        /// </summary>
         public static BorrowWithinCohortPolicy LowerPriority { get; } = new BorrowWithinCohortPolicy("LowerPriority");
 
         public static bool operator ==(BorrowWithinCohortPolicy left, BorrowWithinCohortPolicy right) => left.Equals(right);
@@ -45,7 +51,13 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// The candidates are objects of `coordination.k8s.io/v1alpha2`.
+        /// </summary>
         public static CandidateApiVersion V1alpha2 { get; } = new CandidateApiVersion("v1alpha2");
+        /// <summary>
+        /// The candidates are objects of `coordination.k8s.io/v1beta1`.
+        /// </summary>
         public static CandidateApiVersion V1beta1 { get; } = new CandidateApiVersion("v1beta1");
 
         public static bool operator ==(CandidateApiVersion left, CandidateApiVersion right) => left.Equals(right);
@@ -73,7 +85,13 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// Packets reach the ingress pods with the client's address on them.
+        /// </summary>
         public static ClientAddressMethod Direct { get; } = new ClientAddressMethod("direct");
+        /// <summary>
+        /// The load balancer names the client in a header at the start of each connection.
+        /// </summary>
         public static ClientAddressMethod ProxyProtocol { get; } = new ClientAddressMethod("proxy-protocol");
 
         public static bool operator ==(ClientAddressMethod left, ClientAddressMethod right) => left.Equals(right);
@@ -101,8 +119,17 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// Karpenter removes only nodes on which no job runs.
+        /// </summary>
         public static ConsolidationPolicy WhenEmpty { get; } = new ConsolidationPolicy("WhenEmpty");
+        /// <summary>
+        /// Karpenter also evicts running pods whenever fewer or cheaper nodes would hold them.
+        /// </summary>
         public static ConsolidationPolicy WhenEmptyOrUnderutilized { get; } = new ConsolidationPolicy("WhenEmptyOrUnderutilized");
+        /// <summary>
+        /// Karpenter also evicts running pods where the saving outweighs the disruption. It needs Karpenter 1.14.
+        /// </summary>
         public static ConsolidationPolicy Balanced { get; } = new ConsolidationPolicy("Balanced");
 
         public static bool operator ==(ConsolidationPolicy left, ConsolidationPolicy right) => left.Equals(right);
@@ -130,8 +157,17 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// Pulumi refuses to delete the NodePools and the classes that the pool created.
+        /// </summary>
         public static DeletionPolicy Protect { get; } = new DeletionPolicy("protect");
+        /// <summary>
+        /// Pulumi forgets them, and they stay in the cluster with their nodes.
+        /// </summary>
         public static DeletionPolicy Retain { get; } = new DeletionPolicy("retain");
+        /// <summary>
+        /// Pulumi deletes them, which drains every node at once.
+        /// </summary>
         public static DeletionPolicy Delete { get; } = new DeletionPolicy("delete");
 
         public static bool operator ==(DeletionPolicy left, DeletionPolicy right) => left.Equals(right);
@@ -159,9 +195,21 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// The node no longer matches its NodePool or its class.
+        /// </summary>
         public static DisruptionReason Drifted { get; } = new DisruptionReason("Drifted");
+        /// <summary>
+        /// No job runs on the node.
+        /// </summary>
         public static DisruptionReason Empty { get; } = new DisruptionReason("Empty");
+        /// <summary>
+        /// The node's pods would fit on other or cheaper nodes.
+        /// </summary>
         public static DisruptionReason Underutilized { get; } = new DisruptionReason("Underutilized");
+        /// <summary>
+        /// Node repair replaces the node. It needs Karpenter 1.15.
+        /// </summary>
         public static DisruptionReason Unhealthy { get; } = new DisruptionReason("Unhealthy");
 
         public static bool operator ==(DisruptionReason left, DisruptionReason right) => left.Equals(right);
@@ -189,7 +237,13 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// A drifted node stays until no job runs on it.
+        /// </summary>
         public static Drift WhenEmpty { get; } = new Drift("whenEmpty");
+        /// <summary>
+        /// Drifted nodes are replaced at the pace of the budgets, and the guard lets their jobs be evicted.
+        /// </summary>
         public static Drift Replace { get; } = new Drift("replace");
 
         public static bool operator ==(Drift left, Drift right) => left.Equals(right);
@@ -217,7 +271,13 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// Only requests with a token (IMDSv2) are answered.
+        /// </summary>
         public static Ec2HttpTokens Required { get; } = new Ec2HttpTokens("required");
+        /// <summary>
+        /// Requests with no token (IMDSv1) are answered too.
+        /// </summary>
         public static Ec2HttpTokens Optional { get; } = new Ec2HttpTokens("optional");
 
         public static bool operator ==(Ec2HttpTokens left, Ec2HttpTokens right) => left.Equals(right);
@@ -245,12 +305,33 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// Amazon Linux 2.
+        /// </summary>
         public static Ec2ImageFamily AL2 { get; } = new Ec2ImageFamily("AL2");
+        /// <summary>
+        /// Amazon Linux 2023.
+        /// </summary>
         public static Ec2ImageFamily AL2023 { get; } = new Ec2ImageFamily("AL2023");
+        /// <summary>
+        /// Bottlerocket, whose user data is TOML.
+        /// </summary>
         public static Ec2ImageFamily Bottlerocket { get; } = new Ec2ImageFamily("Bottlerocket");
+        /// <summary>
+        /// An image of your own. Your user data has to join the node to the cluster.
+        /// </summary>
         public static Ec2ImageFamily Custom { get; } = new Ec2ImageFamily("Custom");
+        /// <summary>
+        /// Windows Server 2019.
+        /// </summary>
         public static Ec2ImageFamily Windows2019 { get; } = new Ec2ImageFamily("Windows2019");
+        /// <summary>
+        /// Windows Server 2022.
+        /// </summary>
         public static Ec2ImageFamily Windows2022 { get; } = new Ec2ImageFamily("Windows2022");
+        /// <summary>
+        /// Windows Server 2025.
+        /// </summary>
         public static Ec2ImageFamily Windows2025 { get; } = new Ec2ImageFamily("Windows2025");
 
         public static bool operator ==(Ec2ImageFamily left, Ec2ImageFamily right) => left.Equals(right);
@@ -278,6 +359,9 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// The instance's own disks become one striped volume, which holds the pods' files.
+        /// </summary>
         public static Ec2InstanceStorePolicy RAID0 { get; } = new Ec2InstanceStorePolicy("RAID0");
 
         public static bool operator ==(Ec2InstanceStorePolicy left, Ec2InstanceStorePolicy right) => left.Equals(right);
@@ -305,7 +389,13 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// An ordinary network interface, with IP addresses.
+        /// </summary>
         public static Ec2InterfaceType Interface { get; } = new Ec2InterfaceType("interface");
+        /// <summary>
+        /// An Elastic Fabric Adapter with no IP address.
+        /// </summary>
         public static Ec2InterfaceType EfaOnly { get; } = new Ec2InterfaceType("efa-only");
 
         public static bool operator ==(Ec2InterfaceType left, Ec2InterfaceType right) => left.Equals(right);
@@ -333,7 +423,13 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// Any instance that matches the reservation may use it.
+        /// </summary>
         public static Ec2MatchCriteria Open { get; } = new Ec2MatchCriteria("open");
+        /// <summary>
+        /// Only an instance that names the reservation may use it.
+        /// </summary>
         public static Ec2MatchCriteria Targeted { get; } = new Ec2MatchCriteria("targeted");
 
         public static bool operator ==(Ec2MatchCriteria left, Ec2MatchCriteria right) => left.Equals(right);
@@ -361,7 +457,13 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// The feature is on.
+        /// </summary>
         public static Ec2Switch Enabled { get; } = new Ec2Switch("enabled");
+        /// <summary>
+        /// The feature is off.
+        /// </summary>
         public static Ec2Switch Disabled { get; } = new Ec2Switch("disabled");
 
         public static bool operator ==(Ec2Switch left, Ec2Switch right) => left.Equals(right);
@@ -389,12 +491,33 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// A magnetic disk of the previous generation.
+        /// </summary>
         public static Ec2VolumeType Standard { get; } = new Ec2VolumeType("standard");
+        /// <summary>
+        /// An SSD with provisioned IOPS, of the earlier generation.
+        /// </summary>
         public static Ec2VolumeType Io1 { get; } = new Ec2VolumeType("io1");
+        /// <summary>
+        /// An SSD with provisioned IOPS.
+        /// </summary>
         public static Ec2VolumeType Io2 { get; } = new Ec2VolumeType("io2");
+        /// <summary>
+        /// A general-purpose SSD whose speed grows with its size.
+        /// </summary>
         public static Ec2VolumeType Gp2 { get; } = new Ec2VolumeType("gp2");
+        /// <summary>
+        /// A hard disk for data that is seldom read.
+        /// </summary>
         public static Ec2VolumeType Sc1 { get; } = new Ec2VolumeType("sc1");
+        /// <summary>
+        /// A hard disk for large sequential reads and writes.
+        /// </summary>
         public static Ec2VolumeType St1 { get; } = new Ec2VolumeType("st1");
+        /// <summary>
+        /// A general-purpose SSD whose `iops` and `throughput` you can set.
+        /// </summary>
         public static Ec2VolumeType Gp3 { get; } = new Ec2VolumeType("gp3");
 
         public static bool operator ==(Ec2VolumeType left, Ec2VolumeType right) => left.Equals(right);
@@ -422,8 +545,17 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// `pulumi up` does not wait for the experiment.
+        /// </summary>
         public static ExperimentWait None { get; } = new ExperimentWait("none");
+        /// <summary>
+        /// `pulumi up` waits until all pods are up, or the experiment has ended.
+        /// </summary>
         public static ExperimentWait Running { get; } = new ExperimentWait("running");
+        /// <summary>
+        /// `pulumi up` waits until the experiment has ended.
+        /// </summary>
         public static ExperimentWait Finished { get; } = new ExperimentWait("finished");
 
         public static bool operator ==(ExperimentWait left, ExperimentWait right) => left.Equals(right);
@@ -451,7 +583,13 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// Kueue may take this flavor without a look at later ones.
+        /// </summary>
         public static FungibilityPolicy MayStopSearch { get; } = new FungibilityPolicy("MayStopSearch");
+        /// <summary>
+        /// Kueue first looks for a later flavor in which the job fits better.
+        /// </summary>
         public static FungibilityPolicy TryNextFlavor { get; } = new FungibilityPolicy("TryNextFlavor");
 
         public static bool operator ==(FungibilityPolicy left, FungibilityPolicy right) => left.Equals(right);
@@ -479,7 +617,13 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// Kueue prefers a flavor in which the job borrows to one in which it preempts.
+        /// </summary>
         public static FungibilityPreference BorrowingOverPreemption { get; } = new FungibilityPreference("BorrowingOverPreemption");
+        /// <summary>
+        /// Kueue prefers a flavor in which the job preempts to one in which it borrows.
+        /// </summary>
         public static FungibilityPreference PreemptionOverBorrowing { get; } = new FungibilityPreference("PreemptionOverBorrowing");
 
         public static bool operator ==(FungibilityPreference left, FungibilityPreference right) => left.Equals(right);
@@ -507,7 +651,13 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// Traefik, which reads most of ingress-nginx's annotations too.
+        /// </summary>
         public static IngressController Traefik { get; } = new IngressController("traefik");
+        /// <summary>
+        /// ingress-nginx, which upstream has retired. It gets no more security fixes.
+        /// </summary>
         public static IngressController Nginx { get; } = new IngressController("nginx");
 
         public static bool operator ==(IngressController left, IngressController right) => left.Equals(right);
@@ -535,7 +685,13 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// Kueue serves this version from 0.15 on.
+        /// </summary>
         public static KueueApiVersion V1beta2 { get; } = new KueueApiVersion("v1beta2");
+        /// <summary>
+        /// Kueue serves this version up to 0.19.
+        /// </summary>
         public static KueueApiVersion V1beta1 { get; } = new KueueApiVersion("v1beta1");
 
         public static bool operator ==(KueueApiVersion left, KueueApiVersion right) => left.Equals(right);
@@ -563,7 +719,13 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// The load balancer has only private addresses.
+        /// </summary>
         public static LoadBalancerScheme Internal { get; } = new LoadBalancerScheme("internal");
+        /// <summary>
+        /// The load balancer has public addresses, so anyone can reach it.
+        /// </summary>
         public static LoadBalancerScheme InternetFacing { get; } = new LoadBalancerScheme("internet-facing");
 
         public static bool operator ==(LoadBalancerScheme left, LoadBalancerScheme right) => left.Equals(right);
@@ -591,7 +753,13 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// The load balancer sends traffic straight to the ingress pods.
+        /// </summary>
         public static NlbTargetType Ip { get; } = new NlbTargetType("ip");
+        /// <summary>
+        /// The load balancer sends traffic to a port on the nodes.
+        /// </summary>
         public static NlbTargetType Instance { get; } = new NlbTargetType("instance");
 
         public static bool operator ==(NlbTargetType left, NlbTargetType right) => left.Equals(right);
@@ -619,7 +787,13 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// A later job that fits may pass an earlier one that does not.
+        /// </summary>
         public static QueueingStrategy BestEffortFIFO { get; } = new QueueingStrategy("BestEffortFIFO");
+        /// <summary>
+        /// A job that does not fit blocks all jobs behind it.
+        /// </summary>
         public static QueueingStrategy StrictFIFO { get; } = new QueueingStrategy("StrictFIFO");
 
         public static bool operator ==(QueueingStrategy left, QueueingStrategy right) => left.Equals(right);
@@ -647,7 +821,13 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// Quota is the limits, less the headroom.
+        /// </summary>
         public static QuotaFrom Limits { get; } = new QuotaFrom("limits");
+        /// <summary>
+        /// Quota is what whole nodes have for jobs. The flavor's nodes must all have one size.
+        /// </summary>
         public static QuotaFrom Nodes { get; } = new QuotaFrom("nodes");
 
         public static bool operator ==(QuotaFrom left, QuotaFrom right) => left.Equals(right);
@@ -675,8 +855,17 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// A queue waits until the jobs that borrowed its quota have finished.
+        /// </summary>
         public static ReclaimWithinCohortPolicy Never { get; } = new ReclaimWithinCohortPolicy("Never");
+        /// <summary>
+        /// A waiting job may preempt borrowers that have a lower priority.
+        /// </summary>
         public static ReclaimWithinCohortPolicy LowerPriority { get; } = new ReclaimWithinCohortPolicy("LowerPriority");
+        /// <summary>
+        /// A waiting job that fits its own queue's quota may preempt borrowers of any priority.
+        /// </summary>
         public static ReclaimWithinCohortPolicy Any { get; } = new ReclaimWithinCohortPolicy("Any");
 
         public static bool operator ==(ReclaimWithinCohortPolicy left, ReclaimWithinCohortPolicy right) => left.Equals(right);
@@ -704,13 +893,37 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// The label has one of the values.
+        /// </summary>
         public static RequirementOperator In { get; } = new RequirementOperator("In");
+        /// <summary>
+        /// The label is absent, or has none of the values.
+        /// </summary>
         public static RequirementOperator NotIn { get; } = new RequirementOperator("NotIn");
+        /// <summary>
+        /// The node has the label, with any value.
+        /// </summary>
         public static RequirementOperator Exists { get; } = new RequirementOperator("Exists");
+        /// <summary>
+        /// The node does not have the label.
+        /// </summary>
         public static RequirementOperator DoesNotExist { get; } = new RequirementOperator("DoesNotExist");
+        /// <summary>
+        /// The label is a number greater than the value.
+        /// </summary>
         public static RequirementOperator Gt { get; } = new RequirementOperator("Gt");
+        /// <summary>
+        /// The label is a number less than the value.
+        /// </summary>
         public static RequirementOperator Lt { get; } = new RequirementOperator("Lt");
+        /// <summary>
+        /// The label is a number greater than or equal to the value.
+        /// </summary>
         public static RequirementOperator Gte { get; } = new RequirementOperator("Gte");
+        /// <summary>
+        /// The label is a number less than or equal to the value.
+        /// </summary>
         public static RequirementOperator Lte { get; } = new RequirementOperator("Lte");
 
         public static bool operator ==(RequirementOperator left, RequirementOperator right) => left.Equals(right);
@@ -738,8 +951,17 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// All teams share one ClusterQueue, and none has a guarantee.
+        /// </summary>
         public static Sharing Shared { get; } = new Sharing("shared");
+        /// <summary>
+        /// Each team has a ClusterQueue with a guaranteed part of the quota, and lends what it does not use.
+        /// </summary>
         public static Sharing Guaranteed { get; } = new Sharing("guaranteed");
+        /// <summary>
+        /// The teams' LocalQueues lead to someone else's ClusterQueue, which `queue.name` names.
+        /// </summary>
         public static Sharing External { get; } = new Sharing("external");
 
         public static bool operator ==(Sharing left, Sharing right) => left.Equals(right);
@@ -767,8 +989,17 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// The queue admits jobs.
+        /// </summary>
         public static StopPolicy None { get; } = new StopPolicy("None");
+        /// <summary>
+        /// The queue admits no more jobs, and running ones finish.
+        /// </summary>
         public static StopPolicy Hold { get; } = new StopPolicy("Hold");
+        /// <summary>
+        /// The queue admits no more jobs, and running ones are evicted at once.
+        /// </summary>
         public static StopPolicy HoldAndDrain { get; } = new StopPolicy("HoldAndDrain");
 
         public static bool operator ==(StopPolicy left, StopPolicy right) => left.Equals(right);
@@ -796,8 +1027,17 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// A pod that does not tolerate the taint is not placed on the node.
+        /// </summary>
         public static TaintEffect NoSchedule { get; } = new TaintEffect("NoSchedule");
+        /// <summary>
+        /// A pod that does not tolerate the taint goes elsewhere if it can. Kueue ignores such a taint.
+        /// </summary>
         public static TaintEffect PreferNoSchedule { get; } = new TaintEffect("PreferNoSchedule");
+        /// <summary>
+        /// A pod that does not tolerate the taint is not placed on the node, and is evicted if it runs there.
+        /// </summary>
         public static TaintEffect NoExecute { get; } = new TaintEffect("NoExecute");
 
         public static bool operator ==(TaintEffect left, TaintEffect right) => left.Equals(right);
@@ -825,12 +1065,33 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// Sunday.
+        /// </summary>
         public static Weekday Sun { get; } = new Weekday("sun");
+        /// <summary>
+        /// Monday.
+        /// </summary>
         public static Weekday Mon { get; } = new Weekday("mon");
+        /// <summary>
+        /// Tuesday.
+        /// </summary>
         public static Weekday Tue { get; } = new Weekday("tue");
+        /// <summary>
+        /// Wednesday.
+        /// </summary>
         public static Weekday Wed { get; } = new Weekday("wed");
+        /// <summary>
+        /// Thursday.
+        /// </summary>
         public static Weekday Thu { get; } = new Weekday("thu");
+        /// <summary>
+        /// Friday.
+        /// </summary>
         public static Weekday Fri { get; } = new Weekday("fri");
+        /// <summary>
+        /// Saturday.
+        /// </summary>
         public static Weekday Sat { get; } = new Weekday("sat");
 
         public static bool operator ==(Weekday left, Weekday right) => left.Equals(right);
@@ -858,8 +1119,17 @@ namespace Pulumi.Workpool
             _value = value ?? throw new ArgumentNullException(nameof(value));
         }
 
+        /// <summary>
+        /// A waiting job preempts no job of its own queue.
+        /// </summary>
         public static WithinClusterQueuePolicy Never { get; } = new WithinClusterQueuePolicy("Never");
+        /// <summary>
+        /// A waiting job may preempt jobs of its own queue that have a lower priority.
+        /// </summary>
         public static WithinClusterQueuePolicy LowerPriority { get; } = new WithinClusterQueuePolicy("LowerPriority");
+        /// <summary>
+        /// It may preempt those of a lower priority, and newer ones of its own priority.
+        /// </summary>
         public static WithinClusterQueuePolicy LowerOrNewerEqualPriority { get; } = new WithinClusterQueuePolicy("LowerOrNewerEqualPriority");
 
         public static bool operator ==(WithinClusterQueuePolicy left, WithinClusterQueuePolicy right) => left.Equals(right);

@@ -9,6 +9,26 @@ import * as utilities from "./utilities";
 
 /**
  * A pool of batch capacity: the Karpenter NodePools that buy the nodes, the Kueue queues that hand them out, and the Leases, ingress and experiments that go with them.
+ *
+ * ## Example Usage
+ * ### Two teams share 32 GPUs
+ *
+ * ```typescript
+ * import * as k8s from "@pulumi/kubernetes";
+ * import * as workpool from "@workpool/workpool";
+ *
+ * const provider = new k8s.Provider("cluster", { kubeconfig: "", renderYamlToDirectory: "manifests" });
+ *
+ * new workpool.WorkPool(
+ *   "training",
+ *   {
+ *     requirements: [{ key: "karpenter.sh/capacity-type", values: ["on-demand"] }],
+ *     limits: { "nvidia.com/gpu": "32" },
+ *     teams: [{ name: "vision" }, { name: "speech" }],
+ *   },
+ *   { provider },
+ * );
+ * ```
  */
 export class WorkPool extends pulumi.ComponentResource {
     /** @internal */
@@ -26,7 +46,7 @@ export class WorkPool extends pulumi.ComponentResource {
     }
 
     /**
-     * The names of the ClusterQueues that the pool creates.
+     * The created ClusterQueues' names.
      */
     declare public /*out*/ readonly clusterQueues: pulumi.Output<string[]>;
     /**
@@ -34,11 +54,15 @@ export class WorkPool extends pulumi.ComponentResource {
      */
     declare public readonly experiments: pulumi.Output<outputs.Experiment[]>;
     /**
-     * What a job's pod template needs to reach each flavor, by flavor. That of an `external` flavor is among its owner's outputs.
+     * How a job reaches each flavor.
+     *
+     * That of an `external` flavor is among its owner's outputs.
      */
     declare public /*out*/ readonly flavorSelectors: pulumi.Output<{[key: string]: outputs.FlavorSelector}>;
     /**
-     * The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices and those of reservations. Absent if a NodePool is not limited, or a price is not known.
+     * The most that the nodes can cost, in US dollars an hour, if that is known.
+     *
+     * It counts whole nodes within the limits, at on-demand prices and those of reservations. It is absent if a NodePool is not limited, or a price is not known.
      */
     declare public /*out*/ readonly hourlyCostCeiling: pulumi.Output<number | undefined>;
     /**
@@ -58,7 +82,7 @@ export class WorkPool extends pulumi.ComponentResource {
      */
     declare public /*out*/ readonly localQueues: pulumi.Output<outputs.LocalQueue[]>;
     /**
-     * The names of the NodePools, in the order of the flavors that have one.
+     * The NodePools' names, in the flavors' order.
      */
     declare public /*out*/ readonly nodePools: pulumi.Output<string[]>;
     /**
@@ -66,7 +90,7 @@ export class WorkPool extends pulumi.ComponentResource {
      */
     declare public readonly quota: pulumi.Output<{[key: string]: {[key: string]: string}}>;
     /**
-     * The names of the ResourceFlavors that the pool creates.
+     * The created ResourceFlavors' names.
      */
     declare public /*out*/ readonly resourceFlavors: pulumi.Output<string[]>;
     /**
@@ -150,135 +174,247 @@ export class WorkPool extends pulumi.ComponentResource {
  */
 export interface WorkPoolArgs {
     /**
-     * Objects that exist already, as `Kind/name` or `Kind/namespace/name`. Pulumi imports them instead of creating them. Default: nothing is imported. Changing it replaces no node as long as the inputs match the live objects; `workpool import` writes such inputs.
+     * Existing objects to import, as `Kind/name` or `Kind/namespace/name`. Default: none. Changing it replaces no node if the inputs match the objects.
+     *
+     * `workpool import` writes such inputs.
      */
     adopt?: string[];
     /**
-     * What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: `protect`. Changing it leaves running nodes and jobs alone.
+     * What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+     *
+     * `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: `protect`. Changing it leaves running nodes and jobs alone.
      */
     deletionPolicy?: enums.DeletionPolicy;
     /**
-     * When Karpenter may remove or replace nodes. Default: each field's own default, so a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
+     * When Karpenter may remove or replace nodes. Default: each field's own.
+     *
+     * So a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
+     *
+     * Example, in TypeScript or YAML: `{ disruption: { expireAfter: "Never" } }`.
+     *
+     * See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
      */
     disruption?: inputs.DisruptionConfigArgs;
     /**
-     * Trials that show whether a flavor can get nodes and start a pod. Default: none are run. Changing it runs the new and the changed ones; batch jobs are left alone.
+     * Trials of whether a flavor can start a pod. Default: none. Changing it runs the new and changed ones.
+     *
+     * Batch jobs are left alone.
+     *
+     * See [Argo Rollouts' page](https://argo-rollouts.readthedocs.io/en/stable/features/experiment/).
      */
     experiments?: inputs.ExperimentConfigArgs[];
     /**
-     * The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by adding or reordering leaves running nodes and jobs alone. Removing a flavor drains its nodes: retire it first.
+     * The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by removing a flavor drains its nodes: retire it first.
+     *
+     * Adding or reordering leaves running nodes and jobs alone.
+     *
+     * Example, in TypeScript or YAML: `{ flavors: [{ name: "cpu", limits: { cpu: "400" } }] }`.
+     *
+     * See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
      */
     flavors?: inputs.FlavorArgs[];
     /**
-     * The ids of warnings to silence. Default: every warning is shown. Changing it leaves running nodes and jobs alone.
+     * The ids of warnings to silence. Default: none. Changing it leaves running nodes and jobs alone.
      */
     ignoreWarnings?: string[];
     /**
-     * Runs an ingress controller. Default: no controller and no load balancer; `{}` runs one with each field's default. Changing it does what each field says.
+     * Runs an ingress controller, even if it is `{}`. Default: none. Changing it does what each field says.
+     *
+     * Example, in TypeScript or YAML: `{ ingressConfig: { enableMetrics: true } }`.
      */
     ingressConfig?: inputs.IngressConfigArgs;
     /**
-     * Adds to the catalogue of AWS instance types, or overrides the given fields of a type in it: for new types, agreed prices and other clouds. Default: the catalogue alone. Changing it does what each field says.
+     * Adds to the catalogue of AWS instance types, or corrects it.
+     *
+     * Only the given fields of a known type are overridden. Use it for new types, agreed prices and other clouds. Default: none. Changing it does what each field says.
      */
     instanceTypes?: pulumi.Input<inputs.InstanceTypeArgs[] | undefined>;
     /**
-     * The release of Karpenter to check against, such as `"1.9"`. The newest that workpool knows is 1.15. Default: 1.14, with a warning for what needs a later one. Changing it replaces no node. From 1.15 on, freezes and windows with no `reasons` apply to node repair too.
+     * The cluster's release of Karpenter, such as `"1.9"`.
+     *
+     * The newest that workpool knows is 1.15. With none given, what needs a release after the default draws a warning. Default: 1.14. Changing it replaces no node. From 1.15 on, freezes and windows also cover node repair.
      */
     karpenterVersion?: pulumi.Input<string | undefined>;
     /**
-     * The release of Kueue that the cluster runs, such as `"0.19.2"`, or `"0.19"` for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: an answer has to hold on 0.17.0 and on 0.19.2. Changing it changes no object, and upgrades nothing. A review takes it to stand for an upgrade.
+     * The cluster's release of Kueue, such as `"0.19.2"`.
+     *
+     * `"0.19"` stands for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: both 0.17.0 and 0.19.2 are checked. Changing it changes no object, but is reviewed as an upgrade.
      */
     kueueVersion?: pulumi.Input<string | undefined>;
     /**
-     * Leases for leader election. Default: none are created. Changing it by adding or reordering disturbs no leader. Removing a Lease makes its leader exit.
+     * Leases for leader election. Default: none. Changing it by removing a Lease makes its leader exit.
+     *
+     * Adding or reordering disturbs no leader.
+     *
+     * Example, in TypeScript or YAML: `{ leases: [{ name: "trainer", serviceAccounts: ["trainer"] }] }`.
+     *
+     * See [Kubernetes' page](https://kubernetes.io/docs/concepts/architecture/leases/).
      */
     leases?: inputs.LeaseConfigArgs[];
     /**
-     * The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * The most that the nodes may add up to, by resource.
+     *
+     * Quota follows it. Default: no limit. Changing it stops no node, but another team may reclaim lowered quota.
+     *
+     * Otherwise jobs above a lowered quota finish.
+     *
+     * Example, in TypeScript or YAML: `{ limits: { cpu: "400", memory: "1600Gi" } }`.
+     *
+     * See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
      */
     limits?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+     * Refuses limits that allow a higher cost, in US dollars an hour.
+     *
+     * It counts on-demand prices and those of reservations. A cost that cannot be told is an error too. Default: no check. Changing it changes no object.
      */
     maxHourlyCost?: pulumi.Input<number | undefined>;
     /**
-     * Labels and annotations of every object, never of nodes. Default: only those that workpool sets itself. Changing it leaves running nodes and jobs alone.
+     * Labels and annotations of every object, never of nodes. Default: none. Changing it leaves running nodes and jobs alone.
      */
     metadata?: inputs.MetadataArgs;
     /**
-     * The name that the pool's objects are called after. It never gets a random suffix. Default: the resource's name. Changing it deletes the NodePools, which drains every node at once.
+     * What the pool's objects are called after.
+     *
+     * It never gets a random suffix. Default: the resource's name. Changing it drains every node at once.
      */
     name?: string;
     /**
-     * The home of leases, experiments, ingress, and the LocalQueue of a pool with no teams. Default: `default`. Changing it moves those objects, and leaves nodes alone.
+     * The home of leases, experiments and ingress.
+     *
+     * A pool with no teams has its LocalQueue there too. Default: `default`. Changing it moves only those objects.
      */
     namespace?: pulumi.Input<string | undefined>;
     /**
-     * Annotations of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+     * Annotations of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
      */
     nodeAnnotations?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
      * The node class to use, or to create. Default: the EC2NodeClass `default`. Changing it does what each field says.
+     *
+     * Example, in TypeScript or YAML: `{ nodeClass: { name: "batch" } }`.
+     *
+     * See [Karpenter's page](https://karpenter.sh/docs/concepts/nodeclasses/).
      */
     nodeClass?: inputs.NodeClassArgs;
     /**
-     * Labels of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+     * Labels of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
+     *
+     * Example, in TypeScript or YAML: `{ nodeLabels: { "example.com/tier": "batch" } }`.
+     *
+     * See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
      */
     nodeLabels?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * What DaemonSets take of each node.
+     *
+     * `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+     *
+     * Otherwise jobs above a lowered quota finish.
      */
     nodeOverhead?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+     * Taints that a job must tolerate itself to get the flavor.
+     *
+     * A common one is `nvidia.com/gpu`. Default: none. Changing it replaces every node, at the pace of the budgets.
+     *
+     * Example, in TypeScript or YAML: `{ optInTaints: [{ key: "example.com/costly", effect: "NoSchedule" }] }`.
+     *
+     * See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-taints-for-user-selective-scheduling).
      */
     optInTaints?: pulumi.Input<inputs.TaintArgs[] | undefined>;
     /**
-     * Edits to the emitted objects, applied in order. Default: the objects stay as the other inputs make them. Changing it does whatever editing those fields does: `workpool review` tells.
+     * Edits to the emitted objects, applied in order. Default: none. Changing it does what editing the patched fields does.
+     *
+     * `workpool review` tells what that is.
+     *
+     * Example, in TypeScript or YAML: `{ patches: [{ kind: "NodePool", set: { "metadata.labels.owner": "ml" } }] }`.
      */
     patches?: inputs.PatchArgs[];
     /**
-     * How Kueue hands out the pool. Default: each field's own default, so Kueue's objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
+     * How Kueue hands out the pool. Default: each field's own.
+     *
+     * So Kueue's objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
+     *
+     * Example, in TypeScript or YAML: `{ queue: { strategy: "StrictFIFO" } }`.
+     *
+     * See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/).
      */
     queue?: inputs.QueueConfigArgs;
     /**
-     * Kueue's quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * Kueue's quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+     *
+     * Otherwise jobs above a lowered quota finish.
+     *
+     * Example, in TypeScript or YAML: `{ quota: { cpu: "300" } }`.
+     *
+     * See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavors-and-resources).
      */
     quota?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * Whether quota follows the limits or whole nodes.
+     *
+     * It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+     *
+     * Otherwise jobs above a lowered quota finish.
      */
     quotaFrom?: enums.QuotaFrom;
     /**
-     * Keeps exactly this many nodes, whatever the load. Default: nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+     * Keeps exactly this many nodes, whatever the load. Default: nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+     *
+     * A live NodePool cannot gain or lose this field.
      */
     replicas?: pulumi.Input<number | undefined>;
     /**
-     * Which nodes Karpenter may launch. Default: any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+     * Which nodes Karpenter may launch. Default: any. Changing it replaces the nodes that no longer fit.
+     *
+     * Widening replaces none.
+     *
+     * Example, in TypeScript or YAML: `{ requirements: [{ key: "kubernetes.io/arch", values: ["amd64"] }] }`.
+     *
+     * See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
      */
     requirements?: pulumi.Input<inputs.RequirementArgs[] | undefined>;
     /**
-     * Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+     * Node labels by which a job can choose the flavor.
+     *
+     * The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: its NodePool's and well-known labels. Changing it affects only new jobs.
+     *
+     * They run only on nodes that have the labels.
      */
     selectOn?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * Taints that a new node has until some DaemonSet removes them. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+     * Taints that a DaemonSet removes from each new node. Default: none. Changing it replaces every node, at the pace of the budgets.
      */
     startupTaints?: pulumi.Input<inputs.TaintArgs[] | undefined>;
     /**
-     * Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+     * Taints that admitted jobs tolerate without asking.
+     *
+     * They keep other pods off the nodes. Default: none. Changing it replaces every node, at the pace of the budgets.
+     *
+     * Example, in TypeScript or YAML: `{ taints: [{ key: "example.com/batch", effect: "NoSchedule" }] }`.
+     *
+     * See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-tolerations-for-automatic-scheduling).
      */
     taints?: pulumi.Input<inputs.TaintArgs[] | undefined>;
     /**
-     * Who may submit jobs. Default: one LocalQueue in the pool's namespace. Changing it by adding a team may shrink the others' shares. Removing one strands its waiting jobs; running ones finish.
+     * Who may submit jobs. Default: one LocalQueue in the pool's namespace. Changing it may shrink shares, or strand a removed team's jobs.
+     *
+     * That team's running jobs finish.
+     *
+     * Example, in TypeScript or YAML: `{ teams: [{ name: "vision" }, { name: "speech" }] }`.
+     *
+     * See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/local_queue/).
      */
     teams?: inputs.TeamArgs[];
     /**
-     * The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+     * The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+     *
+     * It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: no limit. Changing it replaces every node, at the pace of the budgets.
      */
     terminationGracePeriod?: pulumi.Input<string | undefined>;
     /**
-     * Karpenter tries NodePools of higher weight first. Default: no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+     * Karpenter tries NodePools of higher weight first. Default: tried last. Changing it leaves running nodes and jobs alone.
      */
     weight?: pulumi.Input<number | undefined>;
 }

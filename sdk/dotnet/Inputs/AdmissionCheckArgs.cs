@@ -19,7 +19,9 @@ namespace Pulumi.Workpool.Inputs
         private List<string>? _flavors;
 
         /// <summary>
-        /// The flavors whose jobs have to pass it. Default: all. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+        /// The flavors whose jobs have to pass it. Default: all. Changing it may evict running jobs.
+        /// 
+        /// A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
         /// </summary>
         public List<string> Flavors
         {
@@ -28,7 +30,9 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// The name of an AdmissionCheck that exists. Required. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+        /// The name of an AdmissionCheck that exists. Required. Changing it may evict running jobs.
+        /// 
+        /// A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
         /// </summary>
         [Input("name", required: true)]
         public Input<string> Name { get; set; } = null!;

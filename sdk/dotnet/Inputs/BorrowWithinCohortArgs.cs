@@ -16,13 +16,17 @@ namespace Pulumi.Workpool.Inputs
     public sealed class BorrowWithinCohortArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// The highest priority that it may preempt. Default: any priority below its own. Changing it may get running jobs preempted as soon as another waits.
+        /// The highest priority that it may preempt. Default: any priority below its own. Changing it may preempt running jobs.
+        /// 
+        /// That happens as soon as another waits.
         /// </summary>
         [Input("maxPriorityThreshold")]
         public Input<int>? MaxPriorityThreshold { get; set; }
 
         /// <summary>
-        /// Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+        /// Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may preempt running jobs.
+        /// 
+        /// That happens as soon as another waits.
         /// </summary>
         [Input("policy")]
         public Input<Pulumi.Workpool.BorrowWithinCohortPolicy>? Policy { get; set; }

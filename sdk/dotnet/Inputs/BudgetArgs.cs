@@ -11,18 +11,24 @@ namespace Pulumi.Workpool.Inputs
 {
 
     /// <summary>
-    /// A cap on voluntary disruption. The lowest one that applies wins; where none applies, there is no cap.
+    /// A cap on disruption, whose `nodes` is a string. The lowest that applies wins; where none applies, there is no cap.
+    /// 
+    /// See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
     /// </summary>
     public sealed class BudgetArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it replaces no node, but may let waiting disruption start.
+        /// How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         [Input("duration")]
         public Input<string>? Duration { get; set; }
 
         /// <summary>
-        /// How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it replaces no node, but may let waiting disruption start.
+        /// How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         [Input("nodes")]
         public Input<string>? Nodes { get; set; }
@@ -31,7 +37,11 @@ namespace Pulumi.Workpool.Inputs
         private InputList<Pulumi.Workpool.DisruptionReason>? _reasons;
 
         /// <summary>
-        /// The reasons that it caps. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+        /// The reasons that it caps.
+        /// 
+        /// `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         public InputList<Pulumi.Workpool.DisruptionReason> Reasons
         {
@@ -40,7 +50,9 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it replaces no node, but may let waiting disruption start.
+        /// When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         [Input("schedule")]
         public Input<string>? Schedule { get; set; }

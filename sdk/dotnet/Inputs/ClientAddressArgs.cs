@@ -16,7 +16,11 @@ namespace Pulumi.Workpool.Inputs
     public sealed class ClientAddressArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+        /// Whether the address stays on the packets, or comes in a header.
+        /// 
+        /// With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it can break connections.
+        /// 
+        /// It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
         /// </summary>
         [Input("method", required: true)]
         public Pulumi.Workpool.ClientAddressMethod Method { get; set; }
@@ -25,7 +29,11 @@ namespace Pulumi.Workpool.Inputs
         private InputList<string>? _trustedRanges;
 
         /// <summary>
-        /// Who may send that header: the load balancer's subnets, or with `instance` targets the nodes' subnets. Anything in these ranges can claim to be any client. `proxy-protocol` needs it. Default: no ranges, as `direct` has no header. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+        /// Who may send that header, and so claim to be any client.
+        /// 
+        /// Give the load balancer's subnets, or with `instance` targets the nodes' subnets. Default: none, but `proxy-protocol` needs some. Changing it restarts the ingress pods.
+        /// 
+        /// It leaves batch nodes and jobs alone.
         /// </summary>
         public InputList<string> TrustedRanges
         {

@@ -11,18 +11,24 @@ namespace Pulumi.Workpool.Inputs
 {
 
     /// <summary>
-    /// A run of whole local days, shorter than a year, on which no voluntary disruption starts.
+    /// A freeze of whole local days, shorter than a year. It comes back every year until you remove it.
     /// </summary>
     public sealed class DatedFreezeArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Its first day, such as `2026-12-20`. It starts when that day starts. Required. Changing it replaces no node, but may let waiting disruption start.
+        /// Its first day, such as `2026-12-20`.
+        /// 
+        /// It starts when that day starts. Required. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         [Input("firstDay", required: true)]
         public Input<string> FirstDay { get; set; } = null!;
 
         /// <summary>
-        /// Its last day, such as `2027-01-05`. It ends when that day ends. Required. Changing it replaces no node, but may let waiting disruption start.
+        /// Its last day, which is frozen too. Required. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         [Input("lastDay", required: true)]
         public Input<string> LastDay { get; set; } = null!;
@@ -31,7 +37,11 @@ namespace Pulumi.Workpool.Inputs
         private InputList<Pulumi.Workpool.DisruptionReason>? _reasons;
 
         /// <summary>
-        /// The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+        /// The reasons that it applies to.
+        /// 
+        /// `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         public InputList<Pulumi.Workpool.DisruptionReason> Reasons
         {
@@ -40,7 +50,9 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// Whose days these are: `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+        /// `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         [Input("timeZone")]
         public Input<string>? TimeZone { get; set; }

@@ -12,6 +12,8 @@ namespace Pulumi.Workpool.Inputs
 
     /// <summary>
     /// The `spec` of an EC2NodeClass.
+    /// 
+    /// See [Karpenter's page](https://karpenter.sh/docs/concepts/nodeclasses/).
     /// </summary>
     public sealed class Ec2Args : global::Pulumi.ResourceArgs
     {

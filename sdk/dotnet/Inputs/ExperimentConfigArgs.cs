@@ -16,7 +16,9 @@ namespace Pulumi.Workpool.Inputs
     public sealed class ExperimentConfigArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+        /// How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes.
+        /// 
+        /// Batch jobs are left alone.
         /// </summary>
         [Input("duration")]
         public Input<string>? Duration { get; set; }
@@ -25,7 +27,9 @@ namespace Pulumi.Workpool.Inputs
         private List<string>? _flavors;
 
         /// <summary>
-        /// The flavors to try. Default: all that have a NodePool and are not retired. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+        /// The flavors to try. Default: all with a NodePool, unless retired. Changing it runs the experiment again, which may buy nodes.
+        /// 
+        /// Batch jobs are left alone.
         /// </summary>
         public List<string> Flavors
         {
@@ -34,13 +38,19 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// An image that keeps running. Give this or `podSpec`. Default: the images of `podSpec`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+        /// An image that keeps running. Give this or `podSpec`. Default: none. Changing it runs the experiment again, which may buy nodes.
+        /// 
+        /// Batch jobs are left alone.
         /// </summary>
         [Input("image")]
         public Input<string>? Image { get; set; }
 
         /// <summary>
-        /// Its name. The Experiments are called `&lt;pool&gt;-&lt;name&gt;-&lt;flavor&gt;`, or `&lt;pool&gt;-&lt;name&gt;` side by side. Required. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+        /// Its name.
+        /// 
+        /// The Experiments are called `&lt;pool&gt;-&lt;name&gt;-&lt;flavor&gt;`, or `&lt;pool&gt;-&lt;name&gt;` side by side. Required. Changing it runs the experiment again, which may buy nodes.
+        /// 
+        /// Batch jobs are left alone.
         /// </summary>
         [Input("name", required: true)]
         public string Name { get; set; } = null!;
@@ -49,7 +59,11 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<object>? _podSpec;
 
         /// <summary>
-        /// A whole pod spec, whose containers keep running. The flavor's selector and tolerations are added, and the result is checked at preview. Default: one container that runs `image`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+        /// A whole pod spec, whose containers keep running.
+        /// 
+        /// The flavor's selector and tolerations are added, and the result is checked at preview. Default: one container of `image`. Changing it runs the experiment again, which may buy nodes.
+        /// 
+        /// Batch jobs are left alone.
         /// </summary>
         public InputMap<object> PodSpec
         {
@@ -58,25 +72,37 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// How long to wait for a node and the image before the experiment fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+        /// How long to wait for a node and the image.
+        /// 
+        /// The experiment then fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes.
+        /// 
+        /// Batch jobs are left alone.
         /// </summary>
         [Input("progressDeadline")]
         public Input<string>? ProgressDeadline { get; set; }
 
         /// <summary>
-        /// How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+        /// How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes.
+        /// 
+        /// Batch jobs are left alone.
         /// </summary>
         [Input("replicas")]
         public Input<int>? Replicas { get; set; }
 
         /// <summary>
-        /// Runs all flavors in one Experiment, on one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+        /// Runs all flavors in one Experiment.
+        /// 
+        /// They share one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes.
+        /// 
+        /// Batch jobs are left alone.
         /// </summary>
         [Input("sideBySide")]
         public bool? SideBySide { get; set; }
 
         /// <summary>
-        /// What `pulumi up` waits for. A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
+        /// What `pulumi up` waits for.
+        /// 
+        /// A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
         /// </summary>
         [Input("wait")]
         public Pulumi.Workpool.ExperimentWait? Wait { get; set; }

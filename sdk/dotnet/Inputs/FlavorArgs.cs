@@ -11,12 +11,16 @@ namespace Pulumi.Workpool.Inputs
 {
 
     /// <summary>
-    /// One kind of node: a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.
+    /// One kind of node. It also takes the node fields.
+    /// 
+    /// It becomes a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.
     /// </summary>
     public sealed class FlavorArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: the pool's. Changing it leaves running nodes and jobs alone.
+        /// What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+        /// 
+        /// `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: the pool's. Changing it leaves running nodes and jobs alone.
         /// </summary>
         [Input("deletionPolicy")]
         public Pulumi.Workpool.DeletionPolicy? DeletionPolicy { get; set; }
@@ -31,7 +35,13 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<string>? _existingNodes;
 
         /// <summary>
-        /// The labels of nodes that Karpenter does not manage for this pool, eight at most; `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. It needs `quota`, and of the other node fields it takes only `taints` and `optInTaints`. Default: the flavor has a NodePool. Changing it places new jobs by the new labels. Setting it on a flavor that has a NodePool deletes that, which drains every node at once.
+        /// Selects nodes that exist by their labels, in place of a NodePool. It needs `quota`.
+        /// 
+        /// It takes eight labels at most, and `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. Of the other node fields it takes only `taints` and `optInTaints`. Default: a NodePool. Changing it affects new jobs. Setting it deletes any NodePool, which drains every node.
+        /// 
+        /// Example, in TypeScript or YAML: `{ flavors: [{ name: "owned", existingNodes: { fleet: "a" }, quota: { cpu: "64" } }] }`.
+        /// 
+        /// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
         /// </summary>
         public InputMap<string> ExistingNodes
         {
@@ -40,7 +50,11 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// Whether this is another pool's ResourceFlavor, named by `resourceFlavorName`. Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true deletes the flavor's NodePool, which drains every node at once.
+        /// Refers to another pool's ResourceFlavor, named by `resourceFlavorName`.
+        /// 
+        /// Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true drains every node at once.
+        /// 
+        /// That is because the flavor's NodePool is deleted.
         /// </summary>
         [Input("external")]
         public bool? External { get; set; }
@@ -49,7 +63,11 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<string>? _limits;
 
         /// <summary>
-        /// The most capacity that the NodePool may have, by resource. Quota follows it. Default: the pool's, or else no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+        /// The most that the nodes may add up to, by resource.
+        /// 
+        /// Quota follows it. Default: the pool's, or else no limit. Changing it stops no node, but another team may reclaim lowered quota.
+        /// 
+        /// Otherwise jobs above a lowered quota finish.
         /// </summary>
         public InputMap<string> Limits
         {
@@ -58,7 +76,9 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// The flavor's name. Its objects are called `&lt;pool&gt;-&lt;name&gt;`, or `&lt;pool&gt;` for the flavor `default`. Required. Changing it deletes the NodePool, which drains every node at once.
+        /// Its objects are called `&lt;pool&gt;-&lt;name&gt;`, or `&lt;pool&gt;` for the name `default`. Required. Changing it drains every node at once.
+        /// 
+        /// That is because the NodePool is deleted.
         /// </summary>
         [Input("name", required: true)]
         public string Name { get; set; } = null!;
@@ -67,7 +87,7 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<string>? _nodeAnnotations;
 
         /// <summary>
-        /// Annotations of every node. Default: the pool's, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+        /// Annotations of every node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
         /// </summary>
         public InputMap<string> NodeAnnotations
         {
@@ -85,7 +105,7 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<string>? _nodeLabels;
 
         /// <summary>
-        /// Labels of every node. Default: the pool's, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+        /// Labels of every node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
         /// </summary>
         public InputMap<string> NodeLabels
         {
@@ -97,7 +117,11 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<string>? _nodeOverhead;
 
         /// <summary>
-        /// What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: the pool's, or else key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+        /// What DaemonSets take of each node.
+        /// 
+        /// `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: the pool's, or else cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+        /// 
+        /// Otherwise jobs above a lowered quota finish.
         /// </summary>
         public InputMap<string> NodeOverhead
         {
@@ -106,7 +130,9 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// The NodePool's name. Default: see `name`. Changing it deletes the NodePool, which drains every node at once.
+        /// The NodePool's name. Default: see `name`. Changing it drains every node at once.
+        /// 
+        /// That is because the NodePool is deleted.
         /// </summary>
         [Input("nodePoolName")]
         public string? NodePoolName { get; set; }
@@ -115,7 +141,9 @@ namespace Pulumi.Workpool.Inputs
         private InputList<Inputs.TaintArgs>? _optInTaints;
 
         /// <summary>
-        /// Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+        /// Taints that a job must tolerate itself to get the flavor.
+        /// 
+        /// A common one is `nvidia.com/gpu`. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
         /// </summary>
         public InputList<Inputs.TaintArgs> OptInTaints
         {
@@ -127,7 +155,9 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<string>? _quota;
 
         /// <summary>
-        /// Kueue's quota, by resource. Default: the pool's, or else what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+        /// Kueue's quota, by resource. Default: the pool's, or else what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+        /// 
+        /// Otherwise jobs above a lowered quota finish.
         /// </summary>
         public InputMap<string> Quota
         {
@@ -136,13 +166,19 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+        /// Whether quota follows the limits or whole nodes.
+        /// 
+        /// It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+        /// 
+        /// Otherwise jobs above a lowered quota finish.
         /// </summary>
         [Input("quotaFrom")]
         public Pulumi.Workpool.QuotaFrom? QuotaFrom { get; set; }
 
         /// <summary>
-        /// Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+        /// Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+        /// 
+        /// A live NodePool cannot gain or lose this field.
         /// </summary>
         [Input("replicas")]
         public Input<int>? Replicas { get; set; }
@@ -151,7 +187,9 @@ namespace Pulumi.Workpool.Inputs
         private InputList<Inputs.RequirementArgs>? _requirements;
 
         /// <summary>
-        /// Which nodes Karpenter may launch. Default: the pool's, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+        /// Which nodes Karpenter may launch. Default: the pool's, or else any. Changing it replaces the nodes that no longer fit.
+        /// 
+        /// Widening replaces none.
         /// </summary>
         public InputList<Inputs.RequirementArgs> Requirements
         {
@@ -160,25 +198,39 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.
+        /// Machines that AWS holds for you. It sets the flavor's class, capacity type and quota.
+        /// 
+        /// The class is made from the flavor's `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: none. Changing it by adding or removing it usually replaces every node.
+        /// 
+        /// It replaces none if the flavor's class and capacity type stay as they are.
         /// </summary>
         [Input("reservation")]
         public Inputs.ReservationArgs? Reservation { get; set; }
 
         /// <summary>
-        /// The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
+        /// The ResourceFlavor's name.
+        /// 
+        /// An `external` flavor needs it. Default: see `name`. Changing it stops counting running jobs.
+        /// 
+        /// They finish.
         /// </summary>
         [Input("resourceFlavorName")]
         public string? ResourceFlavorName { get; set; }
 
         /// <summary>
-        /// Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors' `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
+        /// Puts the flavor in a separate resource group, as for licences.
+        /// 
+        /// The flavor must have `existingNodes` or be `external`. The group covers just what its flavors' `quota` names. A job gets one flavor from each group that it asks something of. Default: the main group. Changing it may strand waiting jobs.
+        /// 
+        /// Those are the ones that ask for a resource which no group covers any more. Running jobs finish.
         /// </summary>
         [Input("resourceGroup")]
         public string? ResourceGroup { get; set; }
 
         /// <summary>
-        /// Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+        /// Sets the flavor's quota to 0, and keeps its NodePool. Do this before you remove it.
+        /// 
+        /// The guard refuses the removal otherwise. Default: `false`. Changing it to true lets running jobs finish, and admits no more.
         /// </summary>
         [Input("retired")]
         public bool? Retired { get; set; }
@@ -187,7 +239,11 @@ namespace Pulumi.Workpool.Inputs
         private InputList<string>? _selectOn;
 
         /// <summary>
-        /// Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+        /// Node labels by which a job can choose the flavor.
+        /// 
+        /// The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else its NodePool's and well-known labels. Changing it affects only new jobs.
+        /// 
+        /// They run only on nodes that have the labels.
         /// </summary>
         public InputList<string> SelectOn
         {
@@ -199,7 +255,7 @@ namespace Pulumi.Workpool.Inputs
         private InputList<Inputs.TaintArgs>? _startupTaints;
 
         /// <summary>
-        /// Taints that a new node has until some DaemonSet removes them. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+        /// Taints that a DaemonSet removes from each new node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
         /// </summary>
         public InputList<Inputs.TaintArgs> StartupTaints
         {
@@ -211,7 +267,9 @@ namespace Pulumi.Workpool.Inputs
         private InputList<Inputs.TaintArgs>? _taints;
 
         /// <summary>
-        /// Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+        /// Taints that admitted jobs tolerate without asking.
+        /// 
+        /// They keep other pods off the nodes. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
         /// </summary>
         public InputList<Inputs.TaintArgs> Taints
         {
@@ -220,7 +278,9 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: the pool's, or else a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+        /// The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+        /// 
+        /// It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: the pool's, or else no limit. Changing it replaces every node, at the pace of the budgets.
         /// </summary>
         [Input("terminationGracePeriod")]
         public Input<string>? TerminationGracePeriod { get; set; }
@@ -229,7 +289,15 @@ namespace Pulumi.Workpool.Inputs
         private InputList<string>? _topology;
 
         /// <summary>
-        /// Node labels that tell blocks, racks and nodes apart, widest first. Kueue can then keep the pods of a job close together. The flavor needs `replicas` or `existingNodes`. Default: no Topology is created. Changing it fails once it is set, unless Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.
+        /// Node labels by which Kueue keeps a job's pods close, widest first. It needs `replicas` or `existingNodes`.
+        /// 
+        /// They tell blocks, racks and nodes apart. Default: none. Changing it usually fails once it is set.
+        /// 
+        /// It works if Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.
+        /// 
+        /// Example, in TypeScript or YAML: `{ flavors: [{ name: "racks", existingNodes: { fleet: "a" }, quota: { cpu: "64" }, topology: ["example.com/rack"] }] }`.
+        /// 
+        /// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/topology_aware_scheduling/).
         /// </summary>
         public InputList<string> Topology
         {
@@ -238,13 +306,19 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// The Topology's name. Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: with `topology`, the ResourceFlavor's name. Changing it fails once it is set. Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.
+        /// The Topology's name.
+        /// 
+        /// Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: the ResourceFlavor's.
+        /// 
+        /// Without `topology`, there is none. Changing it fails once it is set.
+        /// 
+        /// Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.
         /// </summary>
         [Input("topologyName")]
         public string? TopologyName { get; set; }
 
         /// <summary>
-        /// Karpenter tries NodePools of higher weight first. Default: the pool's, or else no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+        /// Karpenter tries NodePools of higher weight first. Default: the pool's, or else tried last. Changing it leaves running nodes and jobs alone.
         /// </summary>
         [Input("weight")]
         public Input<int>? Weight { get; set; }

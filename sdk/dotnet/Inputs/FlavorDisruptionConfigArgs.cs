@@ -19,7 +19,9 @@ namespace Pulumi.Workpool.Inputs
         private InputList<Inputs.BudgetArgs>? _budgets;
 
         /// <summary>
-        /// Caps on disruption, as Karpenter defines them. Default: the pool's, or else 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+        /// How many nodes may go at once. Default: the pool's, or else 10%. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         public InputList<Inputs.BudgetArgs> Budgets
         {
@@ -28,13 +30,17 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
+        /// How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it may consolidate more nodes.
+        /// 
+        /// It drifts none.
         /// </summary>
         [Input("consolidateAfter")]
         public Input<string>? ConsolidateAfter { get; set; }
 
         /// <summary>
-        /// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
+        /// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it may consolidate more nodes.
+        /// 
+        /// It drifts none.
         /// </summary>
         [Input("consolidationPolicy")]
         public Input<Pulumi.Workpool.ConsolidationPolicy>? ConsolidationPolicy { get; set; }
@@ -43,7 +49,11 @@ namespace Pulumi.Workpool.Inputs
         private InputList<Inputs.DatedFreezeArgs>? _datedFreezes;
 
         /// <summary>
-        /// Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+        /// Days on which no voluntary disruption starts.
+        /// 
+        /// Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else none. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         public InputList<Inputs.DatedFreezeArgs> DatedFreezes
         {
@@ -52,13 +62,17 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+        /// Whether a drifted node stays until it is empty, or its jobs may be evicted.
+        /// 
+        /// A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: the pool's, or else jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+        /// 
+        /// The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
         /// </summary>
         [Input("drift")]
         public Input<Pulumi.Workpool.Drift>? Drift { get; set; }
 
         /// <summary>
-        /// How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool's, or else Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+        /// How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: the pool's, or else `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
         /// </summary>
         [Input("expireAfter")]
         public Input<string>? ExpireAfter { get; set; }
@@ -67,7 +81,9 @@ namespace Pulumi.Workpool.Inputs
         private InputList<Inputs.TimeSpanArgs>? _freezes;
 
         /// <summary>
-        /// Local times at which no voluntary disruption starts. Default: the pool's, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
+        /// Local times at which no voluntary disruption starts. Default: the pool's, or else none. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         public InputList<Inputs.TimeSpanArgs> Freezes
         {
@@ -79,7 +95,9 @@ namespace Pulumi.Workpool.Inputs
         private InputList<Inputs.TimeSpanArgs>? _windows;
 
         /// <summary>
-        /// The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it replaces no node, but may let waiting disruption start.
+        /// The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         public InputList<Inputs.TimeSpanArgs> Windows
         {

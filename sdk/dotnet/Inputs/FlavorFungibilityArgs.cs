@@ -12,23 +12,31 @@ namespace Pulumi.Workpool.Inputs
 
     /// <summary>
     /// How Kueue chooses among flavors.
+    /// 
+    /// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavorfungibility).
     /// </summary>
     public sealed class FlavorFungibilityArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+        /// Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it affects only waiting jobs.
+        /// 
+        /// They are placed or ordered differently.
         /// </summary>
         [Input("preference")]
         public Input<Pulumi.Workpool.FungibilityPreference>? Preference { get; set; }
 
         /// <summary>
-        /// Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+        /// Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it affects only waiting jobs.
+        /// 
+        /// They are placed or ordered differently.
         /// </summary>
         [Input("whenCanBorrow")]
         public Input<Pulumi.Workpool.FungibilityPolicy>? WhenCanBorrow { get; set; }
 
         /// <summary>
-        /// Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+        /// Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it affects only waiting jobs.
+        /// 
+        /// They are placed or ordered differently.
         /// </summary>
         [Input("whenCanPreempt")]
         public Input<Pulumi.Workpool.FungibilityPolicy>? WhenCanPreempt { get; set; }

@@ -19,7 +19,11 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<string>? _additionalConfig;
 
         /// <summary>
-        /// Settings, under the keys of ingress-nginx's ConfigMap. Traefik takes those that it has a flag for, and the others are refused. Default: no settings beyond those that the other fields make. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+        /// Settings, under the keys of ingress-nginx's ConfigMap.
+        /// 
+        /// Traefik takes those that it has a flag for, and the others are refused. Default: none. Changing it restarts the ingress pods.
+        /// 
+        /// It leaves batch nodes and jobs alone.
         /// </summary>
         public InputMap<string> AdditionalConfig
         {
@@ -28,67 +32,89 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// Lets anyone who can write an Ingress put raw configuration into the controller. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+        /// Lets anyone who can write an Ingress add raw configuration. Default: `false`. Changing it restarts the ingress pods.
+        /// 
+        /// It leaves batch nodes and jobs alone.
         /// </summary>
         [Input("allowSnippetAnnotations")]
         public Input<bool>? AllowSnippetAnnotations { get; set; }
 
         /// <summary>
-        /// The IngressClass's name. Default: the pool's name. Changing it stops serving the Ingresses of the old class.
+        /// The IngressClass's name. Default: the pool's. Changing it stops serving the old class.
         /// </summary>
         [Input("className")]
         public string? ClassName { get; set; }
 
         /// <summary>
-        /// Lets IP allow lists, logs and backends see each client's own address. Default: they see the address of the load balancer or of a node. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+        /// Shows each client's own address to allow lists, logs and backends. Default: hidden.
+        /// 
+        /// They then see the address of the load balancer or of a node. Changing it can break connections.
+        /// 
+        /// It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
         /// </summary>
         [Input("clientAddress")]
         public Inputs.ClientAddressArgs? ClientAddress { get; set; }
 
         /// <summary>
-        /// Which controller to run. Traefik reads nginx's annotations too; upstream has retired ingress-nginx. Default: `traefik`. Changing it restarts the ingress pods and keeps the address.
+        /// Which controller to run. Upstream has retired ingress-nginx.
+        /// 
+        /// Traefik reads nginx's annotations too. Default: `traefik`. Changing it restarts the ingress pods.
+        /// 
+        /// It keeps the address.
         /// </summary>
         [Input("controller")]
         public Pulumi.Workpool.IngressController? Controller { get; set; }
 
         /// <summary>
-        /// How many pods to run. Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods only.
+        /// How many pods to run.
+        /// 
+        /// Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods.
         /// </summary>
         [Input("controllerReplicas")]
         public Input<int>? ControllerReplicas { get; set; }
 
         /// <summary>
-        /// Serves Prometheus metrics, behind a Service of their own. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+        /// Serves Prometheus metrics.
+        /// 
+        /// They get a Service of their own. Default: `false`. Changing it restarts the ingress pods.
+        /// 
+        /// It leaves batch nodes and jobs alone.
         /// </summary>
         [Input("enableMetrics")]
         public bool? EnableMetrics { get; set; }
 
         /// <summary>
-        /// Creates a ServiceMonitor for the metrics. It needs `enableMetrics`. Default: `false`. Changing it leaves running pods and batch nodes alone.
+        /// Creates a ServiceMonitor. It needs `enableMetrics`. Default: `false`. Changing it leaves running nodes and jobs alone.
         /// </summary>
         [Input("enableServiceMonitor")]
         public bool? EnableServiceMonitor { get; set; }
 
         /// <summary>
-        /// The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+        /// The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods.
+        /// 
+        /// It leaves batch nodes and jobs alone.
         /// </summary>
         [Input("image")]
         public Input<string>? Image { get; set; }
 
         /// <summary>
-        /// Which controller makes the load balancer. Default: `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
+        /// Which controller makes the load balancer. Default: follows the node class.
+        /// 
+        /// It is `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
         /// </summary>
         [Input("loadBalancerClass")]
         public Input<string>? LoadBalancerClass { get; set; }
 
         /// <summary>
-        /// Where the controller runs. Default: the pool's namespace. Changing it makes a new load balancer, with a new address.
+        /// Where the controller runs. Default: the pool's. Changing it makes a new load balancer, with a new address.
         /// </summary>
         [Input("namespace")]
         public Input<string>? Namespace { get; set; }
 
         /// <summary>
-        /// Whether the AWS network load balancer sends traffic to pods or to nodes. Default: `ip`. Changing it replaces the target groups and keeps the address.
+        /// Whether AWS's load balancer targets pods or nodes. Default: `ip`. Changing it replaces the target groups.
+        /// 
+        /// It keeps the address.
         /// </summary>
         [Input("nlbTargetType")]
         public Input<Pulumi.Workpool.NlbTargetType>? NlbTargetType { get; set; }
@@ -103,7 +129,9 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<string>? _serviceAnnotations;
 
         /// <summary>
-        /// More annotations for the load balancer's Service. Default: only those that the other fields and the pool's `metadata` make. Changing it leaves pods alone; some annotations make a new load balancer.
+        /// More annotations for the load balancer's Service. Default: none. Changing it may change the address.
+        /// 
+        /// Some annotations make a new load balancer. It leaves pods alone.
         /// </summary>
         public InputMap<string> ServiceAnnotations
         {
@@ -112,13 +140,17 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// Where the ServiceMonitor goes. Default: the controller's namespace. Changing it leaves running pods and batch nodes alone.
+        /// Where the ServiceMonitor goes. Default: the controller's. Changing it leaves running nodes and jobs alone.
         /// </summary>
         [Input("serviceMonitorNamespace")]
         public Input<string>? ServiceMonitorNamespace { get; set; }
 
         /// <summary>
-        /// How long Traefik lets a request take to arrive, body included: a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: Traefik's, 60 seconds. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+        /// How long Traefik lets a request take to arrive.
+        /// 
+        /// That includes the body. Give a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: 60 seconds. Changing it restarts the ingress pods.
+        /// 
+        /// It leaves batch nodes and jobs alone.
         /// </summary>
         [Input("uploadTimeout")]
         public Input<string>? UploadTimeout { get; set; }

@@ -19,7 +19,11 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<string>? _allocatable;
 
         /// <summary>
-        /// What one node leaves for pods, by resource. Default: on AWS, its capacity less what the kubelet reserves; elsewhere, its capacity. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+        /// What one node leaves for pods, by resource. Default: derived from `capacity`.
+        /// 
+        /// On AWS that is less what the kubelet reserves, and elsewhere it is all of it. Changing it may move quota.
+        /// 
+        /// It does so under `quotaFrom: nodes`, and stops no node.
         /// </summary>
         public InputMap<string> Allocatable
         {
@@ -31,7 +35,11 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<string>? _capacity;
 
         /// <summary>
-        /// What one node has, by resource, as Karpenter counts it against limits. Default: the catalogue's figures. A type that is not in it needs `cpu` and `memory`. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+        /// What one node counts against limits, by resource. Default: the catalogue's.
+        /// 
+        /// A type that is not in it needs `cpu` and `memory`. Changing it may move quota.
+        /// 
+        /// It does so under `quotaFrom: nodes`, and stops no node.
         /// </summary>
         public InputMap<string> Capacity
         {
@@ -40,7 +48,9 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// What one node costs in an hour, in US dollars. Default: the catalogue's price, or else unknown. Changing it changes only the cost ceiling.
+        /// US dollars an hour for one node. Default: the catalogue's.
+        /// 
+        /// Outside it, the price is unknown. Changing it changes only the cost ceiling.
         /// </summary>
         [Input("hourlyPrice")]
         public Input<double>? HourlyPrice { get; set; }
@@ -49,7 +59,11 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<string>? _labels;
 
         /// <summary>
-        /// The labels that requirements choose the type by. Default: the catalogue's, or on AWS those that follow from the name and the capacity, while any other may have any value. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+        /// The labels that requirements choose the type by. Default: the catalogue's.
+        /// 
+        /// A new type on AWS has those that follow from its name and capacity, while any other may have any value. Changing it may move quota.
+        /// 
+        /// It does so under `quotaFrom: nodes`, and stops no node.
         /// </summary>
         public InputMap<string> Labels
         {
@@ -58,7 +72,9 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// The type's name, as in the label `node.kubernetes.io/instance-type`. Required. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+        /// Its name, as in `node.kubernetes.io/instance-type`. Required. Changing it may move quota.
+        /// 
+        /// It does so under `quotaFrom: nodes`, and stops no node.
         /// </summary>
         [Input("name", required: true)]
         public Input<string> Name { get; set; } = null!;

@@ -12,6 +12,8 @@ namespace Pulumi.Workpool.Inputs
 
     /// <summary>
     /// A declared candidate. It cannot lead: only a running process that renews it can.
+    /// 
+    /// See [Kubernetes' page](https://kubernetes.io/docs/reference/kubernetes-api/coordination/lease-candidate-v1beta1/).
     /// </summary>
     public sealed class LeaseCandidateConfigArgs : global::Pulumi.ResourceArgs
     {

@@ -16,7 +16,7 @@ namespace Pulumi.Workpool.Inputs
     public sealed class LeaseConfigArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Creates the candidates as objects too, under this API version. Default: they are not created. Changing it leaves running nodes and jobs alone.
+        /// Creates the candidates as objects too, under this API version. Default: not created. Changing it leaves running nodes and jobs alone.
         /// </summary>
         [Input("candidateApiVersion")]
         public Pulumi.Workpool.CandidateApiVersion? CandidateApiVersion { get; set; }
@@ -25,7 +25,7 @@ namespace Pulumi.Workpool.Inputs
         private List<Inputs.LeaseCandidateConfigArgs>? _candidates;
 
         /// <summary>
-        /// Candidates to declare in the `leaseCandidates` output. Default: none are declared. Changing it leaves running nodes and jobs alone.
+        /// Candidates to declare in the `leaseCandidates` output. Default: none. Changing it leaves running nodes and jobs alone.
         /// </summary>
         public List<Inputs.LeaseCandidateConfigArgs> Candidates
         {
@@ -40,13 +40,19 @@ namespace Pulumi.Workpool.Inputs
         public bool? Coordinated { get; set; }
 
         /// <summary>
-        /// The Lease's name, which the electors are told. Required. Changing it deletes the Lease and creates another, so the leader exits.
+        /// The Lease's name.
+        /// 
+        /// The electors are told this name. Required. Changing it makes the leader exit.
+        /// 
+        /// The Lease is deleted, and another is created.
         /// </summary>
         [Input("name", required: true)]
         public string Name { get; set; } = null!;
 
         /// <summary>
-        /// Its namespace. Default: the pool's. Changing it deletes the Lease and creates another, so the leader exits.
+        /// Its namespace. Default: the pool's. Changing it makes the leader exit.
+        /// 
+        /// The Lease is deleted, and another is created.
         /// </summary>
         [Input("namespace")]
         public Input<string>? Namespace { get; set; }
@@ -55,7 +61,7 @@ namespace Pulumi.Workpool.Inputs
         private List<Input<string>>? _serviceAccounts;
 
         /// <summary>
-        /// The electors' service accounts, as `name` or `namespace/name`. Default: no account is granted the Lease. Changing it to leave out the leader makes it lose the Lease.
+        /// The electors' service accounts, as `name` or `namespace/name`. Default: none. Changing it unseats a leader that is left out.
         /// </summary>
         public List<Input<string>> ServiceAccounts
         {

@@ -12,6 +12,8 @@ namespace Pulumi.Workpool.Inputs
 
     /// <summary>
     /// Labels and annotations of Kubernetes objects.
+    /// 
+    /// See [Kubernetes' page](https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/).
     /// </summary>
     public sealed class MetadataArgs : global::Pulumi.ResourceArgs
     {

@@ -16,25 +16,37 @@ namespace Pulumi.Workpool.Inputs
     public sealed class NodeClassArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+        /// Creates an EC2NodeClass. A flavor's is merged over the pool's.
+        /// 
+        /// The pool's may be an `ec2` or a `spec`. Maps are merged key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: none. Changing it usually replaces every node.
+        /// 
+        /// That holds for most fields, `tags` among them, and for every NodePool that uses the class.
         /// </summary>
         [Input("ec2")]
         public Inputs.Ec2Args? Ec2 { get; set; }
 
         /// <summary>
-        /// The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+        /// The class's API group. Default: a known kind's.
+        /// 
+        /// The known kinds are `EC2NodeClass`, `AKSNodeClass` and Auto Mode's `NodeClass`. Changing it fails on a live NodePool.
+        /// 
+        /// Add a flavor instead.
         /// </summary>
         [Input("group")]
         public string? Group { get; set; }
 
         /// <summary>
-        /// The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+        /// The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool.
+        /// 
+        /// Add a flavor instead.
         /// </summary>
         [Input("kind")]
         public string? Kind { get; set; }
 
         /// <summary>
-        /// The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+        /// The class's name. Default: `default`, or the pool's name if it creates the class.
+        /// 
+        /// A flavor's own class is called after its NodePool. Changing it replaces every node, at the pace of the budgets.
         /// </summary>
         [Input("name")]
         public Input<string>? Name { get; set; }
@@ -43,7 +55,11 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<object>? _spec;
 
         /// <summary>
-        /// Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+        /// Creates a class for another cloud, or with fields that `ec2` lacks.
+        /// 
+        /// A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. With neither this nor `ec2`, the named class has to exist. Default: none. Changing it usually replaces every node.
+        /// 
+        /// That holds for most fields, `tags` among them, and for every NodePool that uses the class.
         /// </summary>
         public InputMap<object> Spec
         {
@@ -52,7 +68,7 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// The API version of a class that the pool creates. Default: that of a known kind. Changing it leaves running nodes and jobs alone.
+        /// The API version of a created class. Default: a known kind's. Changing it leaves running nodes and jobs alone.
         /// </summary>
         [Input("version")]
         public string? Version { get; set; }

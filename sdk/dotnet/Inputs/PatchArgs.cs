@@ -11,12 +11,16 @@ namespace Pulumi.Workpool.Inputs
 {
 
     /// <summary>
-    /// An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.
+    /// An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`.
+    /// 
+    /// The edited objects go through the same rules as any other.
     /// </summary>
     public sealed class PatchArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// The kind of the objects to patch. Required. Changing it does whatever editing those fields does: `workpool review` tells.
+        /// The kind of the objects to patch. Required. Changing it does what editing the patched fields does.
+        /// 
+        /// `workpool review` tells what that is.
         /// </summary>
         [Input("kind", required: true)]
         public string Kind { get; set; } = null!;
@@ -25,7 +29,11 @@ namespace Pulumi.Workpool.Inputs
         private Dictionary<string, Input<object>>? _merge;
 
         /// <summary>
-        /// A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
+        /// A JSON merge patch.
+        /// 
+        /// Maps are merged, and anything else is replaced. Default: none. Changing it does what editing the patched fields does.
+        /// 
+        /// `workpool review` tells what that is.
         /// </summary>
         public Dictionary<string, Input<object>> Merge
         {
@@ -34,13 +42,17 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// Their name. Default: every object of the kind. Changing it does whatever editing those fields does: `workpool review` tells.
+        /// Their name. Default: any. Changing it does what editing the patched fields does.
+        /// 
+        /// `workpool review` tells what that is.
         /// </summary>
         [Input("name")]
         public string? Name { get; set; }
 
         /// <summary>
-        /// Their namespace. Default: any. Changing it does whatever editing those fields does: `workpool review` tells.
+        /// Their namespace. Default: any. Changing it does what editing the patched fields does.
+        /// 
+        /// `workpool review` tells what that is.
         /// </summary>
         [Input("namespace")]
         public string? Namespace { get; set; }
@@ -49,7 +61,9 @@ namespace Pulumi.Workpool.Inputs
         private List<string>? _remove;
 
         /// <summary>
-        /// Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
+        /// Paths to remove, after `merge` and `set`. Default: none. Changing it does what editing the patched fields does.
+        /// 
+        /// `workpool review` tells what that is.
         /// </summary>
         public List<string> Remove
         {
@@ -61,7 +75,11 @@ namespace Pulumi.Workpool.Inputs
         private Dictionary<string, Input<object>>? _set;
 
         /// <summary>
-        /// Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+        /// Values to set after `merge`, by the path of their field.
+        /// 
+        /// A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: none. Changing it does what editing the patched fields does.
+        /// 
+        /// `workpool review` tells what that is.
         /// </summary>
         public Dictionary<string, Input<object>> Set
         {

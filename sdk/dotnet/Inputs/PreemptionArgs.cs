@@ -11,24 +11,32 @@ namespace Pulumi.Workpool.Inputs
 {
 
     /// <summary>
-    /// Kueue's preemption policies.
+    /// Kueue's preemption policies. Each is `Never` by default, except that `reclaimWithinCohort` is `Any` under `guaranteed`.
+    /// 
+    /// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
     /// </summary>
     public sealed class PreemptionArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may get running jobs preempted as soon as another waits.
+        /// Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may preempt running jobs.
+        /// 
+        /// That happens as soon as another waits.
         /// </summary>
         [Input("borrowWithinCohort")]
         public Inputs.BorrowWithinCohortArgs? BorrowWithinCohort { get; set; }
 
         /// <summary>
-        /// Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may get running jobs preempted as soon as another waits.
+        /// Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may preempt running jobs.
+        /// 
+        /// That happens as soon as another waits.
         /// </summary>
         [Input("reclaimWithinCohort")]
         public Input<Pulumi.Workpool.ReclaimWithinCohortPolicy>? ReclaimWithinCohort { get; set; }
 
         /// <summary>
-        /// Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+        /// Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may preempt running jobs.
+        /// 
+        /// That happens as soon as another waits.
         /// </summary>
         [Input("withinClusterQueue")]
         public Input<Pulumi.Workpool.WithinClusterQueuePolicy>? WithinClusterQueue { get; set; }

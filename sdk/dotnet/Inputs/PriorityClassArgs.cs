@@ -16,19 +16,23 @@ namespace Pulumi.Workpool.Inputs
     public sealed class PriorityClassArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// When to use it. Default: no description. Changing it leaves running nodes and jobs alone.
+        /// When to use it. Default: none. Changing it leaves running nodes and jobs alone.
         /// </summary>
         [Input("description")]
         public Input<string>? Description { get; set; }
 
         /// <summary>
-        /// The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it lets running jobs finish, but strands those that wait under the old one.
+        /// The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it strands waiting jobs.
+        /// 
+        /// They wait under the old value. Running jobs finish.
         /// </summary>
         [Input("name", required: true)]
         public string Name { get; set; } = null!;
 
         /// <summary>
-        /// Higher goes first. Required. Changing it may get running jobs preempted as soon as another waits.
+        /// Higher goes first. Required. Changing it may preempt running jobs.
+        /// 
+        /// That happens as soon as another waits.
         /// </summary>
         [Input("value", required: true)]
         public Input<int> Value { get; set; } = null!;

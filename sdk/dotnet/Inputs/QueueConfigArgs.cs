@@ -19,7 +19,15 @@ namespace Pulumi.Workpool.Inputs
         private List<Inputs.AdmissionCheckArgs>? _admissionChecks;
 
         /// <summary>
-        /// Tests that a job has to pass once it has quota, each answered by a controller of its own. One that is missing or inactive stops the whole queue. Default: a job starts as soon as it has quota. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+        /// Tests that a job must pass. A missing or inactive one stops the queue.
+        /// 
+        /// Each is answered by a controller of its own, once the job has quota. Default: none. Changing it may evict running jobs.
+        /// 
+        /// A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
+        /// 
+        /// Example, in TypeScript or YAML: `{ queue: { admissionChecks: [{ name: "budget" }] } }`.
+        /// 
+        /// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/admission_check/).
         /// </summary>
         public List<Inputs.AdmissionCheckArgs> AdmissionChecks
         {
@@ -28,19 +36,31 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands the jobs that wait in other namespaces.
+        /// Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands waiting jobs.
+        /// 
+        /// Those are the ones in other namespaces.
         /// </summary>
         [Input("allNamespaces")]
         public Input<bool>? AllNamespaces { get; set; }
 
         /// <summary>
-        /// Kueue's API version: `v1beta2` from Kueue 0.15 on, `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
+        /// Kueue's API version.
+        /// 
+        /// It serves `v1beta2` from 0.15 on, and `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
         /// </summary>
         [Input("apiVersion")]
         public Pulumi.Workpool.KueueApiVersion? ApiVersion { get; set; }
 
         /// <summary>
-        /// A cohort to join, which is a group of queues that lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: the pool lends to and borrows from no other. Changing it may get running jobs preempted as soon as another waits.
+        /// A cohort to join.
+        /// 
+        /// Its queues lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: none. Changing it may preempt running jobs.
+        /// 
+        /// That happens as soon as another waits.
+        /// 
+        /// Example, in TypeScript or YAML: `{ queue: { cohort: "company" } }`.
+        /// 
+        /// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
         /// </summary>
         [Input("cohort")]
         public Input<string>? Cohort { get; set; }
@@ -49,7 +69,11 @@ namespace Pulumi.Workpool.Inputs
         private List<string>? _coveredResources;
 
         /// <summary>
-        /// Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group's flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
+        /// The resources that have quota. A job that asks for another waits for ever.
+        /// 
+        /// The list is that of the main resource group. The job does not wait if another group covers the resource, or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and those in `limits` and `quota`. Changing it may strand waiting jobs.
+        /// 
+        /// Those are the ones that ask for a dropped resource. Running jobs finish.
         /// </summary>
         public List<string> CoveredResources
         {
@@ -58,43 +82,69 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+        /// Under `guaranteed`, whether the pool creates the Cohort.
+        /// 
+        /// Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false may preempt borrowers.
+        /// 
+        /// It takes away the quota that is guaranteed to no team.
         /// </summary>
         [Input("createCohort")]
         public bool? CreateCohort { get; set; }
 
         /// <summary>
-        /// Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
+        /// Whether a pool with no teams gets a LocalQueue. Default: `true`. Changing it to false strands waiting jobs.
+        /// 
+        /// Running ones finish.
         /// </summary>
         [Input("createLocalQueue")]
         public bool? CreateLocalQueue { get; set; }
 
         /// <summary>
-        /// Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs; running ones finish.
+        /// Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs.
+        /// 
+        /// Running ones finish.
         /// </summary>
         [Input("enabled")]
         public bool? Enabled { get; set; }
 
         /// <summary>
-        /// How Kueue chooses among flavors. Default: the first flavor in which the job fits without preempting, even if it has to borrow there. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+        /// How Kueue chooses among flavors. Default: the first that fits without preempting.
+        /// 
+        /// That holds even if the job has to borrow there. Changing it affects only waiting jobs.
+        /// 
+        /// They are placed or ordered differently.
         /// </summary>
         [Input("flavorFungibility")]
         public Inputs.FlavorFungibilityArgs? FlavorFungibility { get; set; }
 
         /// <summary>
-        /// The part of the cpu and memory limits that is kept out of quota, for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it to more cuts quota: running jobs finish, unless another team reclaims it.
+        /// How much of the cpu and memory limits stays out of quota.
+        /// 
+        /// It is for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it stops no node, but another team may reclaim lowered quota.
+        /// 
+        /// Otherwise jobs above a lowered quota finish.
         /// </summary>
         [Input("headroomPercent")]
         public Input<int>? HeadroomPercent { get; set; }
 
         /// <summary>
-        /// The name of the ClusterQueue, or of the Cohort under `guaranteed`. Default: the pool's. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+        /// The ClusterQueue's name, or under `guaranteed` the Cohort's. Default: the pool's. Changing it makes the update wait for running jobs.
+        /// 
+        /// That is because the LocalQueues are recreated.
         /// </summary>
         [Input("name")]
         public string? Name { get; set; }
 
         /// <summary>
-        /// When a waiting job may evict a running one. Default: never, except that under `guaranteed` a team takes its guarantee back from those that borrowed it. Changing it may get running jobs preempted as soon as another waits.
+        /// When a waiting job may evict a running one. Default: only to take a guarantee back.
+        /// 
+        /// So it never does unless the sharing is `guaranteed`. Changing it may preempt running jobs.
+        /// 
+        /// That happens as soon as another waits.
+        /// 
+        /// Example, in TypeScript or YAML: `{ queue: { preemption: { withinClusterQueue: "LowerPriority" } } }`.
+        /// 
+        /// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
         /// </summary>
         [Input("preemption")]
         public Inputs.PreemptionArgs? Preemption { get; set; }
@@ -103,7 +153,11 @@ namespace Pulumi.Workpool.Inputs
         private List<Inputs.PriorityClassArgs>? _priorityClasses;
 
         /// <summary>
-        /// WorkloadPriorityClasses to create. Default: none are created. Changing it does what each field says.
+        /// WorkloadPriorityClasses to create. Default: none. Changing it does what each field says.
+        /// 
+        /// Example, in TypeScript or YAML: `{ queue: { priorityClasses: [{ name: "urgent", value: 100 }] } }`.
+        /// 
+        /// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/workload_priority_class/).
         /// </summary>
         public List<Inputs.PriorityClassArgs> PriorityClasses
         {
@@ -112,19 +166,29 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// `shared`: one ClusterQueue for all teams. `guaranteed`: a ClusterQueue for each team, in one Cohort. `external`: `name` is someone else's ClusterQueue. Default: `shared`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+        /// Whether teams share one ClusterQueue, have one each, or use someone else's.
+        /// 
+        /// Under `guaranteed` their ClusterQueues form one Cohort. Under `external`, `name` is the other ClusterQueue. Default: `shared`. Changing it makes the update wait for running jobs.
+        /// 
+        /// That is because the LocalQueues are recreated.
+        /// 
+        /// Example, in TypeScript or YAML: `{ queue: { sharing: "guaranteed" }, teams: [{ name: "a", share: 75 }, { name: "b" }] }`.
+        /// 
+        /// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
         /// </summary>
         [Input("sharing")]
         public Pulumi.Workpool.Sharing? Sharing { get; set; }
 
         /// <summary>
-        /// Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+        /// Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
         /// </summary>
         [Input("stopPolicy")]
         public Input<Pulumi.Workpool.StopPolicy>? StopPolicy { get; set; }
 
         /// <summary>
-        /// Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+        /// Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it affects only waiting jobs.
+        /// 
+        /// They are placed or ordered differently.
         /// </summary>
         [Input("strategy")]
         public Input<Pulumi.Workpool.QueueingStrategy>? Strategy { get; set; }

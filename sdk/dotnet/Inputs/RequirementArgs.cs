@@ -11,7 +11,9 @@ namespace Pulumi.Workpool.Inputs
 {
 
     /// <summary>
-    /// A constraint on the nodes that Karpenter may launch.
+    /// A condition on a node label. Its `operator` is `In` by default.
+    /// 
+    /// See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
     /// </summary>
     public sealed class RequirementArgs : global::Pulumi.ResourceArgs
     {
@@ -28,7 +30,9 @@ namespace Pulumi.Workpool.Inputs
         public Input<int>? MinValues { get; set; }
 
         /// <summary>
-        /// How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit; widening replaces none.
+        /// How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit.
+        /// 
+        /// Widening replaces none.
         /// </summary>
         [Input("operator")]
         public Input<Pulumi.Workpool.RequirementOperator>? Operator { get; set; }
@@ -37,7 +41,9 @@ namespace Pulumi.Workpool.Inputs
         private InputList<string>? _values;
 
         /// <summary>
-        /// One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit; widening replaces none.
+        /// One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit.
+        /// 
+        /// Widening replaces none.
         /// </summary>
         public InputList<string> Values
         {

@@ -16,31 +16,39 @@ namespace Pulumi.Workpool.Inputs
     public sealed class ReservationArgs : global::Pulumi.ResourceArgs
     {
         /// <summary>
-        /// When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+        /// When it ends.
+        /// 
+        /// Write it like `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: never. Changing it leaves running nodes and jobs alone.
         /// </summary>
         [Input("ends")]
         public Input<string>? Ends { get; set; }
 
         /// <summary>
-        /// What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+        /// US dollars an hour for one node. Default: the on-demand price. Changing it changes only the cost ceiling.
         /// </summary>
         [Input("hourlyPrice")]
         public Input<double>? HourlyPrice { get; set; }
 
         /// <summary>
-        /// Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+        /// Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the earlier reservation's nodes.
+        /// 
+        /// Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
         /// </summary>
         [Input("id", required: true)]
         public Input<string> Id { get; set; } = null!;
 
         /// <summary>
-        /// How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+        /// How many nodes it holds. Required. Changing it stops no node, but another team may reclaim lowered quota.
+        /// 
+        /// Otherwise jobs above a lowered quota finish.
         /// </summary>
         [Input("nodes", required: true)]
         public Input<int> Nodes { get; set; } = null!;
 
         /// <summary>
-        /// When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+        /// When it starts, such as `2027-02-01T11:30:00Z`.
+        /// 
+        /// The pool warns until then. Default: already. Changing it changes no object.
         /// </summary>
         [Input("starts")]
         public Input<string>? Starts { get; set; }

@@ -12,6 +12,8 @@ namespace Pulumi.Workpool.Inputs
 
     /// <summary>
     /// A taint on every node.
+    /// 
+    /// See [Kubernetes' page](https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/).
     /// </summary>
     public sealed class TaintArgs : global::Pulumi.ResourceArgs
     {

@@ -11,7 +11,7 @@ namespace Pulumi.Workpool.Inputs
 {
 
     /// <summary>
-    /// A group of users with a namespace and a LocalQueue.
+    /// A group of users with a namespace and a LocalQueue. `clusterQueueName` and the fields after it need `sharing: guaranteed`.
     /// </summary>
     public sealed class TeamArgs : global::Pulumi.ResourceArgs
     {
@@ -19,7 +19,11 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<ImmutableDictionary<string, string>>? _borrowingLimit;
 
         /// <summary>
-        /// Under `guaranteed`, the most that it may use above its guarantee, by flavor and resource. Default: no limit. Changing it lets running jobs finish; waiting ones may no longer fit.
+        /// The most that it may borrow, by flavor and resource.
+        /// 
+        /// It needs `sharing: guaranteed`. Default: no limit. Changing it may strand waiting jobs.
+        /// 
+        /// Running jobs finish.
         /// </summary>
         public InputMap<ImmutableDictionary<string, string>> BorrowingLimit
         {
@@ -28,7 +32,11 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// Under `guaranteed`, its ClusterQueue's name. Default: `&lt;queue.name&gt;-&lt;team&gt;`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+        /// Its ClusterQueue's name.
+        /// 
+        /// It needs `sharing: guaranteed`. Default: `&lt;queue.name&gt;-&lt;team&gt;`. Changing it makes the update wait for running jobs.
+        /// 
+        /// That is because the LocalQueues are recreated.
         /// </summary>
         [Input("clusterQueueName")]
         public string? ClusterQueueName { get; set; }
@@ -40,7 +48,9 @@ namespace Pulumi.Workpool.Inputs
         public bool? CreateNamespace { get; set; }
 
         /// <summary>
-        /// Its weight in fair sharing, which Kueue's own configuration has to turn on. Default: 1. Changing it may get running jobs preempted as soon as another waits.
+        /// Its weight in fair sharing, if Kueue has that on. Default: 1. Changing it may preempt running jobs.
+        /// 
+        /// That happens as soon as another waits.
         /// </summary>
         [Input("fairShareWeight")]
         public Input<string>? FairShareWeight { get; set; }
@@ -49,7 +59,11 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<double>? _flavorShares;
 
         /// <summary>
-        /// Under `guaranteed`, its percentage of single flavors, by flavor. Default: `share`. Changing it to less may get the team's running jobs preempted.
+        /// Its percentage, by flavor.
+        /// 
+        /// It needs `sharing: guaranteed`. Default: `share`. Changing it may preempt running jobs.
+        /// 
+        /// Those are the jobs of a team whose guarantee falls.
         /// </summary>
         public InputMap<double> FlavorShares
         {
@@ -61,7 +75,9 @@ namespace Pulumi.Workpool.Inputs
         private List<Input<string>>? _groups;
 
         /// <summary>
-        /// Groups that may submit jobs in its namespace, through Kueue's user role. Default: the pool grants nobody that right. Changing it leaves running nodes and jobs alone.
+        /// Groups that may submit jobs in its namespace.
+        /// 
+        /// They get Kueue's user role. Default: none. Changing it leaves running nodes and jobs alone.
         /// </summary>
         public List<Input<string>> Groups
         {
@@ -73,7 +89,11 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<ImmutableDictionary<string, string>>? _lendingLimit;
 
         /// <summary>
-        /// Under `guaranteed`, the most of its guarantee that others may use, by flavor and resource. Default: all of it. Changing it lets running jobs finish; waiting ones may no longer fit.
+        /// The most that it lends, by flavor and resource.
+        /// 
+        /// It needs `sharing: guaranteed`. Default: its whole guarantee. Changing it may strand waiting jobs.
+        /// 
+        /// Running jobs finish.
         /// </summary>
         public InputMap<ImmutableDictionary<string, string>> LendingLimit
         {
@@ -82,19 +102,23 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// Labels and annotations of the team's objects, over the pool's. Default: the pool's alone. Changing it leaves running nodes and jobs alone.
+        /// Added to the pool's, on the team's objects. Default: none. Changing it leaves running nodes and jobs alone.
         /// </summary>
         [Input("metadata")]
         public Inputs.MetadataArgs? Metadata { get; set; }
 
         /// <summary>
-        /// The team's name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
+        /// The team's name. Required. Changing it moves the defaults of `namespace` and `clusterQueueName`.
+        /// 
+        /// Write those out to keep them. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
         /// </summary>
         [Input("name", required: true)]
         public string Name { get; set; } = null!;
 
         /// <summary>
-        /// Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
+        /// Where its jobs run. Default: its name. Changing it strands waiting jobs.
+        /// 
+        /// They wait under the old value. Running jobs finish.
         /// </summary>
         [Input("namespace")]
         public Input<string>? Namespace { get; set; }
@@ -103,7 +127,11 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<int>? _nodes;
 
         /// <summary>
-        /// Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team's running jobs preempted.
+        /// Its whole nodes, by flavor. The flavor needs `quotaFrom: nodes`.
+        /// 
+        /// It needs `sharing: guaranteed`. Default: its share. Changing it may preempt running jobs.
+        /// 
+        /// Those are the jobs of a team whose guarantee falls.
         /// </summary>
         public InputMap<int> Nodes
         {
@@ -115,7 +143,11 @@ namespace Pulumi.Workpool.Inputs
         private List<string>? _previousNames;
 
         /// <summary>
-        /// Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+        /// Its earlier names, oldest first. Only an `unguarded` pool needs them.
+        /// 
+        /// By those, Pulumi knows the team's objects again after a rename. Default: none. Changing it does nothing by itself.
+        /// 
+        /// A name can go once every stack has been updated.
         /// </summary>
         public List<string> PreviousNames
         {
@@ -124,7 +156,11 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// Its LocalQueue's name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool's name. Changing it lets running jobs finish, but strands those that wait under the old one.
+        /// What jobs give in the label `kueue.x-k8s.io/queue-name`.
+        /// 
+        /// It is the name of the team's LocalQueue. Default: the pool's name. Changing it strands waiting jobs.
+        /// 
+        /// They wait under the old value. Running jobs finish.
         /// </summary>
         [Input("queueName")]
         public string? QueueName { get; set; }
@@ -133,7 +169,11 @@ namespace Pulumi.Workpool.Inputs
         private InputMap<ImmutableDictionary<string, string>>? _quota;
 
         /// <summary>
-        /// Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team's running jobs preempted.
+        /// Its guarantee, by flavor and resource.
+        /// 
+        /// It needs `sharing: guaranteed`. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it may preempt running jobs.
+        /// 
+        /// Those are the jobs of a team whose guarantee falls.
         /// </summary>
         public InputMap<ImmutableDictionary<string, string>> Quota
         {
@@ -142,13 +182,19 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others' guarantees leave, if that is less. Changing it to less may get the team's running jobs preempted.
+        /// Its percentage of each flavor.
+        /// 
+        /// It needs `sharing: guaranteed`. Default: an equal part of the rest.
+        /// 
+        /// That is the percent that no team claims, or what the others' guarantees leave, if that is less. Changing it may preempt running jobs.
+        /// 
+        /// Those are the jobs of a team whose guarantee falls.
         /// </summary>
         [Input("share")]
         public Input<double>? Share { get; set; }
 
         /// <summary>
-        /// Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+        /// Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
         /// </summary>
         [Input("stopPolicy")]
         public Input<Pulumi.Workpool.StopPolicy>? StopPolicy { get; set; }

@@ -19,7 +19,9 @@ namespace Pulumi.Workpool.Inputs
         private InputList<Pulumi.Workpool.Weekday>? _days;
 
         /// <summary>
-        /// The local days on which it starts. Default: every day. Changing it replaces no node, but may let waiting disruption start.
+        /// The local days on which it starts. Default: every day. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         public InputList<Pulumi.Workpool.Weekday> Days
         {
@@ -28,7 +30,11 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// The minute after its last. One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it replaces no node, but may let waiting disruption start.
+        /// The minute after its last, which may be the next day.
+        /// 
+        /// One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         [Input("end", required: true)]
         public Input<string> End { get; set; } = null!;
@@ -37,7 +43,11 @@ namespace Pulumi.Workpool.Inputs
         private InputList<Pulumi.Workpool.DisruptionReason>? _reasons;
 
         /// <summary>
-        /// The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+        /// The reasons that it applies to.
+        /// 
+        /// `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         public InputList<Pulumi.Workpool.DisruptionReason> Reasons
         {
@@ -46,13 +56,17 @@ namespace Pulumi.Workpool.Inputs
         }
 
         /// <summary>
-        /// Its first minute, as `HH:MM`. Required. Changing it replaces no node, but may let waiting disruption start.
+        /// Its first minute, as `HH:MM`. Required. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         [Input("start", required: true)]
         public Input<string> Start { get; set; } = null!;
 
         /// <summary>
-        /// `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+        /// `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+        /// 
+        /// It replaces no node by itself.
         /// </summary>
         [Input("timeZone")]
         public Input<string>? TimeZone { get; set; }

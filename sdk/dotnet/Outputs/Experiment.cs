@@ -33,11 +33,15 @@ namespace Pulumi.Workpool.Outputs
         /// </summary>
         public readonly string Namespace;
         /// <summary>
-        /// `Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`. Absent until Argo Rollouts has seen it.
+        /// `Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`.
+        /// 
+        /// Absent until Argo Rollouts has seen it.
         /// </summary>
         public readonly string? Phase;
         /// <summary>
-        /// One for each flavor; empty until Argo Rollouts has seen it.
+        /// One for each flavor.
+        /// 
+        /// Empty until Argo Rollouts has seen it.
         /// </summary>
         public readonly ImmutableArray<Outputs.TemplateStatus> TemplateStatuses;
 

@@ -17,7 +17,9 @@ namespace Pulumi.Workpool.Outputs
     public sealed class FlavorSelector
     {
         /// <summary>
-        /// For a flavor with a topology, the annotation that accepts any placement. Leave it out if the pod names a level.
+        /// For a flavor with a topology, the annotation that accepts any placement.
+        /// 
+        /// Leave it out if the pod names a level.
         /// </summary>
         public readonly ImmutableDictionary<string, string> Annotations;
         /// <summary>
@@ -25,7 +27,9 @@ namespace Pulumi.Workpool.Outputs
         /// </summary>
         public readonly ImmutableDictionary<string, string> NodeSelector;
         /// <summary>
-        /// One for each of its `optInTaints`. Kueue adds those for `taints`.
+        /// One for each of its `optInTaints`.
+        /// 
+        /// Kueue adds those for `taints`.
         /// </summary>
         public readonly ImmutableArray<Outputs.FlavorToleration> Tolerations;
 

@@ -12,6 +12,8 @@ namespace Pulumi.Workpool.Outputs
 
     /// <summary>
     /// A toleration of one of a flavor's `optInTaints`.
+    /// 
+    /// See [Kubernetes' page](https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/).
     /// </summary>
     [OutputType]
     public sealed class FlavorToleration

@@ -12,6 +12,8 @@ namespace Pulumi.Workpool.Outputs
 
     /// <summary>
     /// The candidates that were declared, not those that are live.
+    /// 
+    /// See [Kubernetes' page](https://kubernetes.io/docs/reference/kubernetes-api/coordination/lease-candidate-v1beta1/).
     /// </summary>
     [OutputType]
     public sealed class LeaseCandidateList

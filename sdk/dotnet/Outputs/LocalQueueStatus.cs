@@ -12,6 +12,8 @@ namespace Pulumi.Workpool.Outputs
 
     /// <summary>
     /// A LocalQueue's status at the last update or refresh, in v1beta1's words under both API versions.
+    /// 
+    /// See [Kueue's page](https://kueue.sigs.k8s.io/docs/reference/kueue.v1beta1/).
     /// </summary>
     [OutputType]
     public sealed class LocalQueueStatus

@@ -12,6 +12,8 @@ namespace Pulumi.Workpool.Outputs
 
     /// <summary>
     /// How one flavor fares in an experiment.
+    /// 
+    /// See [Argo Rollouts' page](https://argo-rollouts.readthedocs.io/en/stable/features/experiment/).
     /// </summary>
     [OutputType]
     public sealed class TemplateStatus

@@ -1,2 +1,2 @@
-// A Pulumi component that declares a pool of batch capacity: Karpenter NodePools, Kueue queues and Leases.
+// WorkPool declares a pool of batch capacity on Kubernetes, with its Karpenter NodePools, Kueue queues and Leases.
 package workpool

@@ -13,7 +13,9 @@ import (
 type BorrowWithinCohortPolicy string
 
 const (
-	BorrowWithinCohortPolicyNever         = BorrowWithinCohortPolicy("Never")
+	// A job that has to borrow preempts nothing in other queues.
+	BorrowWithinCohortPolicyNever = BorrowWithinCohortPolicy("Never")
+	// A job that has to borrow may preempt other queues' borrowers that have a lower priority.
 	BorrowWithinCohortPolicyLowerPriority = BorrowWithinCohortPolicy("LowerPriority")
 )
 
@@ -178,8 +180,10 @@ func (in *borrowWithinCohortPolicyPtr) ToBorrowWithinCohortPolicyPtrOutputWithCo
 type CandidateApiVersion string
 
 const (
+	// The candidates are objects of `coordination.k8s.io/v1alpha2`.
 	CandidateApiVersionV1alpha2 = CandidateApiVersion("v1alpha2")
-	CandidateApiVersionV1beta1  = CandidateApiVersion("v1beta1")
+	// The candidates are objects of `coordination.k8s.io/v1beta1`.
+	CandidateApiVersionV1beta1 = CandidateApiVersion("v1beta1")
 )
 
 func (CandidateApiVersion) ElementType() reflect.Type {
@@ -343,7 +347,9 @@ func (in *candidateApiVersionPtr) ToCandidateApiVersionPtrOutputWithContext(ctx 
 type ClientAddressMethod string
 
 const (
-	ClientAddressMethodDirect        = ClientAddressMethod("direct")
+	// Packets reach the ingress pods with the client's address on them.
+	ClientAddressMethodDirect = ClientAddressMethod("direct")
+	// The load balancer names the client in a header at the start of each connection.
 	ClientAddressMethodProxyProtocol = ClientAddressMethod("proxy-protocol")
 )
 
@@ -508,9 +514,12 @@ func (in *clientAddressMethodPtr) ToClientAddressMethodPtrOutputWithContext(ctx 
 type ConsolidationPolicy string
 
 const (
-	ConsolidationPolicyWhenEmpty                = ConsolidationPolicy("WhenEmpty")
+	// Karpenter removes only nodes on which no job runs.
+	ConsolidationPolicyWhenEmpty = ConsolidationPolicy("WhenEmpty")
+	// Karpenter also evicts running pods whenever fewer or cheaper nodes would hold them.
 	ConsolidationPolicyWhenEmptyOrUnderutilized = ConsolidationPolicy("WhenEmptyOrUnderutilized")
-	ConsolidationPolicyBalanced                 = ConsolidationPolicy("Balanced")
+	// Karpenter also evicts running pods where the saving outweighs the disruption. It needs Karpenter 1.14.
+	ConsolidationPolicyBalanced = ConsolidationPolicy("Balanced")
 )
 
 func (ConsolidationPolicy) ElementType() reflect.Type {
@@ -675,9 +684,12 @@ func (in *consolidationPolicyPtr) ToConsolidationPolicyPtrOutputWithContext(ctx 
 type DeletionPolicy string
 
 const (
+	// Pulumi refuses to delete the NodePools and the classes that the pool created.
 	DeletionPolicyProtect = DeletionPolicy("protect")
-	DeletionPolicyRetain  = DeletionPolicy("retain")
-	DeletionPolicyDelete  = DeletionPolicy("delete")
+	// Pulumi forgets them, and they stay in the cluster with their nodes.
+	DeletionPolicyRetain = DeletionPolicy("retain")
+	// Pulumi deletes them, which drains every node at once.
+	DeletionPolicyDelete = DeletionPolicy("delete")
 )
 
 func (DeletionPolicy) ElementType() reflect.Type {
@@ -842,10 +854,14 @@ func (in *deletionPolicyPtr) ToDeletionPolicyPtrOutputWithContext(ctx context.Co
 type DisruptionReason string
 
 const (
-	DisruptionReasonDrifted       = DisruptionReason("Drifted")
-	DisruptionReasonEmpty         = DisruptionReason("Empty")
+	// The node no longer matches its NodePool or its class.
+	DisruptionReasonDrifted = DisruptionReason("Drifted")
+	// No job runs on the node.
+	DisruptionReasonEmpty = DisruptionReason("Empty")
+	// The node's pods would fit on other or cheaper nodes.
 	DisruptionReasonUnderutilized = DisruptionReason("Underutilized")
-	DisruptionReasonUnhealthy     = DisruptionReason("Unhealthy")
+	// Node repair replaces the node. It needs Karpenter 1.15.
+	DisruptionReasonUnhealthy = DisruptionReason("Unhealthy")
 )
 
 func (DisruptionReason) ElementType() reflect.Type {
@@ -1056,8 +1072,10 @@ func (o DisruptionReasonArrayOutput) Index(i pulumi.IntInput) DisruptionReasonOu
 type Drift string
 
 const (
+	// A drifted node stays until no job runs on it.
 	DriftWhenEmpty = Drift("whenEmpty")
-	DriftReplace   = Drift("replace")
+	// Drifted nodes are replaced at the pace of the budgets, and the guard lets their jobs be evicted.
+	DriftReplace = Drift("replace")
 )
 
 func (Drift) ElementType() reflect.Type {
@@ -1221,7 +1239,9 @@ func (in *driftPtr) ToDriftPtrOutputWithContext(ctx context.Context) DriftPtrOut
 type Ec2HttpTokens string
 
 const (
+	// Only requests with a token (IMDSv2) are answered.
 	Ec2HttpTokensRequired = Ec2HttpTokens("required")
+	// Requests with no token (IMDSv1) are answered too.
 	Ec2HttpTokensOptional = Ec2HttpTokens("optional")
 )
 
@@ -1386,13 +1406,20 @@ func (in *ec2HttpTokensPtr) ToEc2HttpTokensPtrOutputWithContext(ctx context.Cont
 type Ec2ImageFamily string
 
 const (
-	Ec2ImageFamilyAL2          = Ec2ImageFamily("AL2")
-	Ec2ImageFamilyAL2023       = Ec2ImageFamily("AL2023")
+	// Amazon Linux 2.
+	Ec2ImageFamilyAL2 = Ec2ImageFamily("AL2")
+	// Amazon Linux 2023.
+	Ec2ImageFamilyAL2023 = Ec2ImageFamily("AL2023")
+	// Bottlerocket, whose user data is TOML.
 	Ec2ImageFamilyBottlerocket = Ec2ImageFamily("Bottlerocket")
-	Ec2ImageFamilyCustom       = Ec2ImageFamily("Custom")
-	Ec2ImageFamilyWindows2019  = Ec2ImageFamily("Windows2019")
-	Ec2ImageFamilyWindows2022  = Ec2ImageFamily("Windows2022")
-	Ec2ImageFamilyWindows2025  = Ec2ImageFamily("Windows2025")
+	// An image of your own. Your user data has to join the node to the cluster.
+	Ec2ImageFamilyCustom = Ec2ImageFamily("Custom")
+	// Windows Server 2019.
+	Ec2ImageFamilyWindows2019 = Ec2ImageFamily("Windows2019")
+	// Windows Server 2022.
+	Ec2ImageFamilyWindows2022 = Ec2ImageFamily("Windows2022")
+	// Windows Server 2025.
+	Ec2ImageFamilyWindows2025 = Ec2ImageFamily("Windows2025")
 )
 
 func (Ec2ImageFamily) ElementType() reflect.Type {
@@ -1561,6 +1588,7 @@ func (in *ec2ImageFamilyPtr) ToEc2ImageFamilyPtrOutputWithContext(ctx context.Co
 type Ec2InstanceStorePolicy string
 
 const (
+	// The instance's own disks become one striped volume, which holds the pods' files.
 	Ec2InstanceStorePolicyRAID0 = Ec2InstanceStorePolicy("RAID0")
 )
 
@@ -1724,8 +1752,10 @@ func (in *ec2InstanceStorePolicyPtr) ToEc2InstanceStorePolicyPtrOutputWithContex
 type Ec2InterfaceType string
 
 const (
+	// An ordinary network interface, with IP addresses.
 	Ec2InterfaceTypeInterface = Ec2InterfaceType("interface")
-	Ec2InterfaceTypeEfaOnly   = Ec2InterfaceType("efa-only")
+	// An Elastic Fabric Adapter with no IP address.
+	Ec2InterfaceTypeEfaOnly = Ec2InterfaceType("efa-only")
 )
 
 func (Ec2InterfaceType) ElementType() reflect.Type {
@@ -1889,7 +1919,9 @@ func (in *ec2InterfaceTypePtr) ToEc2InterfaceTypePtrOutputWithContext(ctx contex
 type Ec2MatchCriteria string
 
 const (
-	Ec2MatchCriteriaOpen     = Ec2MatchCriteria("open")
+	// Any instance that matches the reservation may use it.
+	Ec2MatchCriteriaOpen = Ec2MatchCriteria("open")
+	// Only an instance that names the reservation may use it.
 	Ec2MatchCriteriaTargeted = Ec2MatchCriteria("targeted")
 )
 
@@ -2054,7 +2086,9 @@ func (in *ec2MatchCriteriaPtr) ToEc2MatchCriteriaPtrOutputWithContext(ctx contex
 type Ec2Switch string
 
 const (
-	Ec2SwitchEnabled  = Ec2Switch("enabled")
+	// The feature is on.
+	Ec2SwitchEnabled = Ec2Switch("enabled")
+	// The feature is off.
 	Ec2SwitchDisabled = Ec2Switch("disabled")
 )
 
@@ -2219,13 +2253,20 @@ func (in *ec2SwitchPtr) ToEc2SwitchPtrOutputWithContext(ctx context.Context) Ec2
 type Ec2VolumeType string
 
 const (
+	// A magnetic disk of the previous generation.
 	Ec2VolumeTypeStandard = Ec2VolumeType("standard")
-	Ec2VolumeTypeIo1      = Ec2VolumeType("io1")
-	Ec2VolumeTypeIo2      = Ec2VolumeType("io2")
-	Ec2VolumeTypeGp2      = Ec2VolumeType("gp2")
-	Ec2VolumeTypeSc1      = Ec2VolumeType("sc1")
-	Ec2VolumeTypeSt1      = Ec2VolumeType("st1")
-	Ec2VolumeTypeGp3      = Ec2VolumeType("gp3")
+	// An SSD with provisioned IOPS, of the earlier generation.
+	Ec2VolumeTypeIo1 = Ec2VolumeType("io1")
+	// An SSD with provisioned IOPS.
+	Ec2VolumeTypeIo2 = Ec2VolumeType("io2")
+	// A general-purpose SSD whose speed grows with its size.
+	Ec2VolumeTypeGp2 = Ec2VolumeType("gp2")
+	// A hard disk for data that is seldom read.
+	Ec2VolumeTypeSc1 = Ec2VolumeType("sc1")
+	// A hard disk for large sequential reads and writes.
+	Ec2VolumeTypeSt1 = Ec2VolumeType("st1")
+	// A general-purpose SSD whose `iops` and `throughput` you can set.
+	Ec2VolumeTypeGp3 = Ec2VolumeType("gp3")
 )
 
 func (Ec2VolumeType) ElementType() reflect.Type {
@@ -2394,8 +2435,11 @@ func (in *ec2VolumeTypePtr) ToEc2VolumeTypePtrOutputWithContext(ctx context.Cont
 type ExperimentWait string
 
 const (
-	ExperimentWaitNone     = ExperimentWait("none")
-	ExperimentWaitRunning  = ExperimentWait("running")
+	// `pulumi up` does not wait for the experiment.
+	ExperimentWaitNone = ExperimentWait("none")
+	// `pulumi up` waits until all pods are up, or the experiment has ended.
+	ExperimentWaitRunning = ExperimentWait("running")
+	// `pulumi up` waits until the experiment has ended.
 	ExperimentWaitFinished = ExperimentWait("finished")
 )
 
@@ -2561,7 +2605,9 @@ func (in *experimentWaitPtr) ToExperimentWaitPtrOutputWithContext(ctx context.Co
 type FungibilityPolicy string
 
 const (
+	// Kueue may take this flavor without a look at later ones.
 	FungibilityPolicyMayStopSearch = FungibilityPolicy("MayStopSearch")
+	// Kueue first looks for a later flavor in which the job fits better.
 	FungibilityPolicyTryNextFlavor = FungibilityPolicy("TryNextFlavor")
 )
 
@@ -2726,7 +2772,9 @@ func (in *fungibilityPolicyPtr) ToFungibilityPolicyPtrOutputWithContext(ctx cont
 type FungibilityPreference string
 
 const (
+	// Kueue prefers a flavor in which the job borrows to one in which it preempts.
 	FungibilityPreferenceBorrowingOverPreemption = FungibilityPreference("BorrowingOverPreemption")
+	// Kueue prefers a flavor in which the job preempts to one in which it borrows.
 	FungibilityPreferencePreemptionOverBorrowing = FungibilityPreference("PreemptionOverBorrowing")
 )
 
@@ -2891,8 +2939,10 @@ func (in *fungibilityPreferencePtr) ToFungibilityPreferencePtrOutputWithContext(
 type IngressController string
 
 const (
+	// Traefik, which reads most of ingress-nginx's annotations too.
 	IngressControllerTraefik = IngressController("traefik")
-	IngressControllerNginx   = IngressController("nginx")
+	// ingress-nginx, which upstream has retired. It gets no more security fixes.
+	IngressControllerNginx = IngressController("nginx")
 )
 
 func (IngressController) ElementType() reflect.Type {
@@ -3056,7 +3106,9 @@ func (in *ingressControllerPtr) ToIngressControllerPtrOutputWithContext(ctx cont
 type KueueApiVersion string
 
 const (
+	// Kueue serves this version from 0.15 on.
 	KueueApiVersionV1beta2 = KueueApiVersion("v1beta2")
+	// Kueue serves this version up to 0.19.
 	KueueApiVersionV1beta1 = KueueApiVersion("v1beta1")
 )
 
@@ -3221,7 +3273,9 @@ func (in *kueueApiVersionPtr) ToKueueApiVersionPtrOutputWithContext(ctx context.
 type LoadBalancerScheme string
 
 const (
-	LoadBalancerSchemeInternal       = LoadBalancerScheme("internal")
+	// The load balancer has only private addresses.
+	LoadBalancerSchemeInternal = LoadBalancerScheme("internal")
+	// The load balancer has public addresses, so anyone can reach it.
 	LoadBalancerSchemeInternetFacing = LoadBalancerScheme("internet-facing")
 )
 
@@ -3386,7 +3440,9 @@ func (in *loadBalancerSchemePtr) ToLoadBalancerSchemePtrOutputWithContext(ctx co
 type NlbTargetType string
 
 const (
-	NlbTargetTypeIp       = NlbTargetType("ip")
+	// The load balancer sends traffic straight to the ingress pods.
+	NlbTargetTypeIp = NlbTargetType("ip")
+	// The load balancer sends traffic to a port on the nodes.
 	NlbTargetTypeInstance = NlbTargetType("instance")
 )
 
@@ -3551,8 +3607,10 @@ func (in *nlbTargetTypePtr) ToNlbTargetTypePtrOutputWithContext(ctx context.Cont
 type QueueingStrategy string
 
 const (
+	// A later job that fits may pass an earlier one that does not.
 	QueueingStrategyBestEffortFIFO = QueueingStrategy("BestEffortFIFO")
-	QueueingStrategyStrictFIFO     = QueueingStrategy("StrictFIFO")
+	// A job that does not fit blocks all jobs behind it.
+	QueueingStrategyStrictFIFO = QueueingStrategy("StrictFIFO")
 )
 
 func (QueueingStrategy) ElementType() reflect.Type {
@@ -3716,8 +3774,10 @@ func (in *queueingStrategyPtr) ToQueueingStrategyPtrOutputWithContext(ctx contex
 type QuotaFrom string
 
 const (
+	// Quota is the limits, less the headroom.
 	QuotaFromLimits = QuotaFrom("limits")
-	QuotaFromNodes  = QuotaFrom("nodes")
+	// Quota is what whole nodes have for jobs. The flavor's nodes must all have one size.
+	QuotaFromNodes = QuotaFrom("nodes")
 )
 
 func (QuotaFrom) ElementType() reflect.Type {
@@ -3881,9 +3941,12 @@ func (in *quotaFromPtr) ToQuotaFromPtrOutputWithContext(ctx context.Context) Quo
 type ReclaimWithinCohortPolicy string
 
 const (
-	ReclaimWithinCohortPolicyNever         = ReclaimWithinCohortPolicy("Never")
+	// A queue waits until the jobs that borrowed its quota have finished.
+	ReclaimWithinCohortPolicyNever = ReclaimWithinCohortPolicy("Never")
+	// A waiting job may preempt borrowers that have a lower priority.
 	ReclaimWithinCohortPolicyLowerPriority = ReclaimWithinCohortPolicy("LowerPriority")
-	ReclaimWithinCohortPolicyAny           = ReclaimWithinCohortPolicy("Any")
+	// A waiting job that fits its own queue's quota may preempt borrowers of any priority.
+	ReclaimWithinCohortPolicyAny = ReclaimWithinCohortPolicy("Any")
 )
 
 func (ReclaimWithinCohortPolicy) ElementType() reflect.Type {
@@ -4048,14 +4111,22 @@ func (in *reclaimWithinCohortPolicyPtr) ToReclaimWithinCohortPolicyPtrOutputWith
 type RequirementOperator string
 
 const (
-	RequirementOperatorIn           = RequirementOperator("In")
-	RequirementOperatorNotIn        = RequirementOperator("NotIn")
-	RequirementOperatorExists       = RequirementOperator("Exists")
+	// The label has one of the values.
+	RequirementOperatorIn = RequirementOperator("In")
+	// The label is absent, or has none of the values.
+	RequirementOperatorNotIn = RequirementOperator("NotIn")
+	// The node has the label, with any value.
+	RequirementOperatorExists = RequirementOperator("Exists")
+	// The node does not have the label.
 	RequirementOperatorDoesNotExist = RequirementOperator("DoesNotExist")
-	RequirementOperatorGt           = RequirementOperator("Gt")
-	RequirementOperatorLt           = RequirementOperator("Lt")
-	RequirementOperatorGte          = RequirementOperator("Gte")
-	RequirementOperatorLte          = RequirementOperator("Lte")
+	// The label is a number greater than the value.
+	RequirementOperatorGt = RequirementOperator("Gt")
+	// The label is a number less than the value.
+	RequirementOperatorLt = RequirementOperator("Lt")
+	// The label is a number greater than or equal to the value.
+	RequirementOperatorGte = RequirementOperator("Gte")
+	// The label is a number less than or equal to the value.
+	RequirementOperatorLte = RequirementOperator("Lte")
 )
 
 func (RequirementOperator) ElementType() reflect.Type {
@@ -4225,9 +4296,12 @@ func (in *requirementOperatorPtr) ToRequirementOperatorPtrOutputWithContext(ctx 
 type Sharing string
 
 const (
-	SharingShared     = Sharing("shared")
+	// All teams share one ClusterQueue, and none has a guarantee.
+	SharingShared = Sharing("shared")
+	// Each team has a ClusterQueue with a guaranteed part of the quota, and lends what it does not use.
 	SharingGuaranteed = Sharing("guaranteed")
-	SharingExternal   = Sharing("external")
+	// The teams' LocalQueues lead to someone else's ClusterQueue, which `queue.name` names.
+	SharingExternal = Sharing("external")
 )
 
 func (Sharing) ElementType() reflect.Type {
@@ -4392,8 +4466,11 @@ func (in *sharingPtr) ToSharingPtrOutputWithContext(ctx context.Context) Sharing
 type StopPolicy string
 
 const (
-	StopPolicyNone         = StopPolicy("None")
-	StopPolicyHold         = StopPolicy("Hold")
+	// The queue admits jobs.
+	StopPolicyNone = StopPolicy("None")
+	// The queue admits no more jobs, and running ones finish.
+	StopPolicyHold = StopPolicy("Hold")
+	// The queue admits no more jobs, and running ones are evicted at once.
 	StopPolicyHoldAndDrain = StopPolicy("HoldAndDrain")
 )
 
@@ -4559,9 +4636,12 @@ func (in *stopPolicyPtr) ToStopPolicyPtrOutputWithContext(ctx context.Context) S
 type TaintEffect string
 
 const (
-	TaintEffectNoSchedule       = TaintEffect("NoSchedule")
+	// A pod that does not tolerate the taint is not placed on the node.
+	TaintEffectNoSchedule = TaintEffect("NoSchedule")
+	// A pod that does not tolerate the taint goes elsewhere if it can. Kueue ignores such a taint.
 	TaintEffectPreferNoSchedule = TaintEffect("PreferNoSchedule")
-	TaintEffectNoExecute        = TaintEffect("NoExecute")
+	// A pod that does not tolerate the taint is not placed on the node, and is evicted if it runs there.
+	TaintEffectNoExecute = TaintEffect("NoExecute")
 )
 
 func (TaintEffect) ElementType() reflect.Type {
@@ -4726,12 +4806,19 @@ func (in *taintEffectPtr) ToTaintEffectPtrOutputWithContext(ctx context.Context)
 type Weekday string
 
 const (
+	// Sunday.
 	WeekdaySun = Weekday("sun")
+	// Monday.
 	WeekdayMon = Weekday("mon")
+	// Tuesday.
 	WeekdayTue = Weekday("tue")
+	// Wednesday.
 	WeekdayWed = Weekday("wed")
+	// Thursday.
 	WeekdayThu = Weekday("thu")
+	// Friday.
 	WeekdayFri = Weekday("fri")
+	// Saturday.
 	WeekdaySat = Weekday("sat")
 )
 
@@ -4946,8 +5033,11 @@ func (o WeekdayArrayOutput) Index(i pulumi.IntInput) WeekdayOutput {
 type WithinClusterQueuePolicy string
 
 const (
-	WithinClusterQueuePolicyNever                     = WithinClusterQueuePolicy("Never")
-	WithinClusterQueuePolicyLowerPriority             = WithinClusterQueuePolicy("LowerPriority")
+	// A waiting job preempts no job of its own queue.
+	WithinClusterQueuePolicyNever = WithinClusterQueuePolicy("Never")
+	// A waiting job may preempt jobs of its own queue that have a lower priority.
+	WithinClusterQueuePolicyLowerPriority = WithinClusterQueuePolicy("LowerPriority")
+	// It may preempt those of a lower priority, and newer ones of its own priority.
 	WithinClusterQueuePolicyLowerOrNewerEqualPriority = WithinClusterQueuePolicy("LowerOrNewerEqualPriority")
 )
 

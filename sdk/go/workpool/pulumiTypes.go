@@ -15,9 +15,13 @@ var _ = internal.GetEnvOrDefault
 
 // A test that a job has to pass once it has quota.
 type AdmissionCheck struct {
-	// The flavors whose jobs have to pass it. Default: all. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+	// The flavors whose jobs have to pass it. Default: all. Changing it may evict running jobs.
+	//
+	// A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
 	Flavors []string `pulumi:"flavors"`
-	// The name of an AdmissionCheck that exists. Required. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+	// The name of an AdmissionCheck that exists. Required. Changing it may evict running jobs.
+	//
+	// A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
 	Name string `pulumi:"name"`
 }
 
@@ -34,9 +38,13 @@ type AdmissionCheckInput interface {
 
 // A test that a job has to pass once it has quota.
 type AdmissionCheckArgs struct {
-	// The flavors whose jobs have to pass it. Default: all. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+	// The flavors whose jobs have to pass it. Default: all. Changing it may evict running jobs.
+	//
+	// A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
 	Flavors []string `pulumi:"flavors"`
-	// The name of an AdmissionCheck that exists. Required. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+	// The name of an AdmissionCheck that exists. Required. Changing it may evict running jobs.
+	//
+	// A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -92,12 +100,16 @@ func (o AdmissionCheckOutput) ToAdmissionCheckOutputWithContext(ctx context.Cont
 	return o
 }
 
-// The flavors whose jobs have to pass it. Default: all. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+// The flavors whose jobs have to pass it. Default: all. Changing it may evict running jobs.
+//
+// A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
 func (o AdmissionCheckOutput) Flavors() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v AdmissionCheck) []string { return v.Flavors }).(pulumi.StringArrayOutput)
 }
 
-// The name of an AdmissionCheck that exists. Required. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+// The name of an AdmissionCheck that exists. Required. Changing it may evict running jobs.
+//
+// A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
 func (o AdmissionCheckOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v AdmissionCheck) string { return v.Name }).(pulumi.StringOutput)
 }
@@ -201,9 +213,13 @@ func (o AdmissionFairSharingStatusPtrOutput) LastUpdate() pulumi.StringPtrOutput
 
 // Preemption by a job that has to borrow.
 type BorrowWithinCohort struct {
-	// The highest priority that it may preempt. Default: any priority below its own. Changing it may get running jobs preempted as soon as another waits.
+	// The highest priority that it may preempt. Default: any priority below its own. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
 	MaxPriorityThreshold *int `pulumi:"maxPriorityThreshold"`
-	// Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+	// Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
 	Policy *BorrowWithinCohortPolicy `pulumi:"policy"`
 }
 
@@ -220,9 +236,13 @@ type BorrowWithinCohortInput interface {
 
 // Preemption by a job that has to borrow.
 type BorrowWithinCohortArgs struct {
-	// The highest priority that it may preempt. Default: any priority below its own. Changing it may get running jobs preempted as soon as another waits.
+	// The highest priority that it may preempt. Default: any priority below its own. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
 	MaxPriorityThreshold pulumi.IntPtrInput `pulumi:"maxPriorityThreshold"`
-	// Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+	// Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
 	Policy BorrowWithinCohortPolicyPtrInput `pulumi:"policy"`
 }
 
@@ -304,12 +324,16 @@ func (o BorrowWithinCohortOutput) ToBorrowWithinCohortPtrOutputWithContext(ctx c
 	}).(BorrowWithinCohortPtrOutput)
 }
 
-// The highest priority that it may preempt. Default: any priority below its own. Changing it may get running jobs preempted as soon as another waits.
+// The highest priority that it may preempt. Default: any priority below its own. Changing it may preempt running jobs.
+//
+// That happens as soon as another waits.
 func (o BorrowWithinCohortOutput) MaxPriorityThreshold() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v BorrowWithinCohort) *int { return v.MaxPriorityThreshold }).(pulumi.IntPtrOutput)
 }
 
-// Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+// Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may preempt running jobs.
+//
+// That happens as soon as another waits.
 func (o BorrowWithinCohortOutput) Policy() BorrowWithinCohortPolicyPtrOutput {
 	return o.ApplyT(func(v BorrowWithinCohort) *BorrowWithinCohortPolicy { return v.Policy }).(BorrowWithinCohortPolicyPtrOutput)
 }
@@ -338,7 +362,9 @@ func (o BorrowWithinCohortPtrOutput) Elem() BorrowWithinCohortOutput {
 	}).(BorrowWithinCohortOutput)
 }
 
-// The highest priority that it may preempt. Default: any priority below its own. Changing it may get running jobs preempted as soon as another waits.
+// The highest priority that it may preempt. Default: any priority below its own. Changing it may preempt running jobs.
+//
+// That happens as soon as another waits.
 func (o BorrowWithinCohortPtrOutput) MaxPriorityThreshold() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v *BorrowWithinCohort) *int {
 		if v == nil {
@@ -348,7 +374,9 @@ func (o BorrowWithinCohortPtrOutput) MaxPriorityThreshold() pulumi.IntPtrOutput 
 	}).(pulumi.IntPtrOutput)
 }
 
-// Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+// Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may preempt running jobs.
+//
+// That happens as soon as another waits.
 func (o BorrowWithinCohortPtrOutput) Policy() BorrowWithinCohortPolicyPtrOutput {
 	return o.ApplyT(func(v *BorrowWithinCohort) *BorrowWithinCohortPolicy {
 		if v == nil {
@@ -358,15 +386,27 @@ func (o BorrowWithinCohortPtrOutput) Policy() BorrowWithinCohortPolicyPtrOutput 
 	}).(BorrowWithinCohortPolicyPtrOutput)
 }
 
-// A cap on voluntary disruption. The lowest one that applies wins; where none applies, there is no cap.
+// A cap on disruption, whose `nodes` is a string. The lowest that applies wins; where none applies, there is no cap.
+//
+// See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
 type Budget struct {
-	// How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it replaces no node, but may let waiting disruption start.
+	// How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Duration *string `pulumi:"duration"`
-	// How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it replaces no node, but may let waiting disruption start.
+	// How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Nodes *string `pulumi:"nodes"`
-	// The reasons that it caps. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+	// The reasons that it caps.
+	//
+	// `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Reasons []DisruptionReason `pulumi:"reasons"`
-	// When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it replaces no node, but may let waiting disruption start.
+	// When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Schedule *string `pulumi:"schedule"`
 }
 
@@ -394,15 +434,27 @@ type BudgetInput interface {
 	ToBudgetOutputWithContext(context.Context) BudgetOutput
 }
 
-// A cap on voluntary disruption. The lowest one that applies wins; where none applies, there is no cap.
+// A cap on disruption, whose `nodes` is a string. The lowest that applies wins; where none applies, there is no cap.
+//
+// See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
 type BudgetArgs struct {
-	// How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it replaces no node, but may let waiting disruption start.
+	// How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Duration pulumi.StringPtrInput `pulumi:"duration"`
-	// How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it replaces no node, but may let waiting disruption start.
+	// How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Nodes pulumi.StringPtrInput `pulumi:"nodes"`
-	// The reasons that it caps. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+	// The reasons that it caps.
+	//
+	// `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Reasons DisruptionReasonArrayInput `pulumi:"reasons"`
-	// When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it replaces no node, but may let waiting disruption start.
+	// When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Schedule pulumi.StringPtrInput `pulumi:"schedule"`
 }
 
@@ -454,7 +506,9 @@ func (i BudgetArray) ToBudgetArrayOutputWithContext(ctx context.Context) BudgetA
 	return pulumi.ToOutputWithContext(ctx, i).(BudgetArrayOutput)
 }
 
-// A cap on voluntary disruption. The lowest one that applies wins; where none applies, there is no cap.
+// A cap on disruption, whose `nodes` is a string. The lowest that applies wins; where none applies, there is no cap.
+//
+// See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
 type BudgetOutput struct{ *pulumi.OutputState }
 
 func (BudgetOutput) ElementType() reflect.Type {
@@ -469,22 +523,32 @@ func (o BudgetOutput) ToBudgetOutputWithContext(ctx context.Context) BudgetOutpu
 	return o
 }
 
-// How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it replaces no node, but may let waiting disruption start.
+// How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o BudgetOutput) Duration() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Budget) *string { return v.Duration }).(pulumi.StringPtrOutput)
 }
 
-// How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it replaces no node, but may let waiting disruption start.
+// How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o BudgetOutput) Nodes() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Budget) *string { return v.Nodes }).(pulumi.StringPtrOutput)
 }
 
-// The reasons that it caps. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+// The reasons that it caps.
+//
+// `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o BudgetOutput) Reasons() DisruptionReasonArrayOutput {
 	return o.ApplyT(func(v Budget) []DisruptionReason { return v.Reasons }).(DisruptionReasonArrayOutput)
 }
 
-// When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it replaces no node, but may let waiting disruption start.
+// When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o BudgetOutput) Schedule() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Budget) *string { return v.Schedule }).(pulumi.StringPtrOutput)
 }
@@ -511,9 +575,17 @@ func (o BudgetArrayOutput) Index(i pulumi.IntInput) BudgetOutput {
 
 // How the client's IP address gets past the load balancer.
 type ClientAddress struct {
-	// With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+	// Whether the address stays on the packets, or comes in a header.
+	//
+	// With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it can break connections.
+	//
+	// It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
 	Method ClientAddressMethod `pulumi:"method"`
-	// Who may send that header: the load balancer's subnets, or with `instance` targets the nodes' subnets. Anything in these ranges can claim to be any client. `proxy-protocol` needs it. Default: no ranges, as `direct` has no header. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+	// Who may send that header, and so claim to be any client.
+	//
+	// Give the load balancer's subnets, or with `instance` targets the nodes' subnets. Default: none, but `proxy-protocol` needs some. Changing it restarts the ingress pods.
+	//
+	// It leaves batch nodes and jobs alone.
 	TrustedRanges []string `pulumi:"trustedRanges"`
 }
 
@@ -530,9 +602,17 @@ type ClientAddressInput interface {
 
 // How the client's IP address gets past the load balancer.
 type ClientAddressArgs struct {
-	// With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+	// Whether the address stays on the packets, or comes in a header.
+	//
+	// With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it can break connections.
+	//
+	// It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
 	Method ClientAddressMethod `pulumi:"method"`
-	// Who may send that header: the load balancer's subnets, or with `instance` targets the nodes' subnets. Anything in these ranges can claim to be any client. `proxy-protocol` needs it. Default: no ranges, as `direct` has no header. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+	// Who may send that header, and so claim to be any client.
+	//
+	// Give the load balancer's subnets, or with `instance` targets the nodes' subnets. Default: none, but `proxy-protocol` needs some. Changing it restarts the ingress pods.
+	//
+	// It leaves batch nodes and jobs alone.
 	TrustedRanges pulumi.StringArrayInput `pulumi:"trustedRanges"`
 }
 
@@ -614,12 +694,20 @@ func (o ClientAddressOutput) ToClientAddressPtrOutputWithContext(ctx context.Con
 	}).(ClientAddressPtrOutput)
 }
 
-// With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+// Whether the address stays on the packets, or comes in a header.
+//
+// With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it can break connections.
+//
+// It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
 func (o ClientAddressOutput) Method() ClientAddressMethodOutput {
 	return o.ApplyT(func(v ClientAddress) ClientAddressMethod { return v.Method }).(ClientAddressMethodOutput)
 }
 
-// Who may send that header: the load balancer's subnets, or with `instance` targets the nodes' subnets. Anything in these ranges can claim to be any client. `proxy-protocol` needs it. Default: no ranges, as `direct` has no header. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+// Who may send that header, and so claim to be any client.
+//
+// Give the load balancer's subnets, or with `instance` targets the nodes' subnets. Default: none, but `proxy-protocol` needs some. Changing it restarts the ingress pods.
+//
+// It leaves batch nodes and jobs alone.
 func (o ClientAddressOutput) TrustedRanges() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v ClientAddress) []string { return v.TrustedRanges }).(pulumi.StringArrayOutput)
 }
@@ -648,7 +736,11 @@ func (o ClientAddressPtrOutput) Elem() ClientAddressOutput {
 	}).(ClientAddressOutput)
 }
 
-// With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+// Whether the address stays on the packets, or comes in a header.
+//
+// With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it can break connections.
+//
+// It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
 func (o ClientAddressPtrOutput) Method() ClientAddressMethodPtrOutput {
 	return o.ApplyT(func(v *ClientAddress) *ClientAddressMethod {
 		if v == nil {
@@ -658,7 +750,11 @@ func (o ClientAddressPtrOutput) Method() ClientAddressMethodPtrOutput {
 	}).(ClientAddressMethodPtrOutput)
 }
 
-// Who may send that header: the load balancer's subnets, or with `instance` targets the nodes' subnets. Anything in these ranges can claim to be any client. `proxy-protocol` needs it. Default: no ranges, as `direct` has no header. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+// Who may send that header, and so claim to be any client.
+//
+// Give the load balancer's subnets, or with `instance` targets the nodes' subnets. Default: none, but `proxy-protocol` needs some. Changing it restarts the ingress pods.
+//
+// It leaves batch nodes and jobs alone.
 func (o ClientAddressPtrOutput) TrustedRanges() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *ClientAddress) []string {
 		if v == nil {
@@ -749,15 +845,27 @@ func (o ConditionArrayOutput) Index(i pulumi.IntInput) ConditionOutput {
 	}).(ConditionOutput)
 }
 
-// A run of whole local days, shorter than a year, on which no voluntary disruption starts.
+// A freeze of whole local days, shorter than a year. It comes back every year until you remove it.
 type DatedFreeze struct {
-	// Its first day, such as `2026-12-20`. It starts when that day starts. Required. Changing it replaces no node, but may let waiting disruption start.
+	// Its first day, such as `2026-12-20`.
+	//
+	// It starts when that day starts. Required. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	FirstDay string `pulumi:"firstDay"`
-	// Its last day, such as `2027-01-05`. It ends when that day ends. Required. Changing it replaces no node, but may let waiting disruption start.
+	// Its last day, which is frozen too. Required. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	LastDay string `pulumi:"lastDay"`
-	// The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+	// The reasons that it applies to.
+	//
+	// `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Reasons []DisruptionReason `pulumi:"reasons"`
-	// Whose days these are: `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+	// `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	TimeZone *string `pulumi:"timeZone"`
 }
 
@@ -785,15 +893,27 @@ type DatedFreezeInput interface {
 	ToDatedFreezeOutputWithContext(context.Context) DatedFreezeOutput
 }
 
-// A run of whole local days, shorter than a year, on which no voluntary disruption starts.
+// A freeze of whole local days, shorter than a year. It comes back every year until you remove it.
 type DatedFreezeArgs struct {
-	// Its first day, such as `2026-12-20`. It starts when that day starts. Required. Changing it replaces no node, but may let waiting disruption start.
+	// Its first day, such as `2026-12-20`.
+	//
+	// It starts when that day starts. Required. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	FirstDay pulumi.StringInput `pulumi:"firstDay"`
-	// Its last day, such as `2027-01-05`. It ends when that day ends. Required. Changing it replaces no node, but may let waiting disruption start.
+	// Its last day, which is frozen too. Required. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	LastDay pulumi.StringInput `pulumi:"lastDay"`
-	// The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+	// The reasons that it applies to.
+	//
+	// `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Reasons DisruptionReasonArrayInput `pulumi:"reasons"`
-	// Whose days these are: `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+	// `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	TimeZone pulumi.StringPtrInput `pulumi:"timeZone"`
 }
 
@@ -845,7 +965,7 @@ func (i DatedFreezeArray) ToDatedFreezeArrayOutputWithContext(ctx context.Contex
 	return pulumi.ToOutputWithContext(ctx, i).(DatedFreezeArrayOutput)
 }
 
-// A run of whole local days, shorter than a year, on which no voluntary disruption starts.
+// A freeze of whole local days, shorter than a year. It comes back every year until you remove it.
 type DatedFreezeOutput struct{ *pulumi.OutputState }
 
 func (DatedFreezeOutput) ElementType() reflect.Type {
@@ -860,22 +980,34 @@ func (o DatedFreezeOutput) ToDatedFreezeOutputWithContext(ctx context.Context) D
 	return o
 }
 
-// Its first day, such as `2026-12-20`. It starts when that day starts. Required. Changing it replaces no node, but may let waiting disruption start.
+// Its first day, such as `2026-12-20`.
+//
+// It starts when that day starts. Required. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o DatedFreezeOutput) FirstDay() pulumi.StringOutput {
 	return o.ApplyT(func(v DatedFreeze) string { return v.FirstDay }).(pulumi.StringOutput)
 }
 
-// Its last day, such as `2027-01-05`. It ends when that day ends. Required. Changing it replaces no node, but may let waiting disruption start.
+// Its last day, which is frozen too. Required. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o DatedFreezeOutput) LastDay() pulumi.StringOutput {
 	return o.ApplyT(func(v DatedFreeze) string { return v.LastDay }).(pulumi.StringOutput)
 }
 
-// The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+// The reasons that it applies to.
+//
+// `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o DatedFreezeOutput) Reasons() DisruptionReasonArrayOutput {
 	return o.ApplyT(func(v DatedFreeze) []DisruptionReason { return v.Reasons }).(DisruptionReasonArrayOutput)
 }
 
-// Whose days these are: `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+// `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o DatedFreezeOutput) TimeZone() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v DatedFreeze) *string { return v.TimeZone }).(pulumi.StringPtrOutput)
 }
@@ -902,21 +1034,49 @@ func (o DatedFreezeArrayOutput) Index(i pulumi.IntInput) DatedFreezeOutput {
 
 // When Karpenter may remove or replace nodes.
 type DisruptionConfig struct {
-	// Caps on disruption, as Karpenter defines them. Default: 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+	// How many nodes may go at once. Default: 10%. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
+	//
+	// Example, in TypeScript or YAML: `{ disruption: { budgets: [{ nodes: "2" }] } }`.
+	//
+	// See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
 	Budgets []Budget `pulumi:"budgets"`
-	// How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it drifts no node, but may let more of them be consolidated.
+	// How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it may consolidate more nodes.
+	//
+	// It drifts none.
 	ConsolidateAfter *string `pulumi:"consolidateAfter"`
-	// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it drifts no node, but may let more of them be consolidated.
+	// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it may consolidate more nodes.
+	//
+	// It drifts none.
 	ConsolidationPolicy *ConsolidationPolicy `pulumi:"consolidationPolicy"`
-	// Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+	// Days on which no voluntary disruption starts.
+	//
+	// Karpenter's schedules have no year, so each comes back every year until you remove it. Default: none. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	DatedFreezes []DatedFreeze `pulumi:"datedFreezes"`
-	// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+	// Whether a drifted node stays until it is empty, or its jobs may be evicted.
+	//
+	// A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+	//
+	// The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
+	//
+	// Example, in TypeScript or YAML: `{ disruption: { drift: "whenEmpty" } }`.
+	//
+	// See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
 	Drift *Drift `pulumi:"drift"`
-	// How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+	// How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
 	ExpireAfter *string `pulumi:"expireAfter"`
-	// Local times at which no voluntary disruption starts. Default: no freezes. Changing it replaces no node, but may let waiting disruption start.
+	// Local times at which no voluntary disruption starts. Default: none. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
+	//
+	// Example, in TypeScript or YAML: `{ disruption: { expireAfter: "Never", freezes: [{ start: "08:00", end: "18:00" }] } }`.
 	Freezes []TimeSpan `pulumi:"freezes"`
-	// The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it replaces no node, but may let waiting disruption start.
+	// The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Windows []TimeSpan `pulumi:"windows"`
 }
 
@@ -950,21 +1110,49 @@ type DisruptionConfigInput interface {
 
 // When Karpenter may remove or replace nodes.
 type DisruptionConfigArgs struct {
-	// Caps on disruption, as Karpenter defines them. Default: 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+	// How many nodes may go at once. Default: 10%. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
+	//
+	// Example, in TypeScript or YAML: `{ disruption: { budgets: [{ nodes: "2" }] } }`.
+	//
+	// See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
 	Budgets BudgetArrayInput `pulumi:"budgets"`
-	// How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it drifts no node, but may let more of them be consolidated.
+	// How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it may consolidate more nodes.
+	//
+	// It drifts none.
 	ConsolidateAfter pulumi.StringPtrInput `pulumi:"consolidateAfter"`
-	// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it drifts no node, but may let more of them be consolidated.
+	// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it may consolidate more nodes.
+	//
+	// It drifts none.
 	ConsolidationPolicy ConsolidationPolicyPtrInput `pulumi:"consolidationPolicy"`
-	// Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+	// Days on which no voluntary disruption starts.
+	//
+	// Karpenter's schedules have no year, so each comes back every year until you remove it. Default: none. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	DatedFreezes DatedFreezeArrayInput `pulumi:"datedFreezes"`
-	// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+	// Whether a drifted node stays until it is empty, or its jobs may be evicted.
+	//
+	// A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+	//
+	// The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
+	//
+	// Example, in TypeScript or YAML: `{ disruption: { drift: "whenEmpty" } }`.
+	//
+	// See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
 	Drift DriftPtrInput `pulumi:"drift"`
-	// How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+	// How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
 	ExpireAfter pulumi.StringPtrInput `pulumi:"expireAfter"`
-	// Local times at which no voluntary disruption starts. Default: no freezes. Changing it replaces no node, but may let waiting disruption start.
+	// Local times at which no voluntary disruption starts. Default: none. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
+	//
+	// Example, in TypeScript or YAML: `{ disruption: { expireAfter: "Never", freezes: [{ start: "08:00", end: "18:00" }] } }`.
 	Freezes TimeSpanArrayInput `pulumi:"freezes"`
-	// The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it replaces no node, but may let waiting disruption start.
+	// The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Windows TimeSpanArrayInput `pulumi:"windows"`
 }
 
@@ -1060,42 +1248,70 @@ func (o DisruptionConfigOutput) ToDisruptionConfigPtrOutputWithContext(ctx conte
 	}).(DisruptionConfigPtrOutput)
 }
 
-// Caps on disruption, as Karpenter defines them. Default: 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+// How many nodes may go at once. Default: 10%. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
+//
+// Example, in TypeScript or YAML: `{ disruption: { budgets: [{ nodes: "2" }] } }`.
+//
+// See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
 func (o DisruptionConfigOutput) Budgets() BudgetArrayOutput {
 	return o.ApplyT(func(v DisruptionConfig) []Budget { return v.Budgets }).(BudgetArrayOutput)
 }
 
-// How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it drifts no node, but may let more of them be consolidated.
+// How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it may consolidate more nodes.
+//
+// It drifts none.
 func (o DisruptionConfigOutput) ConsolidateAfter() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v DisruptionConfig) *string { return v.ConsolidateAfter }).(pulumi.StringPtrOutput)
 }
 
-// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it drifts no node, but may let more of them be consolidated.
+// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it may consolidate more nodes.
+//
+// It drifts none.
 func (o DisruptionConfigOutput) ConsolidationPolicy() ConsolidationPolicyPtrOutput {
 	return o.ApplyT(func(v DisruptionConfig) *ConsolidationPolicy { return v.ConsolidationPolicy }).(ConsolidationPolicyPtrOutput)
 }
 
-// Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+// Days on which no voluntary disruption starts.
+//
+// Karpenter's schedules have no year, so each comes back every year until you remove it. Default: none. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o DisruptionConfigOutput) DatedFreezes() DatedFreezeArrayOutput {
 	return o.ApplyT(func(v DisruptionConfig) []DatedFreeze { return v.DatedFreezes }).(DatedFreezeArrayOutput)
 }
 
-// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+// Whether a drifted node stays until it is empty, or its jobs may be evicted.
+//
+// A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+//
+// The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
+//
+// Example, in TypeScript or YAML: `{ disruption: { drift: "whenEmpty" } }`.
+//
+// See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
 func (o DisruptionConfigOutput) Drift() DriftPtrOutput {
 	return o.ApplyT(func(v DisruptionConfig) *Drift { return v.Drift }).(DriftPtrOutput)
 }
 
-// How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+// How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
 func (o DisruptionConfigOutput) ExpireAfter() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v DisruptionConfig) *string { return v.ExpireAfter }).(pulumi.StringPtrOutput)
 }
 
-// Local times at which no voluntary disruption starts. Default: no freezes. Changing it replaces no node, but may let waiting disruption start.
+// Local times at which no voluntary disruption starts. Default: none. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
+//
+// Example, in TypeScript or YAML: `{ disruption: { expireAfter: "Never", freezes: [{ start: "08:00", end: "18:00" }] } }`.
 func (o DisruptionConfigOutput) Freezes() TimeSpanArrayOutput {
 	return o.ApplyT(func(v DisruptionConfig) []TimeSpan { return v.Freezes }).(TimeSpanArrayOutput)
 }
 
-// The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it replaces no node, but may let waiting disruption start.
+// The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o DisruptionConfigOutput) Windows() TimeSpanArrayOutput {
 	return o.ApplyT(func(v DisruptionConfig) []TimeSpan { return v.Windows }).(TimeSpanArrayOutput)
 }
@@ -1124,7 +1340,13 @@ func (o DisruptionConfigPtrOutput) Elem() DisruptionConfigOutput {
 	}).(DisruptionConfigOutput)
 }
 
-// Caps on disruption, as Karpenter defines them. Default: 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+// How many nodes may go at once. Default: 10%. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
+//
+// Example, in TypeScript or YAML: `{ disruption: { budgets: [{ nodes: "2" }] } }`.
+//
+// See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
 func (o DisruptionConfigPtrOutput) Budgets() BudgetArrayOutput {
 	return o.ApplyT(func(v *DisruptionConfig) []Budget {
 		if v == nil {
@@ -1134,7 +1356,9 @@ func (o DisruptionConfigPtrOutput) Budgets() BudgetArrayOutput {
 	}).(BudgetArrayOutput)
 }
 
-// How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it drifts no node, but may let more of them be consolidated.
+// How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it may consolidate more nodes.
+//
+// It drifts none.
 func (o DisruptionConfigPtrOutput) ConsolidateAfter() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *DisruptionConfig) *string {
 		if v == nil {
@@ -1144,7 +1368,9 @@ func (o DisruptionConfigPtrOutput) ConsolidateAfter() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it drifts no node, but may let more of them be consolidated.
+// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it may consolidate more nodes.
+//
+// It drifts none.
 func (o DisruptionConfigPtrOutput) ConsolidationPolicy() ConsolidationPolicyPtrOutput {
 	return o.ApplyT(func(v *DisruptionConfig) *ConsolidationPolicy {
 		if v == nil {
@@ -1154,7 +1380,11 @@ func (o DisruptionConfigPtrOutput) ConsolidationPolicy() ConsolidationPolicyPtrO
 	}).(ConsolidationPolicyPtrOutput)
 }
 
-// Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+// Days on which no voluntary disruption starts.
+//
+// Karpenter's schedules have no year, so each comes back every year until you remove it. Default: none. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o DisruptionConfigPtrOutput) DatedFreezes() DatedFreezeArrayOutput {
 	return o.ApplyT(func(v *DisruptionConfig) []DatedFreeze {
 		if v == nil {
@@ -1164,7 +1394,15 @@ func (o DisruptionConfigPtrOutput) DatedFreezes() DatedFreezeArrayOutput {
 	}).(DatedFreezeArrayOutput)
 }
 
-// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+// Whether a drifted node stays until it is empty, or its jobs may be evicted.
+//
+// A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+//
+// The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
+//
+// Example, in TypeScript or YAML: `{ disruption: { drift: "whenEmpty" } }`.
+//
+// See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
 func (o DisruptionConfigPtrOutput) Drift() DriftPtrOutput {
 	return o.ApplyT(func(v *DisruptionConfig) *Drift {
 		if v == nil {
@@ -1174,7 +1412,7 @@ func (o DisruptionConfigPtrOutput) Drift() DriftPtrOutput {
 	}).(DriftPtrOutput)
 }
 
-// How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+// How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
 func (o DisruptionConfigPtrOutput) ExpireAfter() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *DisruptionConfig) *string {
 		if v == nil {
@@ -1184,7 +1422,11 @@ func (o DisruptionConfigPtrOutput) ExpireAfter() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// Local times at which no voluntary disruption starts. Default: no freezes. Changing it replaces no node, but may let waiting disruption start.
+// Local times at which no voluntary disruption starts. Default: none. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
+//
+// Example, in TypeScript or YAML: `{ disruption: { expireAfter: "Never", freezes: [{ start: "08:00", end: "18:00" }] } }`.
 func (o DisruptionConfigPtrOutput) Freezes() TimeSpanArrayOutput {
 	return o.ApplyT(func(v *DisruptionConfig) []TimeSpan {
 		if v == nil {
@@ -1194,7 +1436,9 @@ func (o DisruptionConfigPtrOutput) Freezes() TimeSpanArrayOutput {
 	}).(TimeSpanArrayOutput)
 }
 
-// The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it replaces no node, but may let waiting disruption start.
+// The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o DisruptionConfigPtrOutput) Windows() TimeSpanArrayOutput {
 	return o.ApplyT(func(v *DisruptionConfig) []TimeSpan {
 		if v == nil {
@@ -1205,6 +1449,8 @@ func (o DisruptionConfigPtrOutput) Windows() TimeSpanArrayOutput {
 }
 
 // The `spec` of an EC2NodeClass.
+//
+// See [Karpenter's page](https://karpenter.sh/docs/concepts/nodeclasses/).
 type Ec2 struct {
 	// The images' operating system. Default: that of the `alias`. Changing it replaces every node, at the pace of the budgets.
 	AmiFamily *Ec2ImageFamily `pulumi:"amiFamily"`
@@ -1262,6 +1508,8 @@ type Ec2Input interface {
 }
 
 // The `spec` of an EC2NodeClass.
+//
+// See [Karpenter's page](https://karpenter.sh/docs/concepts/nodeclasses/).
 type Ec2Args struct {
 	// The images' operating system. Default: that of the `alias`. Changing it replaces every node, at the pace of the budgets.
 	AmiFamily Ec2ImageFamilyPtrInput `pulumi:"amiFamily"`
@@ -1361,6 +1609,8 @@ func (i *ec2PtrType) ToEc2PtrOutputWithContext(ctx context.Context) Ec2PtrOutput
 }
 
 // The `spec` of an EC2NodeClass.
+//
+// See [Karpenter's page](https://karpenter.sh/docs/concepts/nodeclasses/).
 type Ec2Output struct{ *pulumi.OutputState }
 
 func (Ec2Output) ElementType() reflect.Type {
@@ -3784,9 +4034,13 @@ type Experiment struct {
 	Name string `pulumi:"name"`
 	// Its namespace.
 	Namespace string `pulumi:"namespace"`
-	// `Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`. Absent until Argo Rollouts has seen it.
+	// `Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`.
+	//
+	// Absent until Argo Rollouts has seen it.
 	Phase *string `pulumi:"phase"`
-	// One for each flavor; empty until Argo Rollouts has seen it.
+	// One for each flavor.
+	//
+	// Empty until Argo Rollouts has seen it.
 	TemplateStatuses []TemplateStatus `pulumi:"templateStatuses"`
 }
 
@@ -3825,12 +4079,16 @@ func (o ExperimentOutput) Namespace() pulumi.StringOutput {
 	return o.ApplyT(func(v Experiment) string { return v.Namespace }).(pulumi.StringOutput)
 }
 
-// `Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`. Absent until Argo Rollouts has seen it.
+// `Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`.
+//
+// Absent until Argo Rollouts has seen it.
 func (o ExperimentOutput) Phase() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Experiment) *string { return v.Phase }).(pulumi.StringPtrOutput)
 }
 
-// One for each flavor; empty until Argo Rollouts has seen it.
+// One for each flavor.
+//
+// Empty until Argo Rollouts has seen it.
 func (o ExperimentOutput) TemplateStatuses() TemplateStatusArrayOutput {
 	return o.ApplyT(func(v Experiment) []TemplateStatus { return v.TemplateStatuses }).(TemplateStatusArrayOutput)
 }
@@ -3857,23 +4115,49 @@ func (o ExperimentArrayOutput) Index(i pulumi.IntInput) ExperimentOutput {
 
 // A trial of one pod on some flavors, run by Argo Rollouts.
 type ExperimentConfig struct {
-	// How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+	// How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes.
+	//
+	// Batch jobs are left alone.
 	Duration *string `pulumi:"duration"`
-	// The flavors to try. Default: all that have a NodePool and are not retired. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+	// The flavors to try. Default: all with a NodePool, unless retired. Changing it runs the experiment again, which may buy nodes.
+	//
+	// Batch jobs are left alone.
 	Flavors []string `pulumi:"flavors"`
-	// An image that keeps running. Give this or `podSpec`. Default: the images of `podSpec`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+	// An image that keeps running. Give this or `podSpec`. Default: none. Changing it runs the experiment again, which may buy nodes.
+	//
+	// Batch jobs are left alone.
 	Image *string `pulumi:"image"`
-	// Its name. The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side. Required. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+	// Its name.
+	//
+	// The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side. Required. Changing it runs the experiment again, which may buy nodes.
+	//
+	// Batch jobs are left alone.
 	Name string `pulumi:"name"`
-	// A whole pod spec, whose containers keep running. The flavor's selector and tolerations are added, and the result is checked at preview. Default: one container that runs `image`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+	// A whole pod spec, whose containers keep running.
+	//
+	// The flavor's selector and tolerations are added, and the result is checked at preview. Default: one container of `image`. Changing it runs the experiment again, which may buy nodes.
+	//
+	// Batch jobs are left alone.
 	PodSpec map[string]interface{} `pulumi:"podSpec"`
-	// How long to wait for a node and the image before the experiment fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+	// How long to wait for a node and the image.
+	//
+	// The experiment then fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes.
+	//
+	// Batch jobs are left alone.
 	ProgressDeadline *string `pulumi:"progressDeadline"`
-	// How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+	// How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes.
+	//
+	// Batch jobs are left alone.
 	Replicas *int `pulumi:"replicas"`
-	// Runs all flavors in one Experiment, on one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+	// Runs all flavors in one Experiment.
+	//
+	// They share one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes.
+	//
+	// Batch jobs are left alone.
 	SideBySide *bool `pulumi:"sideBySide"`
-	// What `pulumi up` waits for. A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
+	// What `pulumi up` waits for.
+	//
+	// A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
 	Wait *ExperimentWait `pulumi:"wait"`
 }
 
@@ -3919,23 +4203,49 @@ type ExperimentConfigInput interface {
 
 // A trial of one pod on some flavors, run by Argo Rollouts.
 type ExperimentConfigArgs struct {
-	// How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+	// How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes.
+	//
+	// Batch jobs are left alone.
 	Duration pulumi.StringPtrInput `pulumi:"duration"`
-	// The flavors to try. Default: all that have a NodePool and are not retired. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+	// The flavors to try. Default: all with a NodePool, unless retired. Changing it runs the experiment again, which may buy nodes.
+	//
+	// Batch jobs are left alone.
 	Flavors []string `pulumi:"flavors"`
-	// An image that keeps running. Give this or `podSpec`. Default: the images of `podSpec`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+	// An image that keeps running. Give this or `podSpec`. Default: none. Changing it runs the experiment again, which may buy nodes.
+	//
+	// Batch jobs are left alone.
 	Image pulumi.StringPtrInput `pulumi:"image"`
-	// Its name. The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side. Required. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+	// Its name.
+	//
+	// The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side. Required. Changing it runs the experiment again, which may buy nodes.
+	//
+	// Batch jobs are left alone.
 	Name string `pulumi:"name"`
-	// A whole pod spec, whose containers keep running. The flavor's selector and tolerations are added, and the result is checked at preview. Default: one container that runs `image`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+	// A whole pod spec, whose containers keep running.
+	//
+	// The flavor's selector and tolerations are added, and the result is checked at preview. Default: one container of `image`. Changing it runs the experiment again, which may buy nodes.
+	//
+	// Batch jobs are left alone.
 	PodSpec pulumi.MapInput `pulumi:"podSpec"`
-	// How long to wait for a node and the image before the experiment fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+	// How long to wait for a node and the image.
+	//
+	// The experiment then fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes.
+	//
+	// Batch jobs are left alone.
 	ProgressDeadline pulumi.StringPtrInput `pulumi:"progressDeadline"`
-	// How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+	// How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes.
+	//
+	// Batch jobs are left alone.
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// Runs all flavors in one Experiment, on one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+	// Runs all flavors in one Experiment.
+	//
+	// They share one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes.
+	//
+	// Batch jobs are left alone.
 	SideBySide *bool `pulumi:"sideBySide"`
-	// What `pulumi up` waits for. A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
+	// What `pulumi up` waits for.
+	//
+	// A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
 	Wait *ExperimentWait `pulumi:"wait"`
 }
 
@@ -4016,47 +4326,73 @@ func (o ExperimentConfigOutput) ToExperimentConfigOutputWithContext(ctx context.
 	return o
 }
 
-// How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+// How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes.
+//
+// Batch jobs are left alone.
 func (o ExperimentConfigOutput) Duration() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v ExperimentConfig) *string { return v.Duration }).(pulumi.StringPtrOutput)
 }
 
-// The flavors to try. Default: all that have a NodePool and are not retired. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+// The flavors to try. Default: all with a NodePool, unless retired. Changing it runs the experiment again, which may buy nodes.
+//
+// Batch jobs are left alone.
 func (o ExperimentConfigOutput) Flavors() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v ExperimentConfig) []string { return v.Flavors }).(pulumi.StringArrayOutput)
 }
 
-// An image that keeps running. Give this or `podSpec`. Default: the images of `podSpec`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+// An image that keeps running. Give this or `podSpec`. Default: none. Changing it runs the experiment again, which may buy nodes.
+//
+// Batch jobs are left alone.
 func (o ExperimentConfigOutput) Image() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v ExperimentConfig) *string { return v.Image }).(pulumi.StringPtrOutput)
 }
 
-// Its name. The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side. Required. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+// Its name.
+//
+// The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side. Required. Changing it runs the experiment again, which may buy nodes.
+//
+// Batch jobs are left alone.
 func (o ExperimentConfigOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v ExperimentConfig) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// A whole pod spec, whose containers keep running. The flavor's selector and tolerations are added, and the result is checked at preview. Default: one container that runs `image`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+// A whole pod spec, whose containers keep running.
+//
+// The flavor's selector and tolerations are added, and the result is checked at preview. Default: one container of `image`. Changing it runs the experiment again, which may buy nodes.
+//
+// Batch jobs are left alone.
 func (o ExperimentConfigOutput) PodSpec() pulumi.MapOutput {
 	return o.ApplyT(func(v ExperimentConfig) map[string]interface{} { return v.PodSpec }).(pulumi.MapOutput)
 }
 
-// How long to wait for a node and the image before the experiment fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+// How long to wait for a node and the image.
+//
+// The experiment then fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes.
+//
+// Batch jobs are left alone.
 func (o ExperimentConfigOutput) ProgressDeadline() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v ExperimentConfig) *string { return v.ProgressDeadline }).(pulumi.StringPtrOutput)
 }
 
-// How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+// How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes.
+//
+// Batch jobs are left alone.
 func (o ExperimentConfigOutput) Replicas() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v ExperimentConfig) *int { return v.Replicas }).(pulumi.IntPtrOutput)
 }
 
-// Runs all flavors in one Experiment, on one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+// Runs all flavors in one Experiment.
+//
+// They share one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes.
+//
+// Batch jobs are left alone.
 func (o ExperimentConfigOutput) SideBySide() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v ExperimentConfig) *bool { return v.SideBySide }).(pulumi.BoolPtrOutput)
 }
 
-// What `pulumi up` waits for. A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
+// What `pulumi up` waits for.
+//
+// A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
 func (o ExperimentConfigOutput) Wait() ExperimentWaitPtrOutput {
 	return o.ApplyT(func(v ExperimentConfig) *ExperimentWait { return v.Wait }).(ExperimentWaitPtrOutput)
 }
@@ -4158,61 +4494,135 @@ func (o FairSharingStatusPtrOutput) WeightedShare() pulumi.Float64PtrOutput {
 	}).(pulumi.Float64PtrOutput)
 }
 
-// One kind of node: a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.
+// One kind of node. It also takes the node fields.
+//
+// It becomes a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.
 type Flavor struct {
-	// What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: the pool's. Changing it leaves running nodes and jobs alone.
+	// What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+	//
+	// `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: the pool's. Changing it leaves running nodes and jobs alone.
 	DeletionPolicy *DeletionPolicy `pulumi:"deletionPolicy"`
 	// Laid over the pool's `disruption`, field by field. Default: the pool's. Changing it does what each field says.
 	Disruption *FlavorDisruptionConfig `pulumi:"disruption"`
-	// The labels of nodes that Karpenter does not manage for this pool, eight at most; `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. It needs `quota`, and of the other node fields it takes only `taints` and `optInTaints`. Default: the flavor has a NodePool. Changing it places new jobs by the new labels. Setting it on a flavor that has a NodePool deletes that, which drains every node at once.
+	// Selects nodes that exist by their labels, in place of a NodePool. It needs `quota`.
+	//
+	// It takes eight labels at most, and `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. Of the other node fields it takes only `taints` and `optInTaints`. Default: a NodePool. Changing it affects new jobs. Setting it deletes any NodePool, which drains every node.
+	//
+	// Example, in TypeScript or YAML: `{ flavors: [{ name: "owned", existingNodes: { fleet: "a" }, quota: { cpu: "64" } }] }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
 	ExistingNodes map[string]string `pulumi:"existingNodes"`
-	// Whether this is another pool's ResourceFlavor, named by `resourceFlavorName`. Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true deletes the flavor's NodePool, which drains every node at once.
+	// Refers to another pool's ResourceFlavor, named by `resourceFlavorName`.
+	//
+	// Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true drains every node at once.
+	//
+	// That is because the flavor's NodePool is deleted.
 	External *bool `pulumi:"external"`
-	// The most capacity that the NodePool may have, by resource. Quota follows it. Default: the pool's, or else no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// The most that the nodes may add up to, by resource.
+	//
+	// Quota follows it. Default: the pool's, or else no limit. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
 	Limits map[string]string `pulumi:"limits"`
-	// The flavor's name. Its objects are called `<pool>-<name>`, or `<pool>` for the flavor `default`. Required. Changing it deletes the NodePool, which drains every node at once.
+	// Its objects are called `<pool>-<name>`, or `<pool>` for the name `default`. Required. Changing it drains every node at once.
+	//
+	// That is because the NodePool is deleted.
 	Name string `pulumi:"name"`
-	// Annotations of every node. Default: the pool's, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+	// Annotations of every node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
 	NodeAnnotations map[string]string `pulumi:"nodeAnnotations"`
 	// The node class to use, or to create. Default: the pool's, or else the EC2NodeClass `default`. Changing it does what each field says.
 	NodeClass *NodeClass `pulumi:"nodeClass"`
-	// Labels of every node. Default: the pool's, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+	// Labels of every node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
 	NodeLabels map[string]string `pulumi:"nodeLabels"`
-	// What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: the pool's, or else key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// What DaemonSets take of each node.
+	//
+	// `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: the pool's, or else cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
 	NodeOverhead map[string]string `pulumi:"nodeOverhead"`
-	// The NodePool's name. Default: see `name`. Changing it deletes the NodePool, which drains every node at once.
+	// The NodePool's name. Default: see `name`. Changing it drains every node at once.
+	//
+	// That is because the NodePool is deleted.
 	NodePoolName *string `pulumi:"nodePoolName"`
-	// Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+	// Taints that a job must tolerate itself to get the flavor.
+	//
+	// A common one is `nvidia.com/gpu`. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
 	OptInTaints []Taint `pulumi:"optInTaints"`
-	// Kueue's quota, by resource. Default: the pool's, or else what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// Kueue's quota, by resource. Default: the pool's, or else what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
 	Quota map[string]string `pulumi:"quota"`
-	// Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// Whether quota follows the limits or whole nodes.
+	//
+	// It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
 	QuotaFrom *QuotaFrom `pulumi:"quotaFrom"`
-	// Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+	// Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+	//
+	// A live NodePool cannot gain or lose this field.
 	Replicas *int `pulumi:"replicas"`
-	// Which nodes Karpenter may launch. Default: the pool's, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+	// Which nodes Karpenter may launch. Default: the pool's, or else any. Changing it replaces the nodes that no longer fit.
+	//
+	// Widening replaces none.
 	Requirements []Requirement `pulumi:"requirements"`
-	// Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.
+	// Machines that AWS holds for you. It sets the flavor's class, capacity type and quota.
+	//
+	// The class is made from the flavor's `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: none. Changing it by adding or removing it usually replaces every node.
+	//
+	// It replaces none if the flavor's class and capacity type stay as they are.
 	Reservation *Reservation `pulumi:"reservation"`
-	// The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
+	// The ResourceFlavor's name.
+	//
+	// An `external` flavor needs it. Default: see `name`. Changing it stops counting running jobs.
+	//
+	// They finish.
 	ResourceFlavorName *string `pulumi:"resourceFlavorName"`
-	// Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors' `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
+	// Puts the flavor in a separate resource group, as for licences.
+	//
+	// The flavor must have `existingNodes` or be `external`. The group covers just what its flavors' `quota` names. A job gets one flavor from each group that it asks something of. Default: the main group. Changing it may strand waiting jobs.
+	//
+	// Those are the ones that ask for a resource which no group covers any more. Running jobs finish.
 	ResourceGroup *string `pulumi:"resourceGroup"`
-	// Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+	// Sets the flavor's quota to 0, and keeps its NodePool. Do this before you remove it.
+	//
+	// The guard refuses the removal otherwise. Default: `false`. Changing it to true lets running jobs finish, and admits no more.
 	Retired *bool `pulumi:"retired"`
-	// Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+	// Node labels by which a job can choose the flavor.
+	//
+	// The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else its NodePool's and well-known labels. Changing it affects only new jobs.
+	//
+	// They run only on nodes that have the labels.
 	SelectOn []string `pulumi:"selectOn"`
-	// Taints that a new node has until some DaemonSet removes them. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+	// Taints that a DaemonSet removes from each new node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
 	StartupTaints []Taint `pulumi:"startupTaints"`
-	// Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+	// Taints that admitted jobs tolerate without asking.
+	//
+	// They keep other pods off the nodes. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
 	Taints []Taint `pulumi:"taints"`
-	// The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: the pool's, or else a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+	// The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+	//
+	// It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: the pool's, or else no limit. Changing it replaces every node, at the pace of the budgets.
 	TerminationGracePeriod *string `pulumi:"terminationGracePeriod"`
-	// Node labels that tell blocks, racks and nodes apart, widest first. Kueue can then keep the pods of a job close together. The flavor needs `replicas` or `existingNodes`. Default: no Topology is created. Changing it fails once it is set, unless Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.
+	// Node labels by which Kueue keeps a job's pods close, widest first. It needs `replicas` or `existingNodes`.
+	//
+	// They tell blocks, racks and nodes apart. Default: none. Changing it usually fails once it is set.
+	//
+	// It works if Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.
+	//
+	// Example, in TypeScript or YAML: `{ flavors: [{ name: "racks", existingNodes: { fleet: "a" }, quota: { cpu: "64" }, topology: ["example.com/rack"] }] }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/topology_aware_scheduling/).
 	Topology []string `pulumi:"topology"`
-	// The Topology's name. Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: with `topology`, the ResourceFlavor's name. Changing it fails once it is set. Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.
+	// The Topology's name.
+	//
+	// Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: the ResourceFlavor's.
+	//
+	// Without `topology`, there is none. Changing it fails once it is set.
+	//
+	// Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.
 	TopologyName *string `pulumi:"topologyName"`
-	// Karpenter tries NodePools of higher weight first. Default: the pool's, or else no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+	// Karpenter tries NodePools of higher weight first. Default: the pool's, or else tried last. Changing it leaves running nodes and jobs alone.
 	Weight *int `pulumi:"weight"`
 }
 
@@ -4244,61 +4654,135 @@ type FlavorInput interface {
 	ToFlavorOutputWithContext(context.Context) FlavorOutput
 }
 
-// One kind of node: a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.
+// One kind of node. It also takes the node fields.
+//
+// It becomes a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.
 type FlavorArgs struct {
-	// What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: the pool's. Changing it leaves running nodes and jobs alone.
+	// What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+	//
+	// `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: the pool's. Changing it leaves running nodes and jobs alone.
 	DeletionPolicy *DeletionPolicy `pulumi:"deletionPolicy"`
 	// Laid over the pool's `disruption`, field by field. Default: the pool's. Changing it does what each field says.
 	Disruption *FlavorDisruptionConfigArgs `pulumi:"disruption"`
-	// The labels of nodes that Karpenter does not manage for this pool, eight at most; `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. It needs `quota`, and of the other node fields it takes only `taints` and `optInTaints`. Default: the flavor has a NodePool. Changing it places new jobs by the new labels. Setting it on a flavor that has a NodePool deletes that, which drains every node at once.
+	// Selects nodes that exist by their labels, in place of a NodePool. It needs `quota`.
+	//
+	// It takes eight labels at most, and `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. Of the other node fields it takes only `taints` and `optInTaints`. Default: a NodePool. Changing it affects new jobs. Setting it deletes any NodePool, which drains every node.
+	//
+	// Example, in TypeScript or YAML: `{ flavors: [{ name: "owned", existingNodes: { fleet: "a" }, quota: { cpu: "64" } }] }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
 	ExistingNodes pulumi.StringMapInput `pulumi:"existingNodes"`
-	// Whether this is another pool's ResourceFlavor, named by `resourceFlavorName`. Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true deletes the flavor's NodePool, which drains every node at once.
+	// Refers to another pool's ResourceFlavor, named by `resourceFlavorName`.
+	//
+	// Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true drains every node at once.
+	//
+	// That is because the flavor's NodePool is deleted.
 	External *bool `pulumi:"external"`
-	// The most capacity that the NodePool may have, by resource. Quota follows it. Default: the pool's, or else no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// The most that the nodes may add up to, by resource.
+	//
+	// Quota follows it. Default: the pool's, or else no limit. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
 	Limits pulumi.StringMapInput `pulumi:"limits"`
-	// The flavor's name. Its objects are called `<pool>-<name>`, or `<pool>` for the flavor `default`. Required. Changing it deletes the NodePool, which drains every node at once.
+	// Its objects are called `<pool>-<name>`, or `<pool>` for the name `default`. Required. Changing it drains every node at once.
+	//
+	// That is because the NodePool is deleted.
 	Name string `pulumi:"name"`
-	// Annotations of every node. Default: the pool's, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+	// Annotations of every node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
 	NodeAnnotations pulumi.StringMapInput `pulumi:"nodeAnnotations"`
 	// The node class to use, or to create. Default: the pool's, or else the EC2NodeClass `default`. Changing it does what each field says.
 	NodeClass *NodeClassArgs `pulumi:"nodeClass"`
-	// Labels of every node. Default: the pool's, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+	// Labels of every node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
 	NodeLabels pulumi.StringMapInput `pulumi:"nodeLabels"`
-	// What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: the pool's, or else key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// What DaemonSets take of each node.
+	//
+	// `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: the pool's, or else cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
 	NodeOverhead pulumi.StringMapInput `pulumi:"nodeOverhead"`
-	// The NodePool's name. Default: see `name`. Changing it deletes the NodePool, which drains every node at once.
+	// The NodePool's name. Default: see `name`. Changing it drains every node at once.
+	//
+	// That is because the NodePool is deleted.
 	NodePoolName *string `pulumi:"nodePoolName"`
-	// Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+	// Taints that a job must tolerate itself to get the flavor.
+	//
+	// A common one is `nvidia.com/gpu`. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
 	OptInTaints TaintArrayInput `pulumi:"optInTaints"`
-	// Kueue's quota, by resource. Default: the pool's, or else what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// Kueue's quota, by resource. Default: the pool's, or else what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
 	Quota pulumi.StringMapInput `pulumi:"quota"`
-	// Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// Whether quota follows the limits or whole nodes.
+	//
+	// It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
 	QuotaFrom *QuotaFrom `pulumi:"quotaFrom"`
-	// Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+	// Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+	//
+	// A live NodePool cannot gain or lose this field.
 	Replicas pulumi.IntPtrInput `pulumi:"replicas"`
-	// Which nodes Karpenter may launch. Default: the pool's, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+	// Which nodes Karpenter may launch. Default: the pool's, or else any. Changing it replaces the nodes that no longer fit.
+	//
+	// Widening replaces none.
 	Requirements RequirementArrayInput `pulumi:"requirements"`
-	// Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.
+	// Machines that AWS holds for you. It sets the flavor's class, capacity type and quota.
+	//
+	// The class is made from the flavor's `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: none. Changing it by adding or removing it usually replaces every node.
+	//
+	// It replaces none if the flavor's class and capacity type stay as they are.
 	Reservation *ReservationArgs `pulumi:"reservation"`
-	// The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
+	// The ResourceFlavor's name.
+	//
+	// An `external` flavor needs it. Default: see `name`. Changing it stops counting running jobs.
+	//
+	// They finish.
 	ResourceFlavorName *string `pulumi:"resourceFlavorName"`
-	// Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors' `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
+	// Puts the flavor in a separate resource group, as for licences.
+	//
+	// The flavor must have `existingNodes` or be `external`. The group covers just what its flavors' `quota` names. A job gets one flavor from each group that it asks something of. Default: the main group. Changing it may strand waiting jobs.
+	//
+	// Those are the ones that ask for a resource which no group covers any more. Running jobs finish.
 	ResourceGroup *string `pulumi:"resourceGroup"`
-	// Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+	// Sets the flavor's quota to 0, and keeps its NodePool. Do this before you remove it.
+	//
+	// The guard refuses the removal otherwise. Default: `false`. Changing it to true lets running jobs finish, and admits no more.
 	Retired *bool `pulumi:"retired"`
-	// Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+	// Node labels by which a job can choose the flavor.
+	//
+	// The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else its NodePool's and well-known labels. Changing it affects only new jobs.
+	//
+	// They run only on nodes that have the labels.
 	SelectOn pulumi.StringArrayInput `pulumi:"selectOn"`
-	// Taints that a new node has until some DaemonSet removes them. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+	// Taints that a DaemonSet removes from each new node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
 	StartupTaints TaintArrayInput `pulumi:"startupTaints"`
-	// Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+	// Taints that admitted jobs tolerate without asking.
+	//
+	// They keep other pods off the nodes. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
 	Taints TaintArrayInput `pulumi:"taints"`
-	// The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: the pool's, or else a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+	// The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+	//
+	// It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: the pool's, or else no limit. Changing it replaces every node, at the pace of the budgets.
 	TerminationGracePeriod pulumi.StringPtrInput `pulumi:"terminationGracePeriod"`
-	// Node labels that tell blocks, racks and nodes apart, widest first. Kueue can then keep the pods of a job close together. The flavor needs `replicas` or `existingNodes`. Default: no Topology is created. Changing it fails once it is set, unless Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.
+	// Node labels by which Kueue keeps a job's pods close, widest first. It needs `replicas` or `existingNodes`.
+	//
+	// They tell blocks, racks and nodes apart. Default: none. Changing it usually fails once it is set.
+	//
+	// It works if Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.
+	//
+	// Example, in TypeScript or YAML: `{ flavors: [{ name: "racks", existingNodes: { fleet: "a" }, quota: { cpu: "64" }, topology: ["example.com/rack"] }] }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/topology_aware_scheduling/).
 	Topology pulumi.StringArrayInput `pulumi:"topology"`
-	// The Topology's name. Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: with `topology`, the ResourceFlavor's name. Changing it fails once it is set. Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.
+	// The Topology's name.
+	//
+	// Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: the ResourceFlavor's.
+	//
+	// Without `topology`, there is none. Changing it fails once it is set.
+	//
+	// Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.
 	TopologyName *string `pulumi:"topologyName"`
-	// Karpenter tries NodePools of higher weight first. Default: the pool's, or else no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+	// Karpenter tries NodePools of higher weight first. Default: the pool's, or else tried last. Changing it leaves running nodes and jobs alone.
 	Weight pulumi.IntPtrInput `pulumi:"weight"`
 }
 
@@ -4355,7 +4839,9 @@ func (i FlavorArray) ToFlavorArrayOutputWithContext(ctx context.Context) FlavorA
 	return pulumi.ToOutputWithContext(ctx, i).(FlavorArrayOutput)
 }
 
-// One kind of node: a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.
+// One kind of node. It also takes the node fields.
+//
+// It becomes a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.
 type FlavorOutput struct{ *pulumi.OutputState }
 
 func (FlavorOutput) ElementType() reflect.Type {
@@ -4370,7 +4856,9 @@ func (o FlavorOutput) ToFlavorOutputWithContext(ctx context.Context) FlavorOutpu
 	return o
 }
 
-// What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: the pool's. Changing it leaves running nodes and jobs alone.
+// What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+//
+// `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: the pool's. Changing it leaves running nodes and jobs alone.
 func (o FlavorOutput) DeletionPolicy() DeletionPolicyPtrOutput {
 	return o.ApplyT(func(v Flavor) *DeletionPolicy { return v.DeletionPolicy }).(DeletionPolicyPtrOutput)
 }
@@ -4380,27 +4868,43 @@ func (o FlavorOutput) Disruption() FlavorDisruptionConfigPtrOutput {
 	return o.ApplyT(func(v Flavor) *FlavorDisruptionConfig { return v.Disruption }).(FlavorDisruptionConfigPtrOutput)
 }
 
-// The labels of nodes that Karpenter does not manage for this pool, eight at most; `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. It needs `quota`, and of the other node fields it takes only `taints` and `optInTaints`. Default: the flavor has a NodePool. Changing it places new jobs by the new labels. Setting it on a flavor that has a NodePool deletes that, which drains every node at once.
+// Selects nodes that exist by their labels, in place of a NodePool. It needs `quota`.
+//
+// It takes eight labels at most, and `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. Of the other node fields it takes only `taints` and `optInTaints`. Default: a NodePool. Changing it affects new jobs. Setting it deletes any NodePool, which drains every node.
+//
+// Example, in TypeScript or YAML: `{ flavors: [{ name: "owned", existingNodes: { fleet: "a" }, quota: { cpu: "64" } }] }`.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
 func (o FlavorOutput) ExistingNodes() pulumi.StringMapOutput {
 	return o.ApplyT(func(v Flavor) map[string]string { return v.ExistingNodes }).(pulumi.StringMapOutput)
 }
 
-// Whether this is another pool's ResourceFlavor, named by `resourceFlavorName`. Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true deletes the flavor's NodePool, which drains every node at once.
+// Refers to another pool's ResourceFlavor, named by `resourceFlavorName`.
+//
+// Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true drains every node at once.
+//
+// That is because the flavor's NodePool is deleted.
 func (o FlavorOutput) External() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v Flavor) *bool { return v.External }).(pulumi.BoolPtrOutput)
 }
 
-// The most capacity that the NodePool may have, by resource. Quota follows it. Default: the pool's, or else no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+// The most that the nodes may add up to, by resource.
+//
+// Quota follows it. Default: the pool's, or else no limit. Changing it stops no node, but another team may reclaim lowered quota.
+//
+// Otherwise jobs above a lowered quota finish.
 func (o FlavorOutput) Limits() pulumi.StringMapOutput {
 	return o.ApplyT(func(v Flavor) map[string]string { return v.Limits }).(pulumi.StringMapOutput)
 }
 
-// The flavor's name. Its objects are called `<pool>-<name>`, or `<pool>` for the flavor `default`. Required. Changing it deletes the NodePool, which drains every node at once.
+// Its objects are called `<pool>-<name>`, or `<pool>` for the name `default`. Required. Changing it drains every node at once.
+//
+// That is because the NodePool is deleted.
 func (o FlavorOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v Flavor) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// Annotations of every node. Default: the pool's, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+// Annotations of every node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
 func (o FlavorOutput) NodeAnnotations() pulumi.StringMapOutput {
 	return o.ApplyT(func(v Flavor) map[string]string { return v.NodeAnnotations }).(pulumi.StringMapOutput)
 }
@@ -4410,97 +4914,151 @@ func (o FlavorOutput) NodeClass() NodeClassPtrOutput {
 	return o.ApplyT(func(v Flavor) *NodeClass { return v.NodeClass }).(NodeClassPtrOutput)
 }
 
-// Labels of every node. Default: the pool's, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+// Labels of every node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
 func (o FlavorOutput) NodeLabels() pulumi.StringMapOutput {
 	return o.ApplyT(func(v Flavor) map[string]string { return v.NodeLabels }).(pulumi.StringMapOutput)
 }
 
-// What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: the pool's, or else key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+// What DaemonSets take of each node.
+//
+// `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: the pool's, or else cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+//
+// Otherwise jobs above a lowered quota finish.
 func (o FlavorOutput) NodeOverhead() pulumi.StringMapOutput {
 	return o.ApplyT(func(v Flavor) map[string]string { return v.NodeOverhead }).(pulumi.StringMapOutput)
 }
 
-// The NodePool's name. Default: see `name`. Changing it deletes the NodePool, which drains every node at once.
+// The NodePool's name. Default: see `name`. Changing it drains every node at once.
+//
+// That is because the NodePool is deleted.
 func (o FlavorOutput) NodePoolName() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Flavor) *string { return v.NodePoolName }).(pulumi.StringPtrOutput)
 }
 
-// Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+// Taints that a job must tolerate itself to get the flavor.
+//
+// A common one is `nvidia.com/gpu`. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
 func (o FlavorOutput) OptInTaints() TaintArrayOutput {
 	return o.ApplyT(func(v Flavor) []Taint { return v.OptInTaints }).(TaintArrayOutput)
 }
 
-// Kueue's quota, by resource. Default: the pool's, or else what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+// Kueue's quota, by resource. Default: the pool's, or else what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+//
+// Otherwise jobs above a lowered quota finish.
 func (o FlavorOutput) Quota() pulumi.StringMapOutput {
 	return o.ApplyT(func(v Flavor) map[string]string { return v.Quota }).(pulumi.StringMapOutput)
 }
 
-// Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+// Whether quota follows the limits or whole nodes.
+//
+// It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+//
+// Otherwise jobs above a lowered quota finish.
 func (o FlavorOutput) QuotaFrom() QuotaFromPtrOutput {
 	return o.ApplyT(func(v Flavor) *QuotaFrom { return v.QuotaFrom }).(QuotaFromPtrOutput)
 }
 
-// Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+// Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+//
+// A live NodePool cannot gain or lose this field.
 func (o FlavorOutput) Replicas() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v Flavor) *int { return v.Replicas }).(pulumi.IntPtrOutput)
 }
 
-// Which nodes Karpenter may launch. Default: the pool's, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+// Which nodes Karpenter may launch. Default: the pool's, or else any. Changing it replaces the nodes that no longer fit.
+//
+// Widening replaces none.
 func (o FlavorOutput) Requirements() RequirementArrayOutput {
 	return o.ApplyT(func(v Flavor) []Requirement { return v.Requirements }).(RequirementArrayOutput)
 }
 
-// Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.
+// Machines that AWS holds for you. It sets the flavor's class, capacity type and quota.
+//
+// The class is made from the flavor's `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: none. Changing it by adding or removing it usually replaces every node.
+//
+// It replaces none if the flavor's class and capacity type stay as they are.
 func (o FlavorOutput) Reservation() ReservationPtrOutput {
 	return o.ApplyT(func(v Flavor) *Reservation { return v.Reservation }).(ReservationPtrOutput)
 }
 
-// The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
+// The ResourceFlavor's name.
+//
+// An `external` flavor needs it. Default: see `name`. Changing it stops counting running jobs.
+//
+// They finish.
 func (o FlavorOutput) ResourceFlavorName() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Flavor) *string { return v.ResourceFlavorName }).(pulumi.StringPtrOutput)
 }
 
-// Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors' `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
+// Puts the flavor in a separate resource group, as for licences.
+//
+// The flavor must have `existingNodes` or be `external`. The group covers just what its flavors' `quota` names. A job gets one flavor from each group that it asks something of. Default: the main group. Changing it may strand waiting jobs.
+//
+// Those are the ones that ask for a resource which no group covers any more. Running jobs finish.
 func (o FlavorOutput) ResourceGroup() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Flavor) *string { return v.ResourceGroup }).(pulumi.StringPtrOutput)
 }
 
-// Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+// Sets the flavor's quota to 0, and keeps its NodePool. Do this before you remove it.
+//
+// The guard refuses the removal otherwise. Default: `false`. Changing it to true lets running jobs finish, and admits no more.
 func (o FlavorOutput) Retired() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v Flavor) *bool { return v.Retired }).(pulumi.BoolPtrOutput)
 }
 
-// Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+// Node labels by which a job can choose the flavor.
+//
+// The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else its NodePool's and well-known labels. Changing it affects only new jobs.
+//
+// They run only on nodes that have the labels.
 func (o FlavorOutput) SelectOn() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v Flavor) []string { return v.SelectOn }).(pulumi.StringArrayOutput)
 }
 
-// Taints that a new node has until some DaemonSet removes them. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+// Taints that a DaemonSet removes from each new node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
 func (o FlavorOutput) StartupTaints() TaintArrayOutput {
 	return o.ApplyT(func(v Flavor) []Taint { return v.StartupTaints }).(TaintArrayOutput)
 }
 
-// Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+// Taints that admitted jobs tolerate without asking.
+//
+// They keep other pods off the nodes. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
 func (o FlavorOutput) Taints() TaintArrayOutput {
 	return o.ApplyT(func(v Flavor) []Taint { return v.Taints }).(TaintArrayOutput)
 }
 
-// The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: the pool's, or else a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+// The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+//
+// It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: the pool's, or else no limit. Changing it replaces every node, at the pace of the budgets.
 func (o FlavorOutput) TerminationGracePeriod() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Flavor) *string { return v.TerminationGracePeriod }).(pulumi.StringPtrOutput)
 }
 
-// Node labels that tell blocks, racks and nodes apart, widest first. Kueue can then keep the pods of a job close together. The flavor needs `replicas` or `existingNodes`. Default: no Topology is created. Changing it fails once it is set, unless Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.
+// Node labels by which Kueue keeps a job's pods close, widest first. It needs `replicas` or `existingNodes`.
+//
+// They tell blocks, racks and nodes apart. Default: none. Changing it usually fails once it is set.
+//
+// It works if Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.
+//
+// Example, in TypeScript or YAML: `{ flavors: [{ name: "racks", existingNodes: { fleet: "a" }, quota: { cpu: "64" }, topology: ["example.com/rack"] }] }`.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/topology_aware_scheduling/).
 func (o FlavorOutput) Topology() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v Flavor) []string { return v.Topology }).(pulumi.StringArrayOutput)
 }
 
-// The Topology's name. Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: with `topology`, the ResourceFlavor's name. Changing it fails once it is set. Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.
+// The Topology's name.
+//
+// Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: the ResourceFlavor's.
+//
+// Without `topology`, there is none. Changing it fails once it is set.
+//
+// Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.
 func (o FlavorOutput) TopologyName() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Flavor) *string { return v.TopologyName }).(pulumi.StringPtrOutput)
 }
 
-// Karpenter tries NodePools of higher weight first. Default: the pool's, or else no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+// Karpenter tries NodePools of higher weight first. Default: the pool's, or else tried last. Changing it leaves running nodes and jobs alone.
 func (o FlavorOutput) Weight() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v Flavor) *int { return v.Weight }).(pulumi.IntPtrOutput)
 }
@@ -4527,21 +5085,39 @@ func (o FlavorArrayOutput) Index(i pulumi.IntInput) FlavorOutput {
 
 // A flavor's own disruption settings. A field that is left out is the pool's.
 type FlavorDisruptionConfig struct {
-	// Caps on disruption, as Karpenter defines them. Default: the pool's, or else 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+	// How many nodes may go at once. Default: the pool's, or else 10%. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Budgets []Budget `pulumi:"budgets"`
-	// How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
+	// How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it may consolidate more nodes.
+	//
+	// It drifts none.
 	ConsolidateAfter *string `pulumi:"consolidateAfter"`
-	// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
+	// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it may consolidate more nodes.
+	//
+	// It drifts none.
 	ConsolidationPolicy *ConsolidationPolicy `pulumi:"consolidationPolicy"`
-	// Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+	// Days on which no voluntary disruption starts.
+	//
+	// Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else none. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	DatedFreezes []DatedFreeze `pulumi:"datedFreezes"`
-	// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+	// Whether a drifted node stays until it is empty, or its jobs may be evicted.
+	//
+	// A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: the pool's, or else jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+	//
+	// The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
 	Drift *Drift `pulumi:"drift"`
-	// How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool's, or else Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+	// How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: the pool's, or else `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
 	ExpireAfter *string `pulumi:"expireAfter"`
-	// Local times at which no voluntary disruption starts. Default: the pool's, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
+	// Local times at which no voluntary disruption starts. Default: the pool's, or else none. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Freezes []TimeSpan `pulumi:"freezes"`
-	// The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it replaces no node, but may let waiting disruption start.
+	// The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Windows []TimeSpan `pulumi:"windows"`
 }
 
@@ -4558,21 +5134,39 @@ type FlavorDisruptionConfigInput interface {
 
 // A flavor's own disruption settings. A field that is left out is the pool's.
 type FlavorDisruptionConfigArgs struct {
-	// Caps on disruption, as Karpenter defines them. Default: the pool's, or else 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+	// How many nodes may go at once. Default: the pool's, or else 10%. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Budgets BudgetArrayInput `pulumi:"budgets"`
-	// How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
+	// How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it may consolidate more nodes.
+	//
+	// It drifts none.
 	ConsolidateAfter pulumi.StringPtrInput `pulumi:"consolidateAfter"`
-	// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
+	// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it may consolidate more nodes.
+	//
+	// It drifts none.
 	ConsolidationPolicy ConsolidationPolicyPtrInput `pulumi:"consolidationPolicy"`
-	// Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+	// Days on which no voluntary disruption starts.
+	//
+	// Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else none. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	DatedFreezes DatedFreezeArrayInput `pulumi:"datedFreezes"`
-	// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+	// Whether a drifted node stays until it is empty, or its jobs may be evicted.
+	//
+	// A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: the pool's, or else jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+	//
+	// The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
 	Drift DriftPtrInput `pulumi:"drift"`
-	// How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool's, or else Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+	// How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: the pool's, or else `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
 	ExpireAfter pulumi.StringPtrInput `pulumi:"expireAfter"`
-	// Local times at which no voluntary disruption starts. Default: the pool's, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
+	// Local times at which no voluntary disruption starts. Default: the pool's, or else none. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Freezes TimeSpanArrayInput `pulumi:"freezes"`
-	// The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it replaces no node, but may let waiting disruption start.
+	// The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Windows TimeSpanArrayInput `pulumi:"windows"`
 }
 
@@ -4654,42 +5248,60 @@ func (o FlavorDisruptionConfigOutput) ToFlavorDisruptionConfigPtrOutputWithConte
 	}).(FlavorDisruptionConfigPtrOutput)
 }
 
-// Caps on disruption, as Karpenter defines them. Default: the pool's, or else 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+// How many nodes may go at once. Default: the pool's, or else 10%. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o FlavorDisruptionConfigOutput) Budgets() BudgetArrayOutput {
 	return o.ApplyT(func(v FlavorDisruptionConfig) []Budget { return v.Budgets }).(BudgetArrayOutput)
 }
 
-// How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
+// How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it may consolidate more nodes.
+//
+// It drifts none.
 func (o FlavorDisruptionConfigOutput) ConsolidateAfter() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v FlavorDisruptionConfig) *string { return v.ConsolidateAfter }).(pulumi.StringPtrOutput)
 }
 
-// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
+// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it may consolidate more nodes.
+//
+// It drifts none.
 func (o FlavorDisruptionConfigOutput) ConsolidationPolicy() ConsolidationPolicyPtrOutput {
 	return o.ApplyT(func(v FlavorDisruptionConfig) *ConsolidationPolicy { return v.ConsolidationPolicy }).(ConsolidationPolicyPtrOutput)
 }
 
-// Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+// Days on which no voluntary disruption starts.
+//
+// Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else none. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o FlavorDisruptionConfigOutput) DatedFreezes() DatedFreezeArrayOutput {
 	return o.ApplyT(func(v FlavorDisruptionConfig) []DatedFreeze { return v.DatedFreezes }).(DatedFreezeArrayOutput)
 }
 
-// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+// Whether a drifted node stays until it is empty, or its jobs may be evicted.
+//
+// A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: the pool's, or else jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+//
+// The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
 func (o FlavorDisruptionConfigOutput) Drift() DriftPtrOutput {
 	return o.ApplyT(func(v FlavorDisruptionConfig) *Drift { return v.Drift }).(DriftPtrOutput)
 }
 
-// How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool's, or else Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+// How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: the pool's, or else `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
 func (o FlavorDisruptionConfigOutput) ExpireAfter() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v FlavorDisruptionConfig) *string { return v.ExpireAfter }).(pulumi.StringPtrOutput)
 }
 
-// Local times at which no voluntary disruption starts. Default: the pool's, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
+// Local times at which no voluntary disruption starts. Default: the pool's, or else none. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o FlavorDisruptionConfigOutput) Freezes() TimeSpanArrayOutput {
 	return o.ApplyT(func(v FlavorDisruptionConfig) []TimeSpan { return v.Freezes }).(TimeSpanArrayOutput)
 }
 
-// The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it replaces no node, but may let waiting disruption start.
+// The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o FlavorDisruptionConfigOutput) Windows() TimeSpanArrayOutput {
 	return o.ApplyT(func(v FlavorDisruptionConfig) []TimeSpan { return v.Windows }).(TimeSpanArrayOutput)
 }
@@ -4718,7 +5330,9 @@ func (o FlavorDisruptionConfigPtrOutput) Elem() FlavorDisruptionConfigOutput {
 	}).(FlavorDisruptionConfigOutput)
 }
 
-// Caps on disruption, as Karpenter defines them. Default: the pool's, or else 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+// How many nodes may go at once. Default: the pool's, or else 10%. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o FlavorDisruptionConfigPtrOutput) Budgets() BudgetArrayOutput {
 	return o.ApplyT(func(v *FlavorDisruptionConfig) []Budget {
 		if v == nil {
@@ -4728,7 +5342,9 @@ func (o FlavorDisruptionConfigPtrOutput) Budgets() BudgetArrayOutput {
 	}).(BudgetArrayOutput)
 }
 
-// How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
+// How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it may consolidate more nodes.
+//
+// It drifts none.
 func (o FlavorDisruptionConfigPtrOutput) ConsolidateAfter() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *FlavorDisruptionConfig) *string {
 		if v == nil {
@@ -4738,7 +5354,9 @@ func (o FlavorDisruptionConfigPtrOutput) ConsolidateAfter() pulumi.StringPtrOutp
 	}).(pulumi.StringPtrOutput)
 }
 
-// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
+// Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it may consolidate more nodes.
+//
+// It drifts none.
 func (o FlavorDisruptionConfigPtrOutput) ConsolidationPolicy() ConsolidationPolicyPtrOutput {
 	return o.ApplyT(func(v *FlavorDisruptionConfig) *ConsolidationPolicy {
 		if v == nil {
@@ -4748,7 +5366,11 @@ func (o FlavorDisruptionConfigPtrOutput) ConsolidationPolicy() ConsolidationPoli
 	}).(ConsolidationPolicyPtrOutput)
 }
 
-// Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+// Days on which no voluntary disruption starts.
+//
+// Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else none. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o FlavorDisruptionConfigPtrOutput) DatedFreezes() DatedFreezeArrayOutput {
 	return o.ApplyT(func(v *FlavorDisruptionConfig) []DatedFreeze {
 		if v == nil {
@@ -4758,7 +5380,11 @@ func (o FlavorDisruptionConfigPtrOutput) DatedFreezes() DatedFreezeArrayOutput {
 	}).(DatedFreezeArrayOutput)
 }
 
-// What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+// Whether a drifted node stays until it is empty, or its jobs may be evicted.
+//
+// A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: the pool's, or else jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+//
+// The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
 func (o FlavorDisruptionConfigPtrOutput) Drift() DriftPtrOutput {
 	return o.ApplyT(func(v *FlavorDisruptionConfig) *Drift {
 		if v == nil {
@@ -4768,7 +5394,7 @@ func (o FlavorDisruptionConfigPtrOutput) Drift() DriftPtrOutput {
 	}).(DriftPtrOutput)
 }
 
-// How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool's, or else Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+// How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: the pool's, or else `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
 func (o FlavorDisruptionConfigPtrOutput) ExpireAfter() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *FlavorDisruptionConfig) *string {
 		if v == nil {
@@ -4778,7 +5404,9 @@ func (o FlavorDisruptionConfigPtrOutput) ExpireAfter() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// Local times at which no voluntary disruption starts. Default: the pool's, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
+// Local times at which no voluntary disruption starts. Default: the pool's, or else none. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o FlavorDisruptionConfigPtrOutput) Freezes() TimeSpanArrayOutput {
 	return o.ApplyT(func(v *FlavorDisruptionConfig) []TimeSpan {
 		if v == nil {
@@ -4788,7 +5416,9 @@ func (o FlavorDisruptionConfigPtrOutput) Freezes() TimeSpanArrayOutput {
 	}).(TimeSpanArrayOutput)
 }
 
-// The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it replaces no node, but may let waiting disruption start.
+// The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o FlavorDisruptionConfigPtrOutput) Windows() TimeSpanArrayOutput {
 	return o.ApplyT(func(v *FlavorDisruptionConfig) []TimeSpan {
 		if v == nil {
@@ -4799,12 +5429,20 @@ func (o FlavorDisruptionConfigPtrOutput) Windows() TimeSpanArrayOutput {
 }
 
 // How Kueue chooses among flavors.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavorfungibility).
 type FlavorFungibility struct {
-	// Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+	// Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it affects only waiting jobs.
+	//
+	// They are placed or ordered differently.
 	Preference *FungibilityPreference `pulumi:"preference"`
-	// Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+	// Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it affects only waiting jobs.
+	//
+	// They are placed or ordered differently.
 	WhenCanBorrow *FungibilityPolicy `pulumi:"whenCanBorrow"`
-	// Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+	// Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it affects only waiting jobs.
+	//
+	// They are placed or ordered differently.
 	WhenCanPreempt *FungibilityPolicy `pulumi:"whenCanPreempt"`
 }
 
@@ -4820,12 +5458,20 @@ type FlavorFungibilityInput interface {
 }
 
 // How Kueue chooses among flavors.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavorfungibility).
 type FlavorFungibilityArgs struct {
-	// Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+	// Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it affects only waiting jobs.
+	//
+	// They are placed or ordered differently.
 	Preference FungibilityPreferencePtrInput `pulumi:"preference"`
-	// Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+	// Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it affects only waiting jobs.
+	//
+	// They are placed or ordered differently.
 	WhenCanBorrow FungibilityPolicyPtrInput `pulumi:"whenCanBorrow"`
-	// Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+	// Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it affects only waiting jobs.
+	//
+	// They are placed or ordered differently.
 	WhenCanPreempt FungibilityPolicyPtrInput `pulumi:"whenCanPreempt"`
 }
 
@@ -4883,6 +5529,8 @@ func (i *flavorFungibilityPtrType) ToFlavorFungibilityPtrOutputWithContext(ctx c
 }
 
 // How Kueue chooses among flavors.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavorfungibility).
 type FlavorFungibilityOutput struct{ *pulumi.OutputState }
 
 func (FlavorFungibilityOutput) ElementType() reflect.Type {
@@ -4907,17 +5555,23 @@ func (o FlavorFungibilityOutput) ToFlavorFungibilityPtrOutputWithContext(ctx con
 	}).(FlavorFungibilityPtrOutput)
 }
 
-// Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+// Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it affects only waiting jobs.
+//
+// They are placed or ordered differently.
 func (o FlavorFungibilityOutput) Preference() FungibilityPreferencePtrOutput {
 	return o.ApplyT(func(v FlavorFungibility) *FungibilityPreference { return v.Preference }).(FungibilityPreferencePtrOutput)
 }
 
-// Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+// Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it affects only waiting jobs.
+//
+// They are placed or ordered differently.
 func (o FlavorFungibilityOutput) WhenCanBorrow() FungibilityPolicyPtrOutput {
 	return o.ApplyT(func(v FlavorFungibility) *FungibilityPolicy { return v.WhenCanBorrow }).(FungibilityPolicyPtrOutput)
 }
 
-// Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+// Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it affects only waiting jobs.
+//
+// They are placed or ordered differently.
 func (o FlavorFungibilityOutput) WhenCanPreempt() FungibilityPolicyPtrOutput {
 	return o.ApplyT(func(v FlavorFungibility) *FungibilityPolicy { return v.WhenCanPreempt }).(FungibilityPolicyPtrOutput)
 }
@@ -4946,7 +5600,9 @@ func (o FlavorFungibilityPtrOutput) Elem() FlavorFungibilityOutput {
 	}).(FlavorFungibilityOutput)
 }
 
-// Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+// Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it affects only waiting jobs.
+//
+// They are placed or ordered differently.
 func (o FlavorFungibilityPtrOutput) Preference() FungibilityPreferencePtrOutput {
 	return o.ApplyT(func(v *FlavorFungibility) *FungibilityPreference {
 		if v == nil {
@@ -4956,7 +5612,9 @@ func (o FlavorFungibilityPtrOutput) Preference() FungibilityPreferencePtrOutput 
 	}).(FungibilityPreferencePtrOutput)
 }
 
-// Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+// Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it affects only waiting jobs.
+//
+// They are placed or ordered differently.
 func (o FlavorFungibilityPtrOutput) WhenCanBorrow() FungibilityPolicyPtrOutput {
 	return o.ApplyT(func(v *FlavorFungibility) *FungibilityPolicy {
 		if v == nil {
@@ -4966,7 +5624,9 @@ func (o FlavorFungibilityPtrOutput) WhenCanBorrow() FungibilityPolicyPtrOutput {
 	}).(FungibilityPolicyPtrOutput)
 }
 
-// Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+// Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it affects only waiting jobs.
+//
+// They are placed or ordered differently.
 func (o FlavorFungibilityPtrOutput) WhenCanPreempt() FungibilityPolicyPtrOutput {
 	return o.ApplyT(func(v *FlavorFungibility) *FungibilityPolicy {
 		if v == nil {
@@ -4978,11 +5638,15 @@ func (o FlavorFungibilityPtrOutput) WhenCanPreempt() FungibilityPolicyPtrOutput 
 
 // What a job's pod template needs to be given one flavor.
 type FlavorSelector struct {
-	// For a flavor with a topology, the annotation that accepts any placement. Leave it out if the pod names a level.
+	// For a flavor with a topology, the annotation that accepts any placement.
+	//
+	// Leave it out if the pod names a level.
 	Annotations map[string]string `pulumi:"annotations"`
 	// The label of its NodePool, or those of `existingNodes`.
 	NodeSelector map[string]string `pulumi:"nodeSelector"`
-	// One for each of its `optInTaints`. Kueue adds those for `taints`.
+	// One for each of its `optInTaints`.
+	//
+	// Kueue adds those for `taints`.
 	Tolerations []FlavorToleration `pulumi:"tolerations"`
 }
 
@@ -5001,7 +5665,9 @@ func (o FlavorSelectorOutput) ToFlavorSelectorOutputWithContext(ctx context.Cont
 	return o
 }
 
-// For a flavor with a topology, the annotation that accepts any placement. Leave it out if the pod names a level.
+// For a flavor with a topology, the annotation that accepts any placement.
+//
+// Leave it out if the pod names a level.
 func (o FlavorSelectorOutput) Annotations() pulumi.StringMapOutput {
 	return o.ApplyT(func(v FlavorSelector) map[string]string { return v.Annotations }).(pulumi.StringMapOutput)
 }
@@ -5011,7 +5677,9 @@ func (o FlavorSelectorOutput) NodeSelector() pulumi.StringMapOutput {
 	return o.ApplyT(func(v FlavorSelector) map[string]string { return v.NodeSelector }).(pulumi.StringMapOutput)
 }
 
-// One for each of its `optInTaints`. Kueue adds those for `taints`.
+// One for each of its `optInTaints`.
+//
+// Kueue adds those for `taints`.
 func (o FlavorSelectorOutput) Tolerations() FlavorTolerationArrayOutput {
 	return o.ApplyT(func(v FlavorSelector) []FlavorToleration { return v.Tolerations }).(FlavorTolerationArrayOutput)
 }
@@ -5171,6 +5839,8 @@ func (o FlavorTaintArrayOutput) Index(i pulumi.IntInput) FlavorTaintOutput {
 }
 
 // A toleration of one of a flavor's `optInTaints`.
+//
+// See [Kubernetes' page](https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/).
 type FlavorToleration struct {
 	// The taint's effect.
 	Effect string `pulumi:"effect"`
@@ -5183,6 +5853,8 @@ type FlavorToleration struct {
 }
 
 // A toleration of one of a flavor's `optInTaints`.
+//
+// See [Kubernetes' page](https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/).
 type FlavorTolerationOutput struct{ *pulumi.OutputState }
 
 func (FlavorTolerationOutput) ElementType() reflect.Type {
@@ -5446,37 +6118,69 @@ func (o IngressPtrOutput) Hostname() pulumi.StringPtrOutput {
 
 // An ingress controller for this pool, on nodes outside it.
 type IngressConfig struct {
-	// Settings, under the keys of ingress-nginx's ConfigMap. Traefik takes those that it has a flag for, and the others are refused. Default: no settings beyond those that the other fields make. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+	// Settings, under the keys of ingress-nginx's ConfigMap.
+	//
+	// Traefik takes those that it has a flag for, and the others are refused. Default: none. Changing it restarts the ingress pods.
+	//
+	// It leaves batch nodes and jobs alone.
 	AdditionalConfig map[string]string `pulumi:"additionalConfig"`
-	// Lets anyone who can write an Ingress put raw configuration into the controller. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+	// Lets anyone who can write an Ingress add raw configuration. Default: `false`. Changing it restarts the ingress pods.
+	//
+	// It leaves batch nodes and jobs alone.
 	AllowSnippetAnnotations *bool `pulumi:"allowSnippetAnnotations"`
-	// The IngressClass's name. Default: the pool's name. Changing it stops serving the Ingresses of the old class.
+	// The IngressClass's name. Default: the pool's. Changing it stops serving the old class.
 	ClassName *string `pulumi:"className"`
-	// Lets IP allow lists, logs and backends see each client's own address. Default: they see the address of the load balancer or of a node. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+	// Shows each client's own address to allow lists, logs and backends. Default: hidden.
+	//
+	// They then see the address of the load balancer or of a node. Changing it can break connections.
+	//
+	// It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
 	ClientAddress *ClientAddress `pulumi:"clientAddress"`
-	// Which controller to run. Traefik reads nginx's annotations too; upstream has retired ingress-nginx. Default: `traefik`. Changing it restarts the ingress pods and keeps the address.
+	// Which controller to run. Upstream has retired ingress-nginx.
+	//
+	// Traefik reads nginx's annotations too. Default: `traefik`. Changing it restarts the ingress pods.
+	//
+	// It keeps the address.
 	Controller *IngressController `pulumi:"controller"`
-	// How many pods to run. Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods only.
+	// How many pods to run.
+	//
+	// Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods.
 	ControllerReplicas *int `pulumi:"controllerReplicas"`
-	// Serves Prometheus metrics, behind a Service of their own. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+	// Serves Prometheus metrics.
+	//
+	// They get a Service of their own. Default: `false`. Changing it restarts the ingress pods.
+	//
+	// It leaves batch nodes and jobs alone.
 	EnableMetrics *bool `pulumi:"enableMetrics"`
-	// Creates a ServiceMonitor for the metrics. It needs `enableMetrics`. Default: `false`. Changing it leaves running pods and batch nodes alone.
+	// Creates a ServiceMonitor. It needs `enableMetrics`. Default: `false`. Changing it leaves running nodes and jobs alone.
 	EnableServiceMonitor *bool `pulumi:"enableServiceMonitor"`
-	// The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+	// The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods.
+	//
+	// It leaves batch nodes and jobs alone.
 	Image *string `pulumi:"image"`
-	// Which controller makes the load balancer. Default: `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
+	// Which controller makes the load balancer. Default: follows the node class.
+	//
+	// It is `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
 	LoadBalancerClass *string `pulumi:"loadBalancerClass"`
-	// Where the controller runs. Default: the pool's namespace. Changing it makes a new load balancer, with a new address.
+	// Where the controller runs. Default: the pool's. Changing it makes a new load balancer, with a new address.
 	Namespace *string `pulumi:"namespace"`
-	// Whether the AWS network load balancer sends traffic to pods or to nodes. Default: `ip`. Changing it replaces the target groups and keeps the address.
+	// Whether AWS's load balancer targets pods or nodes. Default: `ip`. Changing it replaces the target groups.
+	//
+	// It keeps the address.
 	NlbTargetType *NlbTargetType `pulumi:"nlbTargetType"`
 	// Who can reach the load balancer. Default: `internal`. Changing it makes a new load balancer, with a new address.
 	Scheme *LoadBalancerScheme `pulumi:"scheme"`
-	// More annotations for the load balancer's Service. Default: only those that the other fields and the pool's `metadata` make. Changing it leaves pods alone; some annotations make a new load balancer.
+	// More annotations for the load balancer's Service. Default: none. Changing it may change the address.
+	//
+	// Some annotations make a new load balancer. It leaves pods alone.
 	ServiceAnnotations map[string]string `pulumi:"serviceAnnotations"`
-	// Where the ServiceMonitor goes. Default: the controller's namespace. Changing it leaves running pods and batch nodes alone.
+	// Where the ServiceMonitor goes. Default: the controller's. Changing it leaves running nodes and jobs alone.
 	ServiceMonitorNamespace *string `pulumi:"serviceMonitorNamespace"`
-	// How long Traefik lets a request take to arrive, body included: a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: Traefik's, 60 seconds. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+	// How long Traefik lets a request take to arrive.
+	//
+	// That includes the body. Give a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: 60 seconds. Changing it restarts the ingress pods.
+	//
+	// It leaves batch nodes and jobs alone.
 	UploadTimeout *string `pulumi:"uploadTimeout"`
 }
 
@@ -5530,37 +6234,69 @@ type IngressConfigInput interface {
 
 // An ingress controller for this pool, on nodes outside it.
 type IngressConfigArgs struct {
-	// Settings, under the keys of ingress-nginx's ConfigMap. Traefik takes those that it has a flag for, and the others are refused. Default: no settings beyond those that the other fields make. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+	// Settings, under the keys of ingress-nginx's ConfigMap.
+	//
+	// Traefik takes those that it has a flag for, and the others are refused. Default: none. Changing it restarts the ingress pods.
+	//
+	// It leaves batch nodes and jobs alone.
 	AdditionalConfig pulumi.StringMapInput `pulumi:"additionalConfig"`
-	// Lets anyone who can write an Ingress put raw configuration into the controller. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+	// Lets anyone who can write an Ingress add raw configuration. Default: `false`. Changing it restarts the ingress pods.
+	//
+	// It leaves batch nodes and jobs alone.
 	AllowSnippetAnnotations pulumi.BoolPtrInput `pulumi:"allowSnippetAnnotations"`
-	// The IngressClass's name. Default: the pool's name. Changing it stops serving the Ingresses of the old class.
+	// The IngressClass's name. Default: the pool's. Changing it stops serving the old class.
 	ClassName *string `pulumi:"className"`
-	// Lets IP allow lists, logs and backends see each client's own address. Default: they see the address of the load balancer or of a node. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+	// Shows each client's own address to allow lists, logs and backends. Default: hidden.
+	//
+	// They then see the address of the load balancer or of a node. Changing it can break connections.
+	//
+	// It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
 	ClientAddress *ClientAddressArgs `pulumi:"clientAddress"`
-	// Which controller to run. Traefik reads nginx's annotations too; upstream has retired ingress-nginx. Default: `traefik`. Changing it restarts the ingress pods and keeps the address.
+	// Which controller to run. Upstream has retired ingress-nginx.
+	//
+	// Traefik reads nginx's annotations too. Default: `traefik`. Changing it restarts the ingress pods.
+	//
+	// It keeps the address.
 	Controller *IngressController `pulumi:"controller"`
-	// How many pods to run. Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods only.
+	// How many pods to run.
+	//
+	// Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods.
 	ControllerReplicas pulumi.IntPtrInput `pulumi:"controllerReplicas"`
-	// Serves Prometheus metrics, behind a Service of their own. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+	// Serves Prometheus metrics.
+	//
+	// They get a Service of their own. Default: `false`. Changing it restarts the ingress pods.
+	//
+	// It leaves batch nodes and jobs alone.
 	EnableMetrics *bool `pulumi:"enableMetrics"`
-	// Creates a ServiceMonitor for the metrics. It needs `enableMetrics`. Default: `false`. Changing it leaves running pods and batch nodes alone.
+	// Creates a ServiceMonitor. It needs `enableMetrics`. Default: `false`. Changing it leaves running nodes and jobs alone.
 	EnableServiceMonitor *bool `pulumi:"enableServiceMonitor"`
-	// The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+	// The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods.
+	//
+	// It leaves batch nodes and jobs alone.
 	Image pulumi.StringPtrInput `pulumi:"image"`
-	// Which controller makes the load balancer. Default: `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
+	// Which controller makes the load balancer. Default: follows the node class.
+	//
+	// It is `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
 	LoadBalancerClass pulumi.StringPtrInput `pulumi:"loadBalancerClass"`
-	// Where the controller runs. Default: the pool's namespace. Changing it makes a new load balancer, with a new address.
+	// Where the controller runs. Default: the pool's. Changing it makes a new load balancer, with a new address.
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// Whether the AWS network load balancer sends traffic to pods or to nodes. Default: `ip`. Changing it replaces the target groups and keeps the address.
+	// Whether AWS's load balancer targets pods or nodes. Default: `ip`. Changing it replaces the target groups.
+	//
+	// It keeps the address.
 	NlbTargetType NlbTargetTypePtrInput `pulumi:"nlbTargetType"`
 	// Who can reach the load balancer. Default: `internal`. Changing it makes a new load balancer, with a new address.
 	Scheme LoadBalancerSchemePtrInput `pulumi:"scheme"`
-	// More annotations for the load balancer's Service. Default: only those that the other fields and the pool's `metadata` make. Changing it leaves pods alone; some annotations make a new load balancer.
+	// More annotations for the load balancer's Service. Default: none. Changing it may change the address.
+	//
+	// Some annotations make a new load balancer. It leaves pods alone.
 	ServiceAnnotations pulumi.StringMapInput `pulumi:"serviceAnnotations"`
-	// Where the ServiceMonitor goes. Default: the controller's namespace. Changing it leaves running pods and batch nodes alone.
+	// Where the ServiceMonitor goes. Default: the controller's. Changing it leaves running nodes and jobs alone.
 	ServiceMonitorNamespace pulumi.StringPtrInput `pulumi:"serviceMonitorNamespace"`
-	// How long Traefik lets a request take to arrive, body included: a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: Traefik's, 60 seconds. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+	// How long Traefik lets a request take to arrive.
+	//
+	// That includes the body. Give a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: 60 seconds. Changing it restarts the ingress pods.
+	//
+	// It leaves batch nodes and jobs alone.
 	UploadTimeout pulumi.StringPtrInput `pulumi:"uploadTimeout"`
 }
 
@@ -5674,62 +6410,88 @@ func (o IngressConfigOutput) ToIngressConfigPtrOutputWithContext(ctx context.Con
 	}).(IngressConfigPtrOutput)
 }
 
-// Settings, under the keys of ingress-nginx's ConfigMap. Traefik takes those that it has a flag for, and the others are refused. Default: no settings beyond those that the other fields make. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+// Settings, under the keys of ingress-nginx's ConfigMap.
+//
+// Traefik takes those that it has a flag for, and the others are refused. Default: none. Changing it restarts the ingress pods.
+//
+// It leaves batch nodes and jobs alone.
 func (o IngressConfigOutput) AdditionalConfig() pulumi.StringMapOutput {
 	return o.ApplyT(func(v IngressConfig) map[string]string { return v.AdditionalConfig }).(pulumi.StringMapOutput)
 }
 
-// Lets anyone who can write an Ingress put raw configuration into the controller. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+// Lets anyone who can write an Ingress add raw configuration. Default: `false`. Changing it restarts the ingress pods.
+//
+// It leaves batch nodes and jobs alone.
 func (o IngressConfigOutput) AllowSnippetAnnotations() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v IngressConfig) *bool { return v.AllowSnippetAnnotations }).(pulumi.BoolPtrOutput)
 }
 
-// The IngressClass's name. Default: the pool's name. Changing it stops serving the Ingresses of the old class.
+// The IngressClass's name. Default: the pool's. Changing it stops serving the old class.
 func (o IngressConfigOutput) ClassName() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v IngressConfig) *string { return v.ClassName }).(pulumi.StringPtrOutput)
 }
 
-// Lets IP allow lists, logs and backends see each client's own address. Default: they see the address of the load balancer or of a node. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+// Shows each client's own address to allow lists, logs and backends. Default: hidden.
+//
+// They then see the address of the load balancer or of a node. Changing it can break connections.
+//
+// It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
 func (o IngressConfigOutput) ClientAddress() ClientAddressPtrOutput {
 	return o.ApplyT(func(v IngressConfig) *ClientAddress { return v.ClientAddress }).(ClientAddressPtrOutput)
 }
 
-// Which controller to run. Traefik reads nginx's annotations too; upstream has retired ingress-nginx. Default: `traefik`. Changing it restarts the ingress pods and keeps the address.
+// Which controller to run. Upstream has retired ingress-nginx.
+//
+// Traefik reads nginx's annotations too. Default: `traefik`. Changing it restarts the ingress pods.
+//
+// It keeps the address.
 func (o IngressConfigOutput) Controller() IngressControllerPtrOutput {
 	return o.ApplyT(func(v IngressConfig) *IngressController { return v.Controller }).(IngressControllerPtrOutput)
 }
 
-// How many pods to run. Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods only.
+// How many pods to run.
+//
+// Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods.
 func (o IngressConfigOutput) ControllerReplicas() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v IngressConfig) *int { return v.ControllerReplicas }).(pulumi.IntPtrOutput)
 }
 
-// Serves Prometheus metrics, behind a Service of their own. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+// Serves Prometheus metrics.
+//
+// They get a Service of their own. Default: `false`. Changing it restarts the ingress pods.
+//
+// It leaves batch nodes and jobs alone.
 func (o IngressConfigOutput) EnableMetrics() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v IngressConfig) *bool { return v.EnableMetrics }).(pulumi.BoolPtrOutput)
 }
 
-// Creates a ServiceMonitor for the metrics. It needs `enableMetrics`. Default: `false`. Changing it leaves running pods and batch nodes alone.
+// Creates a ServiceMonitor. It needs `enableMetrics`. Default: `false`. Changing it leaves running nodes and jobs alone.
 func (o IngressConfigOutput) EnableServiceMonitor() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v IngressConfig) *bool { return v.EnableServiceMonitor }).(pulumi.BoolPtrOutput)
 }
 
-// The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+// The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods.
+//
+// It leaves batch nodes and jobs alone.
 func (o IngressConfigOutput) Image() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v IngressConfig) *string { return v.Image }).(pulumi.StringPtrOutput)
 }
 
-// Which controller makes the load balancer. Default: `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
+// Which controller makes the load balancer. Default: follows the node class.
+//
+// It is `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
 func (o IngressConfigOutput) LoadBalancerClass() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v IngressConfig) *string { return v.LoadBalancerClass }).(pulumi.StringPtrOutput)
 }
 
-// Where the controller runs. Default: the pool's namespace. Changing it makes a new load balancer, with a new address.
+// Where the controller runs. Default: the pool's. Changing it makes a new load balancer, with a new address.
 func (o IngressConfigOutput) Namespace() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v IngressConfig) *string { return v.Namespace }).(pulumi.StringPtrOutput)
 }
 
-// Whether the AWS network load balancer sends traffic to pods or to nodes. Default: `ip`. Changing it replaces the target groups and keeps the address.
+// Whether AWS's load balancer targets pods or nodes. Default: `ip`. Changing it replaces the target groups.
+//
+// It keeps the address.
 func (o IngressConfigOutput) NlbTargetType() NlbTargetTypePtrOutput {
 	return o.ApplyT(func(v IngressConfig) *NlbTargetType { return v.NlbTargetType }).(NlbTargetTypePtrOutput)
 }
@@ -5739,17 +6501,23 @@ func (o IngressConfigOutput) Scheme() LoadBalancerSchemePtrOutput {
 	return o.ApplyT(func(v IngressConfig) *LoadBalancerScheme { return v.Scheme }).(LoadBalancerSchemePtrOutput)
 }
 
-// More annotations for the load balancer's Service. Default: only those that the other fields and the pool's `metadata` make. Changing it leaves pods alone; some annotations make a new load balancer.
+// More annotations for the load balancer's Service. Default: none. Changing it may change the address.
+//
+// Some annotations make a new load balancer. It leaves pods alone.
 func (o IngressConfigOutput) ServiceAnnotations() pulumi.StringMapOutput {
 	return o.ApplyT(func(v IngressConfig) map[string]string { return v.ServiceAnnotations }).(pulumi.StringMapOutput)
 }
 
-// Where the ServiceMonitor goes. Default: the controller's namespace. Changing it leaves running pods and batch nodes alone.
+// Where the ServiceMonitor goes. Default: the controller's. Changing it leaves running nodes and jobs alone.
 func (o IngressConfigOutput) ServiceMonitorNamespace() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v IngressConfig) *string { return v.ServiceMonitorNamespace }).(pulumi.StringPtrOutput)
 }
 
-// How long Traefik lets a request take to arrive, body included: a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: Traefik's, 60 seconds. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+// How long Traefik lets a request take to arrive.
+//
+// That includes the body. Give a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: 60 seconds. Changing it restarts the ingress pods.
+//
+// It leaves batch nodes and jobs alone.
 func (o IngressConfigOutput) UploadTimeout() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v IngressConfig) *string { return v.UploadTimeout }).(pulumi.StringPtrOutput)
 }
@@ -5778,7 +6546,11 @@ func (o IngressConfigPtrOutput) Elem() IngressConfigOutput {
 	}).(IngressConfigOutput)
 }
 
-// Settings, under the keys of ingress-nginx's ConfigMap. Traefik takes those that it has a flag for, and the others are refused. Default: no settings beyond those that the other fields make. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+// Settings, under the keys of ingress-nginx's ConfigMap.
+//
+// Traefik takes those that it has a flag for, and the others are refused. Default: none. Changing it restarts the ingress pods.
+//
+// It leaves batch nodes and jobs alone.
 func (o IngressConfigPtrOutput) AdditionalConfig() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *IngressConfig) map[string]string {
 		if v == nil {
@@ -5788,7 +6560,9 @@ func (o IngressConfigPtrOutput) AdditionalConfig() pulumi.StringMapOutput {
 	}).(pulumi.StringMapOutput)
 }
 
-// Lets anyone who can write an Ingress put raw configuration into the controller. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+// Lets anyone who can write an Ingress add raw configuration. Default: `false`. Changing it restarts the ingress pods.
+//
+// It leaves batch nodes and jobs alone.
 func (o IngressConfigPtrOutput) AllowSnippetAnnotations() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *IngressConfig) *bool {
 		if v == nil {
@@ -5798,7 +6572,7 @@ func (o IngressConfigPtrOutput) AllowSnippetAnnotations() pulumi.BoolPtrOutput {
 	}).(pulumi.BoolPtrOutput)
 }
 
-// The IngressClass's name. Default: the pool's name. Changing it stops serving the Ingresses of the old class.
+// The IngressClass's name. Default: the pool's. Changing it stops serving the old class.
 func (o IngressConfigPtrOutput) ClassName() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *IngressConfig) *string {
 		if v == nil {
@@ -5808,7 +6582,11 @@ func (o IngressConfigPtrOutput) ClassName() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// Lets IP allow lists, logs and backends see each client's own address. Default: they see the address of the load balancer or of a node. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+// Shows each client's own address to allow lists, logs and backends. Default: hidden.
+//
+// They then see the address of the load balancer or of a node. Changing it can break connections.
+//
+// It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
 func (o IngressConfigPtrOutput) ClientAddress() ClientAddressPtrOutput {
 	return o.ApplyT(func(v *IngressConfig) *ClientAddress {
 		if v == nil {
@@ -5818,7 +6596,11 @@ func (o IngressConfigPtrOutput) ClientAddress() ClientAddressPtrOutput {
 	}).(ClientAddressPtrOutput)
 }
 
-// Which controller to run. Traefik reads nginx's annotations too; upstream has retired ingress-nginx. Default: `traefik`. Changing it restarts the ingress pods and keeps the address.
+// Which controller to run. Upstream has retired ingress-nginx.
+//
+// Traefik reads nginx's annotations too. Default: `traefik`. Changing it restarts the ingress pods.
+//
+// It keeps the address.
 func (o IngressConfigPtrOutput) Controller() IngressControllerPtrOutput {
 	return o.ApplyT(func(v *IngressConfig) *IngressController {
 		if v == nil {
@@ -5828,7 +6610,9 @@ func (o IngressConfigPtrOutput) Controller() IngressControllerPtrOutput {
 	}).(IngressControllerPtrOutput)
 }
 
-// How many pods to run. Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods only.
+// How many pods to run.
+//
+// Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods.
 func (o IngressConfigPtrOutput) ControllerReplicas() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v *IngressConfig) *int {
 		if v == nil {
@@ -5838,7 +6622,11 @@ func (o IngressConfigPtrOutput) ControllerReplicas() pulumi.IntPtrOutput {
 	}).(pulumi.IntPtrOutput)
 }
 
-// Serves Prometheus metrics, behind a Service of their own. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+// Serves Prometheus metrics.
+//
+// They get a Service of their own. Default: `false`. Changing it restarts the ingress pods.
+//
+// It leaves batch nodes and jobs alone.
 func (o IngressConfigPtrOutput) EnableMetrics() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *IngressConfig) *bool {
 		if v == nil {
@@ -5848,7 +6636,7 @@ func (o IngressConfigPtrOutput) EnableMetrics() pulumi.BoolPtrOutput {
 	}).(pulumi.BoolPtrOutput)
 }
 
-// Creates a ServiceMonitor for the metrics. It needs `enableMetrics`. Default: `false`. Changing it leaves running pods and batch nodes alone.
+// Creates a ServiceMonitor. It needs `enableMetrics`. Default: `false`. Changing it leaves running nodes and jobs alone.
 func (o IngressConfigPtrOutput) EnableServiceMonitor() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *IngressConfig) *bool {
 		if v == nil {
@@ -5858,7 +6646,9 @@ func (o IngressConfigPtrOutput) EnableServiceMonitor() pulumi.BoolPtrOutput {
 	}).(pulumi.BoolPtrOutput)
 }
 
-// The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+// The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods.
+//
+// It leaves batch nodes and jobs alone.
 func (o IngressConfigPtrOutput) Image() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *IngressConfig) *string {
 		if v == nil {
@@ -5868,7 +6658,9 @@ func (o IngressConfigPtrOutput) Image() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// Which controller makes the load balancer. Default: `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
+// Which controller makes the load balancer. Default: follows the node class.
+//
+// It is `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
 func (o IngressConfigPtrOutput) LoadBalancerClass() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *IngressConfig) *string {
 		if v == nil {
@@ -5878,7 +6670,7 @@ func (o IngressConfigPtrOutput) LoadBalancerClass() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// Where the controller runs. Default: the pool's namespace. Changing it makes a new load balancer, with a new address.
+// Where the controller runs. Default: the pool's. Changing it makes a new load balancer, with a new address.
 func (o IngressConfigPtrOutput) Namespace() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *IngressConfig) *string {
 		if v == nil {
@@ -5888,7 +6680,9 @@ func (o IngressConfigPtrOutput) Namespace() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// Whether the AWS network load balancer sends traffic to pods or to nodes. Default: `ip`. Changing it replaces the target groups and keeps the address.
+// Whether AWS's load balancer targets pods or nodes. Default: `ip`. Changing it replaces the target groups.
+//
+// It keeps the address.
 func (o IngressConfigPtrOutput) NlbTargetType() NlbTargetTypePtrOutput {
 	return o.ApplyT(func(v *IngressConfig) *NlbTargetType {
 		if v == nil {
@@ -5908,7 +6702,9 @@ func (o IngressConfigPtrOutput) Scheme() LoadBalancerSchemePtrOutput {
 	}).(LoadBalancerSchemePtrOutput)
 }
 
-// More annotations for the load balancer's Service. Default: only those that the other fields and the pool's `metadata` make. Changing it leaves pods alone; some annotations make a new load balancer.
+// More annotations for the load balancer's Service. Default: none. Changing it may change the address.
+//
+// Some annotations make a new load balancer. It leaves pods alone.
 func (o IngressConfigPtrOutput) ServiceAnnotations() pulumi.StringMapOutput {
 	return o.ApplyT(func(v *IngressConfig) map[string]string {
 		if v == nil {
@@ -5918,7 +6714,7 @@ func (o IngressConfigPtrOutput) ServiceAnnotations() pulumi.StringMapOutput {
 	}).(pulumi.StringMapOutput)
 }
 
-// Where the ServiceMonitor goes. Default: the controller's namespace. Changing it leaves running pods and batch nodes alone.
+// Where the ServiceMonitor goes. Default: the controller's. Changing it leaves running nodes and jobs alone.
 func (o IngressConfigPtrOutput) ServiceMonitorNamespace() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *IngressConfig) *string {
 		if v == nil {
@@ -5928,7 +6724,11 @@ func (o IngressConfigPtrOutput) ServiceMonitorNamespace() pulumi.StringPtrOutput
 	}).(pulumi.StringPtrOutput)
 }
 
-// How long Traefik lets a request take to arrive, body included: a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: Traefik's, 60 seconds. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+// How long Traefik lets a request take to arrive.
+//
+// That includes the body. Give a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: 60 seconds. Changing it restarts the ingress pods.
+//
+// It leaves batch nodes and jobs alone.
 func (o IngressConfigPtrOutput) UploadTimeout() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *IngressConfig) *string {
 		if v == nil {
@@ -5940,15 +6740,31 @@ func (o IngressConfigPtrOutput) UploadTimeout() pulumi.StringPtrOutput {
 
 // A type of node that the catalogue lacks, or your own figures for one that it has.
 type InstanceType struct {
-	// What one node leaves for pods, by resource. Default: on AWS, its capacity less what the kubelet reserves; elsewhere, its capacity. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+	// What one node leaves for pods, by resource. Default: derived from `capacity`.
+	//
+	// On AWS that is less what the kubelet reserves, and elsewhere it is all of it. Changing it may move quota.
+	//
+	// It does so under `quotaFrom: nodes`, and stops no node.
 	Allocatable map[string]string `pulumi:"allocatable"`
-	// What one node has, by resource, as Karpenter counts it against limits. Default: the catalogue's figures. A type that is not in it needs `cpu` and `memory`. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+	// What one node counts against limits, by resource. Default: the catalogue's.
+	//
+	// A type that is not in it needs `cpu` and `memory`. Changing it may move quota.
+	//
+	// It does so under `quotaFrom: nodes`, and stops no node.
 	Capacity map[string]string `pulumi:"capacity"`
-	// What one node costs in an hour, in US dollars. Default: the catalogue's price, or else unknown. Changing it changes only the cost ceiling.
+	// US dollars an hour for one node. Default: the catalogue's.
+	//
+	// Outside it, the price is unknown. Changing it changes only the cost ceiling.
 	HourlyPrice *float64 `pulumi:"hourlyPrice"`
-	// The labels that requirements choose the type by. Default: the catalogue's, or on AWS those that follow from the name and the capacity, while any other may have any value. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+	// The labels that requirements choose the type by. Default: the catalogue's.
+	//
+	// A new type on AWS has those that follow from its name and capacity, while any other may have any value. Changing it may move quota.
+	//
+	// It does so under `quotaFrom: nodes`, and stops no node.
 	Labels map[string]string `pulumi:"labels"`
-	// The type's name, as in the label `node.kubernetes.io/instance-type`. Required. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+	// Its name, as in `node.kubernetes.io/instance-type`. Required. Changing it may move quota.
+	//
+	// It does so under `quotaFrom: nodes`, and stops no node.
 	Name string `pulumi:"name"`
 }
 
@@ -5965,15 +6781,31 @@ type InstanceTypeInput interface {
 
 // A type of node that the catalogue lacks, or your own figures for one that it has.
 type InstanceTypeArgs struct {
-	// What one node leaves for pods, by resource. Default: on AWS, its capacity less what the kubelet reserves; elsewhere, its capacity. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+	// What one node leaves for pods, by resource. Default: derived from `capacity`.
+	//
+	// On AWS that is less what the kubelet reserves, and elsewhere it is all of it. Changing it may move quota.
+	//
+	// It does so under `quotaFrom: nodes`, and stops no node.
 	Allocatable pulumi.StringMapInput `pulumi:"allocatable"`
-	// What one node has, by resource, as Karpenter counts it against limits. Default: the catalogue's figures. A type that is not in it needs `cpu` and `memory`. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+	// What one node counts against limits, by resource. Default: the catalogue's.
+	//
+	// A type that is not in it needs `cpu` and `memory`. Changing it may move quota.
+	//
+	// It does so under `quotaFrom: nodes`, and stops no node.
 	Capacity pulumi.StringMapInput `pulumi:"capacity"`
-	// What one node costs in an hour, in US dollars. Default: the catalogue's price, or else unknown. Changing it changes only the cost ceiling.
+	// US dollars an hour for one node. Default: the catalogue's.
+	//
+	// Outside it, the price is unknown. Changing it changes only the cost ceiling.
 	HourlyPrice pulumi.Float64PtrInput `pulumi:"hourlyPrice"`
-	// The labels that requirements choose the type by. Default: the catalogue's, or on AWS those that follow from the name and the capacity, while any other may have any value. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+	// The labels that requirements choose the type by. Default: the catalogue's.
+	//
+	// A new type on AWS has those that follow from its name and capacity, while any other may have any value. Changing it may move quota.
+	//
+	// It does so under `quotaFrom: nodes`, and stops no node.
 	Labels pulumi.StringMapInput `pulumi:"labels"`
-	// The type's name, as in the label `node.kubernetes.io/instance-type`. Required. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+	// Its name, as in `node.kubernetes.io/instance-type`. Required. Changing it may move quota.
+	//
+	// It does so under `quotaFrom: nodes`, and stops no node.
 	Name pulumi.StringInput `pulumi:"name"`
 }
 
@@ -6029,27 +6861,43 @@ func (o InstanceTypeOutput) ToInstanceTypeOutputWithContext(ctx context.Context)
 	return o
 }
 
-// What one node leaves for pods, by resource. Default: on AWS, its capacity less what the kubelet reserves; elsewhere, its capacity. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+// What one node leaves for pods, by resource. Default: derived from `capacity`.
+//
+// On AWS that is less what the kubelet reserves, and elsewhere it is all of it. Changing it may move quota.
+//
+// It does so under `quotaFrom: nodes`, and stops no node.
 func (o InstanceTypeOutput) Allocatable() pulumi.StringMapOutput {
 	return o.ApplyT(func(v InstanceType) map[string]string { return v.Allocatable }).(pulumi.StringMapOutput)
 }
 
-// What one node has, by resource, as Karpenter counts it against limits. Default: the catalogue's figures. A type that is not in it needs `cpu` and `memory`. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+// What one node counts against limits, by resource. Default: the catalogue's.
+//
+// A type that is not in it needs `cpu` and `memory`. Changing it may move quota.
+//
+// It does so under `quotaFrom: nodes`, and stops no node.
 func (o InstanceTypeOutput) Capacity() pulumi.StringMapOutput {
 	return o.ApplyT(func(v InstanceType) map[string]string { return v.Capacity }).(pulumi.StringMapOutput)
 }
 
-// What one node costs in an hour, in US dollars. Default: the catalogue's price, or else unknown. Changing it changes only the cost ceiling.
+// US dollars an hour for one node. Default: the catalogue's.
+//
+// Outside it, the price is unknown. Changing it changes only the cost ceiling.
 func (o InstanceTypeOutput) HourlyPrice() pulumi.Float64PtrOutput {
 	return o.ApplyT(func(v InstanceType) *float64 { return v.HourlyPrice }).(pulumi.Float64PtrOutput)
 }
 
-// The labels that requirements choose the type by. Default: the catalogue's, or on AWS those that follow from the name and the capacity, while any other may have any value. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+// The labels that requirements choose the type by. Default: the catalogue's.
+//
+// A new type on AWS has those that follow from its name and capacity, while any other may have any value. Changing it may move quota.
+//
+// It does so under `quotaFrom: nodes`, and stops no node.
 func (o InstanceTypeOutput) Labels() pulumi.StringMapOutput {
 	return o.ApplyT(func(v InstanceType) map[string]string { return v.Labels }).(pulumi.StringMapOutput)
 }
 
-// The type's name, as in the label `node.kubernetes.io/instance-type`. Required. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+// Its name, as in `node.kubernetes.io/instance-type`. Required. Changing it may move quota.
+//
+// It does so under `quotaFrom: nodes`, and stops no node.
 func (o InstanceTypeOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v InstanceType) string { return v.Name }).(pulumi.StringOutput)
 }
@@ -6202,6 +7050,8 @@ func (o LeaseCandidateArrayOutput) Index(i pulumi.IntInput) LeaseCandidateOutput
 }
 
 // A declared candidate. It cannot lead: only a running process that renews it can.
+//
+// See [Kubernetes' page](https://kubernetes.io/docs/reference/kubernetes-api/coordination/lease-candidate-v1beta1/).
 type LeaseCandidateConfig struct {
 	// Its version, as strict semver. Required. Changing it leaves running nodes and jobs alone.
 	BinaryVersion string `pulumi:"binaryVersion"`
@@ -6238,6 +7088,8 @@ type LeaseCandidateConfigInput interface {
 }
 
 // A declared candidate. It cannot lead: only a running process that renews it can.
+//
+// See [Kubernetes' page](https://kubernetes.io/docs/reference/kubernetes-api/coordination/lease-candidate-v1beta1/).
 type LeaseCandidateConfigArgs struct {
 	// Its version, as strict semver. Required. Changing it leaves running nodes and jobs alone.
 	BinaryVersion pulumi.StringInput `pulumi:"binaryVersion"`
@@ -6298,6 +7150,8 @@ func (i LeaseCandidateConfigArray) ToLeaseCandidateConfigArrayOutputWithContext(
 }
 
 // A declared candidate. It cannot lead: only a running process that renews it can.
+//
+// See [Kubernetes' page](https://kubernetes.io/docs/reference/kubernetes-api/coordination/lease-candidate-v1beta1/).
 type LeaseCandidateConfigOutput struct{ *pulumi.OutputState }
 
 func (LeaseCandidateConfigOutput) ElementType() reflect.Type {
@@ -6353,6 +7207,8 @@ func (o LeaseCandidateConfigArrayOutput) Index(i pulumi.IntInput) LeaseCandidate
 }
 
 // The candidates that were declared, not those that are live.
+//
+// See [Kubernetes' page](https://kubernetes.io/docs/reference/kubernetes-api/coordination/lease-candidate-v1beta1/).
 type LeaseCandidateList struct {
 	// `coordination.k8s.io/` and the first `candidateApiVersion`, or `v1alpha2`.
 	ApiVersion string `pulumi:"apiVersion"`
@@ -6365,6 +7221,8 @@ type LeaseCandidateList struct {
 }
 
 // The candidates that were declared, not those that are live.
+//
+// See [Kubernetes' page](https://kubernetes.io/docs/reference/kubernetes-api/coordination/lease-candidate-v1beta1/).
 type LeaseCandidateListOutput struct{ *pulumi.OutputState }
 
 func (LeaseCandidateListOutput) ElementType() reflect.Type {
@@ -6481,17 +7339,23 @@ func (o LeaseCandidateSpecOutput) Strategy() pulumi.StringOutput {
 
 // A Lease for leader election, with the least RBAC that works.
 type LeaseConfig struct {
-	// Creates the candidates as objects too, under this API version. Default: they are not created. Changing it leaves running nodes and jobs alone.
+	// Creates the candidates as objects too, under this API version. Default: not created. Changing it leaves running nodes and jobs alone.
 	CandidateApiVersion *CandidateApiVersion `pulumi:"candidateApiVersion"`
-	// Candidates to declare in the `leaseCandidates` output. Default: none are declared. Changing it leaves running nodes and jobs alone.
+	// Candidates to declare in the `leaseCandidates` output. Default: none. Changing it leaves running nodes and jobs alone.
 	Candidates []LeaseCandidateConfig `pulumi:"candidates"`
 	// Lets the electors register LeaseCandidates, for coordinated leader election. Default: `false`. Changing it to false stops coordinated electors.
 	Coordinated *bool `pulumi:"coordinated"`
-	// The Lease's name, which the electors are told. Required. Changing it deletes the Lease and creates another, so the leader exits.
+	// The Lease's name.
+	//
+	// The electors are told this name. Required. Changing it makes the leader exit.
+	//
+	// The Lease is deleted, and another is created.
 	Name string `pulumi:"name"`
-	// Its namespace. Default: the pool's. Changing it deletes the Lease and creates another, so the leader exits.
+	// Its namespace. Default: the pool's. Changing it makes the leader exit.
+	//
+	// The Lease is deleted, and another is created.
 	Namespace *string `pulumi:"namespace"`
-	// The electors' service accounts, as `name` or `namespace/name`. Default: no account is granted the Lease. Changing it to leave out the leader makes it lose the Lease.
+	// The electors' service accounts, as `name` or `namespace/name`. Default: none. Changing it unseats a leader that is left out.
 	ServiceAccounts []string `pulumi:"serviceAccounts"`
 }
 
@@ -6521,17 +7385,23 @@ type LeaseConfigInput interface {
 
 // A Lease for leader election, with the least RBAC that works.
 type LeaseConfigArgs struct {
-	// Creates the candidates as objects too, under this API version. Default: they are not created. Changing it leaves running nodes and jobs alone.
+	// Creates the candidates as objects too, under this API version. Default: not created. Changing it leaves running nodes and jobs alone.
 	CandidateApiVersion *CandidateApiVersion `pulumi:"candidateApiVersion"`
-	// Candidates to declare in the `leaseCandidates` output. Default: none are declared. Changing it leaves running nodes and jobs alone.
+	// Candidates to declare in the `leaseCandidates` output. Default: none. Changing it leaves running nodes and jobs alone.
 	Candidates []LeaseCandidateConfigArgs `pulumi:"candidates"`
 	// Lets the electors register LeaseCandidates, for coordinated leader election. Default: `false`. Changing it to false stops coordinated electors.
 	Coordinated *bool `pulumi:"coordinated"`
-	// The Lease's name, which the electors are told. Required. Changing it deletes the Lease and creates another, so the leader exits.
+	// The Lease's name.
+	//
+	// The electors are told this name. Required. Changing it makes the leader exit.
+	//
+	// The Lease is deleted, and another is created.
 	Name string `pulumi:"name"`
-	// Its namespace. Default: the pool's. Changing it deletes the Lease and creates another, so the leader exits.
+	// Its namespace. Default: the pool's. Changing it makes the leader exit.
+	//
+	// The Lease is deleted, and another is created.
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// The electors' service accounts, as `name` or `namespace/name`. Default: no account is granted the Lease. Changing it to leave out the leader makes it lose the Lease.
+	// The electors' service accounts, as `name` or `namespace/name`. Default: none. Changing it unseats a leader that is left out.
 	ServiceAccounts []pulumi.StringInput `pulumi:"serviceAccounts"`
 }
 
@@ -6599,12 +7469,12 @@ func (o LeaseConfigOutput) ToLeaseConfigOutputWithContext(ctx context.Context) L
 	return o
 }
 
-// Creates the candidates as objects too, under this API version. Default: they are not created. Changing it leaves running nodes and jobs alone.
+// Creates the candidates as objects too, under this API version. Default: not created. Changing it leaves running nodes and jobs alone.
 func (o LeaseConfigOutput) CandidateApiVersion() CandidateApiVersionPtrOutput {
 	return o.ApplyT(func(v LeaseConfig) *CandidateApiVersion { return v.CandidateApiVersion }).(CandidateApiVersionPtrOutput)
 }
 
-// Candidates to declare in the `leaseCandidates` output. Default: none are declared. Changing it leaves running nodes and jobs alone.
+// Candidates to declare in the `leaseCandidates` output. Default: none. Changing it leaves running nodes and jobs alone.
 func (o LeaseConfigOutput) Candidates() LeaseCandidateConfigArrayOutput {
 	return o.ApplyT(func(v LeaseConfig) []LeaseCandidateConfig { return v.Candidates }).(LeaseCandidateConfigArrayOutput)
 }
@@ -6614,17 +7484,23 @@ func (o LeaseConfigOutput) Coordinated() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v LeaseConfig) *bool { return v.Coordinated }).(pulumi.BoolPtrOutput)
 }
 
-// The Lease's name, which the electors are told. Required. Changing it deletes the Lease and creates another, so the leader exits.
+// The Lease's name.
+//
+// The electors are told this name. Required. Changing it makes the leader exit.
+//
+// The Lease is deleted, and another is created.
 func (o LeaseConfigOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v LeaseConfig) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// Its namespace. Default: the pool's. Changing it deletes the Lease and creates another, so the leader exits.
+// Its namespace. Default: the pool's. Changing it makes the leader exit.
+//
+// The Lease is deleted, and another is created.
 func (o LeaseConfigOutput) Namespace() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v LeaseConfig) *string { return v.Namespace }).(pulumi.StringPtrOutput)
 }
 
-// The electors' service accounts, as `name` or `namespace/name`. Default: no account is granted the Lease. Changing it to leave out the leader makes it lose the Lease.
+// The electors' service accounts, as `name` or `namespace/name`. Default: none. Changing it unseats a leader that is left out.
 func (o LeaseConfigOutput) ServiceAccounts() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v LeaseConfig) []string { return v.ServiceAccounts }).(pulumi.StringArrayOutput)
 }
@@ -6757,6 +7633,8 @@ func (o LocalQueueArrayOutput) Index(i pulumi.IntInput) LocalQueueOutput {
 }
 
 // A LocalQueue's status at the last update or refresh, in v1beta1's words under both API versions.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/reference/kueue.v1beta1/).
 type LocalQueueStatus struct {
 	// Workloads that hold quota and have passed their checks. Their pods may still be pending.
 	AdmittedWorkloads int `pulumi:"admittedWorkloads"`
@@ -6777,6 +7655,8 @@ type LocalQueueStatus struct {
 }
 
 // A LocalQueue's status at the last update or refresh, in v1beta1's words under both API versions.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/reference/kueue.v1beta1/).
 type LocalQueueStatusOutput struct{ *pulumi.OutputState }
 
 func (LocalQueueStatusOutput) ElementType() reflect.Type {
@@ -6832,6 +7712,8 @@ func (o LocalQueueStatusOutput) ReservingWorkloads() pulumi.IntOutput {
 }
 
 // Labels and annotations of Kubernetes objects.
+//
+// See [Kubernetes' page](https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/).
 type Metadata struct {
 	// Annotations of the objects themselves, never of nodes. Default: no annotations are added. Changing it leaves running nodes and jobs alone.
 	Annotations map[string]string `pulumi:"annotations"`
@@ -6851,6 +7733,8 @@ type MetadataInput interface {
 }
 
 // Labels and annotations of Kubernetes objects.
+//
+// See [Kubernetes' page](https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/).
 type MetadataArgs struct {
 	// Annotations of the objects themselves, never of nodes. Default: no annotations are added. Changing it leaves running nodes and jobs alone.
 	Annotations pulumi.StringMapInput `pulumi:"annotations"`
@@ -6912,6 +7796,8 @@ func (i *metadataPtrType) ToMetadataPtrOutputWithContext(ctx context.Context) Me
 }
 
 // Labels and annotations of Kubernetes objects.
+//
+// See [Kubernetes' page](https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/).
 type MetadataOutput struct{ *pulumi.OutputState }
 
 func (MetadataOutput) ElementType() reflect.Type {
@@ -6992,17 +7878,33 @@ func (o MetadataPtrOutput) Labels() pulumi.StringMapOutput {
 
 // The cloud settings of the nodes: image, network and role.
 type NodeClass struct {
-	// Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+	// Creates an EC2NodeClass. A flavor's is merged over the pool's.
+	//
+	// The pool's may be an `ec2` or a `spec`. Maps are merged key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: none. Changing it usually replaces every node.
+	//
+	// That holds for most fields, `tags` among them, and for every NodePool that uses the class.
 	Ec2 *Ec2 `pulumi:"ec2"`
-	// The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+	// The class's API group. Default: a known kind's.
+	//
+	// The known kinds are `EC2NodeClass`, `AKSNodeClass` and Auto Mode's `NodeClass`. Changing it fails on a live NodePool.
+	//
+	// Add a flavor instead.
 	Group *string `pulumi:"group"`
-	// The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+	// The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool.
+	//
+	// Add a flavor instead.
 	Kind *string `pulumi:"kind"`
-	// The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+	// The class's name. Default: `default`, or the pool's name if it creates the class.
+	//
+	// A flavor's own class is called after its NodePool. Changing it replaces every node, at the pace of the budgets.
 	Name *string `pulumi:"name"`
-	// Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+	// Creates a class for another cloud, or with fields that `ec2` lacks.
+	//
+	// A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. With neither this nor `ec2`, the named class has to exist. Default: none. Changing it usually replaces every node.
+	//
+	// That holds for most fields, `tags` among them, and for every NodePool that uses the class.
 	Spec map[string]interface{} `pulumi:"spec"`
-	// The API version of a class that the pool creates. Default: that of a known kind. Changing it leaves running nodes and jobs alone.
+	// The API version of a created class. Default: a known kind's. Changing it leaves running nodes and jobs alone.
 	Version *string `pulumi:"version"`
 }
 
@@ -7019,17 +7921,33 @@ type NodeClassInput interface {
 
 // The cloud settings of the nodes: image, network and role.
 type NodeClassArgs struct {
-	// Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+	// Creates an EC2NodeClass. A flavor's is merged over the pool's.
+	//
+	// The pool's may be an `ec2` or a `spec`. Maps are merged key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: none. Changing it usually replaces every node.
+	//
+	// That holds for most fields, `tags` among them, and for every NodePool that uses the class.
 	Ec2 *Ec2Args `pulumi:"ec2"`
-	// The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+	// The class's API group. Default: a known kind's.
+	//
+	// The known kinds are `EC2NodeClass`, `AKSNodeClass` and Auto Mode's `NodeClass`. Changing it fails on a live NodePool.
+	//
+	// Add a flavor instead.
 	Group *string `pulumi:"group"`
-	// The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+	// The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool.
+	//
+	// Add a flavor instead.
 	Kind *string `pulumi:"kind"`
-	// The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+	// The class's name. Default: `default`, or the pool's name if it creates the class.
+	//
+	// A flavor's own class is called after its NodePool. Changing it replaces every node, at the pace of the budgets.
 	Name pulumi.StringPtrInput `pulumi:"name"`
-	// Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+	// Creates a class for another cloud, or with fields that `ec2` lacks.
+	//
+	// A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. With neither this nor `ec2`, the named class has to exist. Default: none. Changing it usually replaces every node.
+	//
+	// That holds for most fields, `tags` among them, and for every NodePool that uses the class.
 	Spec pulumi.MapInput `pulumi:"spec"`
-	// The API version of a class that the pool creates. Default: that of a known kind. Changing it leaves running nodes and jobs alone.
+	// The API version of a created class. Default: a known kind's. Changing it leaves running nodes and jobs alone.
 	Version *string `pulumi:"version"`
 }
 
@@ -7111,32 +8029,48 @@ func (o NodeClassOutput) ToNodeClassPtrOutputWithContext(ctx context.Context) No
 	}).(NodeClassPtrOutput)
 }
 
-// Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+// Creates an EC2NodeClass. A flavor's is merged over the pool's.
+//
+// The pool's may be an `ec2` or a `spec`. Maps are merged key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: none. Changing it usually replaces every node.
+//
+// That holds for most fields, `tags` among them, and for every NodePool that uses the class.
 func (o NodeClassOutput) Ec2() Ec2PtrOutput {
 	return o.ApplyT(func(v NodeClass) *Ec2 { return v.Ec2 }).(Ec2PtrOutput)
 }
 
-// The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+// The class's API group. Default: a known kind's.
+//
+// The known kinds are `EC2NodeClass`, `AKSNodeClass` and Auto Mode's `NodeClass`. Changing it fails on a live NodePool.
+//
+// Add a flavor instead.
 func (o NodeClassOutput) Group() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v NodeClass) *string { return v.Group }).(pulumi.StringPtrOutput)
 }
 
-// The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+// The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool.
+//
+// Add a flavor instead.
 func (o NodeClassOutput) Kind() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v NodeClass) *string { return v.Kind }).(pulumi.StringPtrOutput)
 }
 
-// The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+// The class's name. Default: `default`, or the pool's name if it creates the class.
+//
+// A flavor's own class is called after its NodePool. Changing it replaces every node, at the pace of the budgets.
 func (o NodeClassOutput) Name() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v NodeClass) *string { return v.Name }).(pulumi.StringPtrOutput)
 }
 
-// Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+// Creates a class for another cloud, or with fields that `ec2` lacks.
+//
+// A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. With neither this nor `ec2`, the named class has to exist. Default: none. Changing it usually replaces every node.
+//
+// That holds for most fields, `tags` among them, and for every NodePool that uses the class.
 func (o NodeClassOutput) Spec() pulumi.MapOutput {
 	return o.ApplyT(func(v NodeClass) map[string]interface{} { return v.Spec }).(pulumi.MapOutput)
 }
 
-// The API version of a class that the pool creates. Default: that of a known kind. Changing it leaves running nodes and jobs alone.
+// The API version of a created class. Default: a known kind's. Changing it leaves running nodes and jobs alone.
 func (o NodeClassOutput) Version() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v NodeClass) *string { return v.Version }).(pulumi.StringPtrOutput)
 }
@@ -7165,7 +8099,11 @@ func (o NodeClassPtrOutput) Elem() NodeClassOutput {
 	}).(NodeClassOutput)
 }
 
-// Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+// Creates an EC2NodeClass. A flavor's is merged over the pool's.
+//
+// The pool's may be an `ec2` or a `spec`. Maps are merged key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: none. Changing it usually replaces every node.
+//
+// That holds for most fields, `tags` among them, and for every NodePool that uses the class.
 func (o NodeClassPtrOutput) Ec2() Ec2PtrOutput {
 	return o.ApplyT(func(v *NodeClass) *Ec2 {
 		if v == nil {
@@ -7175,7 +8113,11 @@ func (o NodeClassPtrOutput) Ec2() Ec2PtrOutput {
 	}).(Ec2PtrOutput)
 }
 
-// The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+// The class's API group. Default: a known kind's.
+//
+// The known kinds are `EC2NodeClass`, `AKSNodeClass` and Auto Mode's `NodeClass`. Changing it fails on a live NodePool.
+//
+// Add a flavor instead.
 func (o NodeClassPtrOutput) Group() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *NodeClass) *string {
 		if v == nil {
@@ -7185,7 +8127,9 @@ func (o NodeClassPtrOutput) Group() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+// The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool.
+//
+// Add a flavor instead.
 func (o NodeClassPtrOutput) Kind() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *NodeClass) *string {
 		if v == nil {
@@ -7195,7 +8139,9 @@ func (o NodeClassPtrOutput) Kind() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+// The class's name. Default: `default`, or the pool's name if it creates the class.
+//
+// A flavor's own class is called after its NodePool. Changing it replaces every node, at the pace of the budgets.
 func (o NodeClassPtrOutput) Name() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *NodeClass) *string {
 		if v == nil {
@@ -7205,7 +8151,11 @@ func (o NodeClassPtrOutput) Name() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+// Creates a class for another cloud, or with fields that `ec2` lacks.
+//
+// A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. With neither this nor `ec2`, the named class has to exist. Default: none. Changing it usually replaces every node.
+//
+// That holds for most fields, `tags` among them, and for every NodePool that uses the class.
 func (o NodeClassPtrOutput) Spec() pulumi.MapOutput {
 	return o.ApplyT(func(v *NodeClass) map[string]interface{} {
 		if v == nil {
@@ -7215,7 +8165,7 @@ func (o NodeClassPtrOutput) Spec() pulumi.MapOutput {
 	}).(pulumi.MapOutput)
 }
 
-// The API version of a class that the pool creates. Default: that of a known kind. Changing it leaves running nodes and jobs alone.
+// The API version of a created class. Default: a known kind's. Changing it leaves running nodes and jobs alone.
 func (o NodeClassPtrOutput) Version() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *NodeClass) *string {
 		if v == nil {
@@ -7225,19 +8175,37 @@ func (o NodeClassPtrOutput) Version() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.
+// An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`.
+//
+// The edited objects go through the same rules as any other.
 type Patch struct {
-	// The kind of the objects to patch. Required. Changing it does whatever editing those fields does: `workpool review` tells.
+	// The kind of the objects to patch. Required. Changing it does what editing the patched fields does.
+	//
+	// `workpool review` tells what that is.
 	Kind string `pulumi:"kind"`
-	// A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
+	// A JSON merge patch.
+	//
+	// Maps are merged, and anything else is replaced. Default: none. Changing it does what editing the patched fields does.
+	//
+	// `workpool review` tells what that is.
 	Merge map[string]interface{} `pulumi:"merge"`
-	// Their name. Default: every object of the kind. Changing it does whatever editing those fields does: `workpool review` tells.
+	// Their name. Default: any. Changing it does what editing the patched fields does.
+	//
+	// `workpool review` tells what that is.
 	Name *string `pulumi:"name"`
-	// Their namespace. Default: any. Changing it does whatever editing those fields does: `workpool review` tells.
+	// Their namespace. Default: any. Changing it does what editing the patched fields does.
+	//
+	// `workpool review` tells what that is.
 	Namespace *string `pulumi:"namespace"`
-	// Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
+	// Paths to remove, after `merge` and `set`. Default: none. Changing it does what editing the patched fields does.
+	//
+	// `workpool review` tells what that is.
 	Remove []string `pulumi:"remove"`
-	// Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+	// Values to set after `merge`, by the path of their field.
+	//
+	// A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: none. Changing it does what editing the patched fields does.
+	//
+	// `workpool review` tells what that is.
 	Set map[string]interface{} `pulumi:"set"`
 }
 
@@ -7252,19 +8220,37 @@ type PatchInput interface {
 	ToPatchOutputWithContext(context.Context) PatchOutput
 }
 
-// An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.
+// An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`.
+//
+// The edited objects go through the same rules as any other.
 type PatchArgs struct {
-	// The kind of the objects to patch. Required. Changing it does whatever editing those fields does: `workpool review` tells.
+	// The kind of the objects to patch. Required. Changing it does what editing the patched fields does.
+	//
+	// `workpool review` tells what that is.
 	Kind string `pulumi:"kind"`
-	// A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
+	// A JSON merge patch.
+	//
+	// Maps are merged, and anything else is replaced. Default: none. Changing it does what editing the patched fields does.
+	//
+	// `workpool review` tells what that is.
 	Merge map[string]pulumi.Input `pulumi:"merge"`
-	// Their name. Default: every object of the kind. Changing it does whatever editing those fields does: `workpool review` tells.
+	// Their name. Default: any. Changing it does what editing the patched fields does.
+	//
+	// `workpool review` tells what that is.
 	Name *string `pulumi:"name"`
-	// Their namespace. Default: any. Changing it does whatever editing those fields does: `workpool review` tells.
+	// Their namespace. Default: any. Changing it does what editing the patched fields does.
+	//
+	// `workpool review` tells what that is.
 	Namespace *string `pulumi:"namespace"`
-	// Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
+	// Paths to remove, after `merge` and `set`. Default: none. Changing it does what editing the patched fields does.
+	//
+	// `workpool review` tells what that is.
 	Remove []string `pulumi:"remove"`
-	// Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+	// Values to set after `merge`, by the path of their field.
+	//
+	// A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: none. Changing it does what editing the patched fields does.
+	//
+	// `workpool review` tells what that is.
 	Set map[string]pulumi.Input `pulumi:"set"`
 }
 
@@ -7305,7 +8291,9 @@ func (i PatchArray) ToPatchArrayOutputWithContext(ctx context.Context) PatchArra
 	return pulumi.ToOutputWithContext(ctx, i).(PatchArrayOutput)
 }
 
-// An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.
+// An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`.
+//
+// The edited objects go through the same rules as any other.
 type PatchOutput struct{ *pulumi.OutputState }
 
 func (PatchOutput) ElementType() reflect.Type {
@@ -7320,32 +8308,48 @@ func (o PatchOutput) ToPatchOutputWithContext(ctx context.Context) PatchOutput {
 	return o
 }
 
-// The kind of the objects to patch. Required. Changing it does whatever editing those fields does: `workpool review` tells.
+// The kind of the objects to patch. Required. Changing it does what editing the patched fields does.
+//
+// `workpool review` tells what that is.
 func (o PatchOutput) Kind() pulumi.StringOutput {
 	return o.ApplyT(func(v Patch) string { return v.Kind }).(pulumi.StringOutput)
 }
 
-// A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
+// A JSON merge patch.
+//
+// Maps are merged, and anything else is replaced. Default: none. Changing it does what editing the patched fields does.
+//
+// `workpool review` tells what that is.
 func (o PatchOutput) Merge() pulumi.MapOutput {
 	return o.ApplyT(func(v Patch) map[string]interface{} { return v.Merge }).(pulumi.MapOutput)
 }
 
-// Their name. Default: every object of the kind. Changing it does whatever editing those fields does: `workpool review` tells.
+// Their name. Default: any. Changing it does what editing the patched fields does.
+//
+// `workpool review` tells what that is.
 func (o PatchOutput) Name() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Patch) *string { return v.Name }).(pulumi.StringPtrOutput)
 }
 
-// Their namespace. Default: any. Changing it does whatever editing those fields does: `workpool review` tells.
+// Their namespace. Default: any. Changing it does what editing the patched fields does.
+//
+// `workpool review` tells what that is.
 func (o PatchOutput) Namespace() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Patch) *string { return v.Namespace }).(pulumi.StringPtrOutput)
 }
 
-// Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
+// Paths to remove, after `merge` and `set`. Default: none. Changing it does what editing the patched fields does.
+//
+// `workpool review` tells what that is.
 func (o PatchOutput) Remove() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v Patch) []string { return v.Remove }).(pulumi.StringArrayOutput)
 }
 
-// Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+// Values to set after `merge`, by the path of their field.
+//
+// A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: none. Changing it does what editing the patched fields does.
+//
+// `workpool review` tells what that is.
 func (o PatchOutput) Set() pulumi.MapOutput {
 	return o.ApplyT(func(v Patch) map[string]interface{} { return v.Set }).(pulumi.MapOutput)
 }
@@ -7370,13 +8374,21 @@ func (o PatchArrayOutput) Index(i pulumi.IntInput) PatchOutput {
 	}).(PatchOutput)
 }
 
-// Kueue's preemption policies.
+// Kueue's preemption policies. Each is `Never` by default, except that `reclaimWithinCohort` is `Any` under `guaranteed`.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
 type Preemption struct {
-	// Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may get running jobs preempted as soon as another waits.
+	// Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
 	BorrowWithinCohort *BorrowWithinCohort `pulumi:"borrowWithinCohort"`
-	// Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may get running jobs preempted as soon as another waits.
+	// Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
 	ReclaimWithinCohort *ReclaimWithinCohortPolicy `pulumi:"reclaimWithinCohort"`
-	// Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+	// Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
 	WithinClusterQueue *WithinClusterQueuePolicy `pulumi:"withinClusterQueue"`
 }
 
@@ -7391,13 +8403,21 @@ type PreemptionInput interface {
 	ToPreemptionOutputWithContext(context.Context) PreemptionOutput
 }
 
-// Kueue's preemption policies.
+// Kueue's preemption policies. Each is `Never` by default, except that `reclaimWithinCohort` is `Any` under `guaranteed`.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
 type PreemptionArgs struct {
-	// Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may get running jobs preempted as soon as another waits.
+	// Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
 	BorrowWithinCohort *BorrowWithinCohortArgs `pulumi:"borrowWithinCohort"`
-	// Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may get running jobs preempted as soon as another waits.
+	// Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
 	ReclaimWithinCohort ReclaimWithinCohortPolicyPtrInput `pulumi:"reclaimWithinCohort"`
-	// Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+	// Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
 	WithinClusterQueue WithinClusterQueuePolicyPtrInput `pulumi:"withinClusterQueue"`
 }
 
@@ -7454,7 +8474,9 @@ func (i *preemptionPtrType) ToPreemptionPtrOutputWithContext(ctx context.Context
 	return pulumi.ToOutputWithContext(ctx, i).(PreemptionPtrOutput)
 }
 
-// Kueue's preemption policies.
+// Kueue's preemption policies. Each is `Never` by default, except that `reclaimWithinCohort` is `Any` under `guaranteed`.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
 type PreemptionOutput struct{ *pulumi.OutputState }
 
 func (PreemptionOutput) ElementType() reflect.Type {
@@ -7479,17 +8501,23 @@ func (o PreemptionOutput) ToPreemptionPtrOutputWithContext(ctx context.Context) 
 	}).(PreemptionPtrOutput)
 }
 
-// Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may get running jobs preempted as soon as another waits.
+// Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may preempt running jobs.
+//
+// That happens as soon as another waits.
 func (o PreemptionOutput) BorrowWithinCohort() BorrowWithinCohortPtrOutput {
 	return o.ApplyT(func(v Preemption) *BorrowWithinCohort { return v.BorrowWithinCohort }).(BorrowWithinCohortPtrOutput)
 }
 
-// Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may get running jobs preempted as soon as another waits.
+// Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may preempt running jobs.
+//
+// That happens as soon as another waits.
 func (o PreemptionOutput) ReclaimWithinCohort() ReclaimWithinCohortPolicyPtrOutput {
 	return o.ApplyT(func(v Preemption) *ReclaimWithinCohortPolicy { return v.ReclaimWithinCohort }).(ReclaimWithinCohortPolicyPtrOutput)
 }
 
-// Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+// Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may preempt running jobs.
+//
+// That happens as soon as another waits.
 func (o PreemptionOutput) WithinClusterQueue() WithinClusterQueuePolicyPtrOutput {
 	return o.ApplyT(func(v Preemption) *WithinClusterQueuePolicy { return v.WithinClusterQueue }).(WithinClusterQueuePolicyPtrOutput)
 }
@@ -7518,7 +8546,9 @@ func (o PreemptionPtrOutput) Elem() PreemptionOutput {
 	}).(PreemptionOutput)
 }
 
-// Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may get running jobs preempted as soon as another waits.
+// Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may preempt running jobs.
+//
+// That happens as soon as another waits.
 func (o PreemptionPtrOutput) BorrowWithinCohort() BorrowWithinCohortPtrOutput {
 	return o.ApplyT(func(v *Preemption) *BorrowWithinCohort {
 		if v == nil {
@@ -7528,7 +8558,9 @@ func (o PreemptionPtrOutput) BorrowWithinCohort() BorrowWithinCohortPtrOutput {
 	}).(BorrowWithinCohortPtrOutput)
 }
 
-// Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may get running jobs preempted as soon as another waits.
+// Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may preempt running jobs.
+//
+// That happens as soon as another waits.
 func (o PreemptionPtrOutput) ReclaimWithinCohort() ReclaimWithinCohortPolicyPtrOutput {
 	return o.ApplyT(func(v *Preemption) *ReclaimWithinCohortPolicy {
 		if v == nil {
@@ -7538,7 +8570,9 @@ func (o PreemptionPtrOutput) ReclaimWithinCohort() ReclaimWithinCohortPolicyPtrO
 	}).(ReclaimWithinCohortPolicyPtrOutput)
 }
 
-// Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+// Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may preempt running jobs.
+//
+// That happens as soon as another waits.
 func (o PreemptionPtrOutput) WithinClusterQueue() WithinClusterQueuePolicyPtrOutput {
 	return o.ApplyT(func(v *Preemption) *WithinClusterQueuePolicy {
 		if v == nil {
@@ -7550,11 +8584,15 @@ func (o PreemptionPtrOutput) WithinClusterQueue() WithinClusterQueuePolicyPtrOut
 
 // A WorkloadPriorityClass.
 type PriorityClass struct {
-	// When to use it. Default: no description. Changing it leaves running nodes and jobs alone.
+	// When to use it. Default: none. Changing it leaves running nodes and jobs alone.
 	Description *string `pulumi:"description"`
-	// The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it lets running jobs finish, but strands those that wait under the old one.
+	// The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it strands waiting jobs.
+	//
+	// They wait under the old value. Running jobs finish.
 	Name string `pulumi:"name"`
-	// Higher goes first. Required. Changing it may get running jobs preempted as soon as another waits.
+	// Higher goes first. Required. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
 	Value int `pulumi:"value"`
 }
 
@@ -7571,11 +8609,15 @@ type PriorityClassInput interface {
 
 // A WorkloadPriorityClass.
 type PriorityClassArgs struct {
-	// When to use it. Default: no description. Changing it leaves running nodes and jobs alone.
+	// When to use it. Default: none. Changing it leaves running nodes and jobs alone.
 	Description pulumi.StringPtrInput `pulumi:"description"`
-	// The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it lets running jobs finish, but strands those that wait under the old one.
+	// The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it strands waiting jobs.
+	//
+	// They wait under the old value. Running jobs finish.
 	Name string `pulumi:"name"`
-	// Higher goes first. Required. Changing it may get running jobs preempted as soon as another waits.
+	// Higher goes first. Required. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
 	Value pulumi.IntInput `pulumi:"value"`
 }
 
@@ -7631,17 +8673,21 @@ func (o PriorityClassOutput) ToPriorityClassOutputWithContext(ctx context.Contex
 	return o
 }
 
-// When to use it. Default: no description. Changing it leaves running nodes and jobs alone.
+// When to use it. Default: none. Changing it leaves running nodes and jobs alone.
 func (o PriorityClassOutput) Description() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v PriorityClass) *string { return v.Description }).(pulumi.StringPtrOutput)
 }
 
-// The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it lets running jobs finish, but strands those that wait under the old one.
+// The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it strands waiting jobs.
+//
+// They wait under the old value. Running jobs finish.
 func (o PriorityClassOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v PriorityClass) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// Higher goes first. Required. Changing it may get running jobs preempted as soon as another waits.
+// Higher goes first. Required. Changing it may preempt running jobs.
+//
+// That happens as soon as another waits.
 func (o PriorityClassOutput) Value() pulumi.IntOutput {
 	return o.ApplyT(func(v PriorityClass) int { return v.Value }).(pulumi.IntOutput)
 }
@@ -7668,37 +8714,101 @@ func (o PriorityClassArrayOutput) Index(i pulumi.IntInput) PriorityClassOutput {
 
 // How Kueue hands out the pool.
 type QueueConfig struct {
-	// Tests that a job has to pass once it has quota, each answered by a controller of its own. One that is missing or inactive stops the whole queue. Default: a job starts as soon as it has quota. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+	// Tests that a job must pass. A missing or inactive one stops the queue.
+	//
+	// Each is answered by a controller of its own, once the job has quota. Default: none. Changing it may evict running jobs.
+	//
+	// A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
+	//
+	// Example, in TypeScript or YAML: `{ queue: { admissionChecks: [{ name: "budget" }] } }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/admission_check/).
 	AdmissionChecks []AdmissionCheck `pulumi:"admissionChecks"`
-	// Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands the jobs that wait in other namespaces.
+	// Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands waiting jobs.
+	//
+	// Those are the ones in other namespaces.
 	AllNamespaces *bool `pulumi:"allNamespaces"`
-	// Kueue's API version: `v1beta2` from Kueue 0.15 on, `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
+	// Kueue's API version.
+	//
+	// It serves `v1beta2` from 0.15 on, and `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
 	ApiVersion *KueueApiVersion `pulumi:"apiVersion"`
-	// A cohort to join, which is a group of queues that lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: the pool lends to and borrows from no other. Changing it may get running jobs preempted as soon as another waits.
+	// A cohort to join.
+	//
+	// Its queues lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: none. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
+	//
+	// Example, in TypeScript or YAML: `{ queue: { cohort: "company" } }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
 	Cohort *string `pulumi:"cohort"`
-	// Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group's flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
+	// The resources that have quota. A job that asks for another waits for ever.
+	//
+	// The list is that of the main resource group. The job does not wait if another group covers the resource, or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and those in `limits` and `quota`. Changing it may strand waiting jobs.
+	//
+	// Those are the ones that ask for a dropped resource. Running jobs finish.
 	CoveredResources []string `pulumi:"coveredResources"`
-	// Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+	// Under `guaranteed`, whether the pool creates the Cohort.
+	//
+	// Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false may preempt borrowers.
+	//
+	// It takes away the quota that is guaranteed to no team.
 	CreateCohort *bool `pulumi:"createCohort"`
-	// Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
+	// Whether a pool with no teams gets a LocalQueue. Default: `true`. Changing it to false strands waiting jobs.
+	//
+	// Running ones finish.
 	CreateLocalQueue *bool `pulumi:"createLocalQueue"`
-	// Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs; running ones finish.
+	// Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs.
+	//
+	// Running ones finish.
 	Enabled *bool `pulumi:"enabled"`
-	// How Kueue chooses among flavors. Default: the first flavor in which the job fits without preempting, even if it has to borrow there. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+	// How Kueue chooses among flavors. Default: the first that fits without preempting.
+	//
+	// That holds even if the job has to borrow there. Changing it affects only waiting jobs.
+	//
+	// They are placed or ordered differently.
 	FlavorFungibility *FlavorFungibility `pulumi:"flavorFungibility"`
-	// The part of the cpu and memory limits that is kept out of quota, for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it to more cuts quota: running jobs finish, unless another team reclaims it.
+	// How much of the cpu and memory limits stays out of quota.
+	//
+	// It is for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
 	HeadroomPercent *int `pulumi:"headroomPercent"`
-	// The name of the ClusterQueue, or of the Cohort under `guaranteed`. Default: the pool's. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+	// The ClusterQueue's name, or under `guaranteed` the Cohort's. Default: the pool's. Changing it makes the update wait for running jobs.
+	//
+	// That is because the LocalQueues are recreated.
 	Name *string `pulumi:"name"`
-	// When a waiting job may evict a running one. Default: never, except that under `guaranteed` a team takes its guarantee back from those that borrowed it. Changing it may get running jobs preempted as soon as another waits.
+	// When a waiting job may evict a running one. Default: only to take a guarantee back.
+	//
+	// So it never does unless the sharing is `guaranteed`. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
+	//
+	// Example, in TypeScript or YAML: `{ queue: { preemption: { withinClusterQueue: "LowerPriority" } } }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
 	Preemption *Preemption `pulumi:"preemption"`
-	// WorkloadPriorityClasses to create. Default: none are created. Changing it does what each field says.
+	// WorkloadPriorityClasses to create. Default: none. Changing it does what each field says.
+	//
+	// Example, in TypeScript or YAML: `{ queue: { priorityClasses: [{ name: "urgent", value: 100 }] } }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/workload_priority_class/).
 	PriorityClasses []PriorityClass `pulumi:"priorityClasses"`
-	// `shared`: one ClusterQueue for all teams. `guaranteed`: a ClusterQueue for each team, in one Cohort. `external`: `name` is someone else's ClusterQueue. Default: `shared`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+	// Whether teams share one ClusterQueue, have one each, or use someone else's.
+	//
+	// Under `guaranteed` their ClusterQueues form one Cohort. Under `external`, `name` is the other ClusterQueue. Default: `shared`. Changing it makes the update wait for running jobs.
+	//
+	// That is because the LocalQueues are recreated.
+	//
+	// Example, in TypeScript or YAML: `{ queue: { sharing: "guaranteed" }, teams: [{ name: "a", share: 75 }, { name: "b" }] }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
 	Sharing *Sharing `pulumi:"sharing"`
-	// Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+	// Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
 	StopPolicy *StopPolicy `pulumi:"stopPolicy"`
-	// Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+	// Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it affects only waiting jobs.
+	//
+	// They are placed or ordered differently.
 	Strategy *QueueingStrategy `pulumi:"strategy"`
 }
 
@@ -7752,37 +8862,101 @@ type QueueConfigInput interface {
 
 // How Kueue hands out the pool.
 type QueueConfigArgs struct {
-	// Tests that a job has to pass once it has quota, each answered by a controller of its own. One that is missing or inactive stops the whole queue. Default: a job starts as soon as it has quota. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+	// Tests that a job must pass. A missing or inactive one stops the queue.
+	//
+	// Each is answered by a controller of its own, once the job has quota. Default: none. Changing it may evict running jobs.
+	//
+	// A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
+	//
+	// Example, in TypeScript or YAML: `{ queue: { admissionChecks: [{ name: "budget" }] } }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/admission_check/).
 	AdmissionChecks []AdmissionCheckArgs `pulumi:"admissionChecks"`
-	// Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands the jobs that wait in other namespaces.
+	// Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands waiting jobs.
+	//
+	// Those are the ones in other namespaces.
 	AllNamespaces pulumi.BoolPtrInput `pulumi:"allNamespaces"`
-	// Kueue's API version: `v1beta2` from Kueue 0.15 on, `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
+	// Kueue's API version.
+	//
+	// It serves `v1beta2` from 0.15 on, and `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
 	ApiVersion *KueueApiVersion `pulumi:"apiVersion"`
-	// A cohort to join, which is a group of queues that lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: the pool lends to and borrows from no other. Changing it may get running jobs preempted as soon as another waits.
+	// A cohort to join.
+	//
+	// Its queues lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: none. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
+	//
+	// Example, in TypeScript or YAML: `{ queue: { cohort: "company" } }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
 	Cohort pulumi.StringPtrInput `pulumi:"cohort"`
-	// Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group's flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
+	// The resources that have quota. A job that asks for another waits for ever.
+	//
+	// The list is that of the main resource group. The job does not wait if another group covers the resource, or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and those in `limits` and `quota`. Changing it may strand waiting jobs.
+	//
+	// Those are the ones that ask for a dropped resource. Running jobs finish.
 	CoveredResources []string `pulumi:"coveredResources"`
-	// Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+	// Under `guaranteed`, whether the pool creates the Cohort.
+	//
+	// Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false may preempt borrowers.
+	//
+	// It takes away the quota that is guaranteed to no team.
 	CreateCohort *bool `pulumi:"createCohort"`
-	// Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
+	// Whether a pool with no teams gets a LocalQueue. Default: `true`. Changing it to false strands waiting jobs.
+	//
+	// Running ones finish.
 	CreateLocalQueue *bool `pulumi:"createLocalQueue"`
-	// Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs; running ones finish.
+	// Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs.
+	//
+	// Running ones finish.
 	Enabled *bool `pulumi:"enabled"`
-	// How Kueue chooses among flavors. Default: the first flavor in which the job fits without preempting, even if it has to borrow there. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+	// How Kueue chooses among flavors. Default: the first that fits without preempting.
+	//
+	// That holds even if the job has to borrow there. Changing it affects only waiting jobs.
+	//
+	// They are placed or ordered differently.
 	FlavorFungibility *FlavorFungibilityArgs `pulumi:"flavorFungibility"`
-	// The part of the cpu and memory limits that is kept out of quota, for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it to more cuts quota: running jobs finish, unless another team reclaims it.
+	// How much of the cpu and memory limits stays out of quota.
+	//
+	// It is for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
 	HeadroomPercent pulumi.IntPtrInput `pulumi:"headroomPercent"`
-	// The name of the ClusterQueue, or of the Cohort under `guaranteed`. Default: the pool's. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+	// The ClusterQueue's name, or under `guaranteed` the Cohort's. Default: the pool's. Changing it makes the update wait for running jobs.
+	//
+	// That is because the LocalQueues are recreated.
 	Name *string `pulumi:"name"`
-	// When a waiting job may evict a running one. Default: never, except that under `guaranteed` a team takes its guarantee back from those that borrowed it. Changing it may get running jobs preempted as soon as another waits.
+	// When a waiting job may evict a running one. Default: only to take a guarantee back.
+	//
+	// So it never does unless the sharing is `guaranteed`. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
+	//
+	// Example, in TypeScript or YAML: `{ queue: { preemption: { withinClusterQueue: "LowerPriority" } } }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
 	Preemption *PreemptionArgs `pulumi:"preemption"`
-	// WorkloadPriorityClasses to create. Default: none are created. Changing it does what each field says.
+	// WorkloadPriorityClasses to create. Default: none. Changing it does what each field says.
+	//
+	// Example, in TypeScript or YAML: `{ queue: { priorityClasses: [{ name: "urgent", value: 100 }] } }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/workload_priority_class/).
 	PriorityClasses []PriorityClassArgs `pulumi:"priorityClasses"`
-	// `shared`: one ClusterQueue for all teams. `guaranteed`: a ClusterQueue for each team, in one Cohort. `external`: `name` is someone else's ClusterQueue. Default: `shared`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+	// Whether teams share one ClusterQueue, have one each, or use someone else's.
+	//
+	// Under `guaranteed` their ClusterQueues form one Cohort. Under `external`, `name` is the other ClusterQueue. Default: `shared`. Changing it makes the update wait for running jobs.
+	//
+	// That is because the LocalQueues are recreated.
+	//
+	// Example, in TypeScript or YAML: `{ queue: { sharing: "guaranteed" }, teams: [{ name: "a", share: 75 }, { name: "b" }] }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
 	Sharing *Sharing `pulumi:"sharing"`
-	// Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+	// Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
 	StopPolicy StopPolicyPtrInput `pulumi:"stopPolicy"`
-	// Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+	// Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it affects only waiting jobs.
+	//
+	// They are placed or ordered differently.
 	Strategy QueueingStrategyPtrInput `pulumi:"strategy"`
 }
 
@@ -7898,82 +9072,146 @@ func (o QueueConfigOutput) ToQueueConfigPtrOutputWithContext(ctx context.Context
 	}).(QueueConfigPtrOutput)
 }
 
-// Tests that a job has to pass once it has quota, each answered by a controller of its own. One that is missing or inactive stops the whole queue. Default: a job starts as soon as it has quota. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+// Tests that a job must pass. A missing or inactive one stops the queue.
+//
+// Each is answered by a controller of its own, once the job has quota. Default: none. Changing it may evict running jobs.
+//
+// A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
+//
+// Example, in TypeScript or YAML: `{ queue: { admissionChecks: [{ name: "budget" }] } }`.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/admission_check/).
 func (o QueueConfigOutput) AdmissionChecks() AdmissionCheckArrayOutput {
 	return o.ApplyT(func(v QueueConfig) []AdmissionCheck { return v.AdmissionChecks }).(AdmissionCheckArrayOutput)
 }
 
-// Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands the jobs that wait in other namespaces.
+// Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands waiting jobs.
+//
+// Those are the ones in other namespaces.
 func (o QueueConfigOutput) AllNamespaces() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v QueueConfig) *bool { return v.AllNamespaces }).(pulumi.BoolPtrOutput)
 }
 
-// Kueue's API version: `v1beta2` from Kueue 0.15 on, `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
+// Kueue's API version.
+//
+// It serves `v1beta2` from 0.15 on, and `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
 func (o QueueConfigOutput) ApiVersion() KueueApiVersionPtrOutput {
 	return o.ApplyT(func(v QueueConfig) *KueueApiVersion { return v.ApiVersion }).(KueueApiVersionPtrOutput)
 }
 
-// A cohort to join, which is a group of queues that lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: the pool lends to and borrows from no other. Changing it may get running jobs preempted as soon as another waits.
+// A cohort to join.
+//
+// Its queues lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: none. Changing it may preempt running jobs.
+//
+// That happens as soon as another waits.
+//
+// Example, in TypeScript or YAML: `{ queue: { cohort: "company" } }`.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
 func (o QueueConfigOutput) Cohort() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v QueueConfig) *string { return v.Cohort }).(pulumi.StringPtrOutput)
 }
 
-// Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group's flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
+// The resources that have quota. A job that asks for another waits for ever.
+//
+// The list is that of the main resource group. The job does not wait if another group covers the resource, or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and those in `limits` and `quota`. Changing it may strand waiting jobs.
+//
+// Those are the ones that ask for a dropped resource. Running jobs finish.
 func (o QueueConfigOutput) CoveredResources() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v QueueConfig) []string { return v.CoveredResources }).(pulumi.StringArrayOutput)
 }
 
-// Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+// Under `guaranteed`, whether the pool creates the Cohort.
+//
+// Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false may preempt borrowers.
+//
+// It takes away the quota that is guaranteed to no team.
 func (o QueueConfigOutput) CreateCohort() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v QueueConfig) *bool { return v.CreateCohort }).(pulumi.BoolPtrOutput)
 }
 
-// Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
+// Whether a pool with no teams gets a LocalQueue. Default: `true`. Changing it to false strands waiting jobs.
+//
+// Running ones finish.
 func (o QueueConfigOutput) CreateLocalQueue() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v QueueConfig) *bool { return v.CreateLocalQueue }).(pulumi.BoolPtrOutput)
 }
 
-// Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs; running ones finish.
+// Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs.
+//
+// Running ones finish.
 func (o QueueConfigOutput) Enabled() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v QueueConfig) *bool { return v.Enabled }).(pulumi.BoolPtrOutput)
 }
 
-// How Kueue chooses among flavors. Default: the first flavor in which the job fits without preempting, even if it has to borrow there. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+// How Kueue chooses among flavors. Default: the first that fits without preempting.
+//
+// That holds even if the job has to borrow there. Changing it affects only waiting jobs.
+//
+// They are placed or ordered differently.
 func (o QueueConfigOutput) FlavorFungibility() FlavorFungibilityPtrOutput {
 	return o.ApplyT(func(v QueueConfig) *FlavorFungibility { return v.FlavorFungibility }).(FlavorFungibilityPtrOutput)
 }
 
-// The part of the cpu and memory limits that is kept out of quota, for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it to more cuts quota: running jobs finish, unless another team reclaims it.
+// How much of the cpu and memory limits stays out of quota.
+//
+// It is for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it stops no node, but another team may reclaim lowered quota.
+//
+// Otherwise jobs above a lowered quota finish.
 func (o QueueConfigOutput) HeadroomPercent() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v QueueConfig) *int { return v.HeadroomPercent }).(pulumi.IntPtrOutput)
 }
 
-// The name of the ClusterQueue, or of the Cohort under `guaranteed`. Default: the pool's. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+// The ClusterQueue's name, or under `guaranteed` the Cohort's. Default: the pool's. Changing it makes the update wait for running jobs.
+//
+// That is because the LocalQueues are recreated.
 func (o QueueConfigOutput) Name() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v QueueConfig) *string { return v.Name }).(pulumi.StringPtrOutput)
 }
 
-// When a waiting job may evict a running one. Default: never, except that under `guaranteed` a team takes its guarantee back from those that borrowed it. Changing it may get running jobs preempted as soon as another waits.
+// When a waiting job may evict a running one. Default: only to take a guarantee back.
+//
+// So it never does unless the sharing is `guaranteed`. Changing it may preempt running jobs.
+//
+// That happens as soon as another waits.
+//
+// Example, in TypeScript or YAML: `{ queue: { preemption: { withinClusterQueue: "LowerPriority" } } }`.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
 func (o QueueConfigOutput) Preemption() PreemptionPtrOutput {
 	return o.ApplyT(func(v QueueConfig) *Preemption { return v.Preemption }).(PreemptionPtrOutput)
 }
 
-// WorkloadPriorityClasses to create. Default: none are created. Changing it does what each field says.
+// WorkloadPriorityClasses to create. Default: none. Changing it does what each field says.
+//
+// Example, in TypeScript or YAML: `{ queue: { priorityClasses: [{ name: "urgent", value: 100 }] } }`.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/workload_priority_class/).
 func (o QueueConfigOutput) PriorityClasses() PriorityClassArrayOutput {
 	return o.ApplyT(func(v QueueConfig) []PriorityClass { return v.PriorityClasses }).(PriorityClassArrayOutput)
 }
 
-// `shared`: one ClusterQueue for all teams. `guaranteed`: a ClusterQueue for each team, in one Cohort. `external`: `name` is someone else's ClusterQueue. Default: `shared`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+// Whether teams share one ClusterQueue, have one each, or use someone else's.
+//
+// Under `guaranteed` their ClusterQueues form one Cohort. Under `external`, `name` is the other ClusterQueue. Default: `shared`. Changing it makes the update wait for running jobs.
+//
+// That is because the LocalQueues are recreated.
+//
+// Example, in TypeScript or YAML: `{ queue: { sharing: "guaranteed" }, teams: [{ name: "a", share: 75 }, { name: "b" }] }`.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
 func (o QueueConfigOutput) Sharing() SharingPtrOutput {
 	return o.ApplyT(func(v QueueConfig) *Sharing { return v.Sharing }).(SharingPtrOutput)
 }
 
-// Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+// Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
 func (o QueueConfigOutput) StopPolicy() StopPolicyPtrOutput {
 	return o.ApplyT(func(v QueueConfig) *StopPolicy { return v.StopPolicy }).(StopPolicyPtrOutput)
 }
 
-// Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+// Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it affects only waiting jobs.
+//
+// They are placed or ordered differently.
 func (o QueueConfigOutput) Strategy() QueueingStrategyPtrOutput {
 	return o.ApplyT(func(v QueueConfig) *QueueingStrategy { return v.Strategy }).(QueueingStrategyPtrOutput)
 }
@@ -8002,7 +9240,15 @@ func (o QueueConfigPtrOutput) Elem() QueueConfigOutput {
 	}).(QueueConfigOutput)
 }
 
-// Tests that a job has to pass once it has quota, each answered by a controller of its own. One that is missing or inactive stops the whole queue. Default: a job starts as soon as it has quota. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+// Tests that a job must pass. A missing or inactive one stops the queue.
+//
+// Each is answered by a controller of its own, once the job has quota. Default: none. Changing it may evict running jobs.
+//
+// A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
+//
+// Example, in TypeScript or YAML: `{ queue: { admissionChecks: [{ name: "budget" }] } }`.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/admission_check/).
 func (o QueueConfigPtrOutput) AdmissionChecks() AdmissionCheckArrayOutput {
 	return o.ApplyT(func(v *QueueConfig) []AdmissionCheck {
 		if v == nil {
@@ -8012,7 +9258,9 @@ func (o QueueConfigPtrOutput) AdmissionChecks() AdmissionCheckArrayOutput {
 	}).(AdmissionCheckArrayOutput)
 }
 
-// Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands the jobs that wait in other namespaces.
+// Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands waiting jobs.
+//
+// Those are the ones in other namespaces.
 func (o QueueConfigPtrOutput) AllNamespaces() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *QueueConfig) *bool {
 		if v == nil {
@@ -8022,7 +9270,9 @@ func (o QueueConfigPtrOutput) AllNamespaces() pulumi.BoolPtrOutput {
 	}).(pulumi.BoolPtrOutput)
 }
 
-// Kueue's API version: `v1beta2` from Kueue 0.15 on, `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
+// Kueue's API version.
+//
+// It serves `v1beta2` from 0.15 on, and `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
 func (o QueueConfigPtrOutput) ApiVersion() KueueApiVersionPtrOutput {
 	return o.ApplyT(func(v *QueueConfig) *KueueApiVersion {
 		if v == nil {
@@ -8032,7 +9282,15 @@ func (o QueueConfigPtrOutput) ApiVersion() KueueApiVersionPtrOutput {
 	}).(KueueApiVersionPtrOutput)
 }
 
-// A cohort to join, which is a group of queues that lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: the pool lends to and borrows from no other. Changing it may get running jobs preempted as soon as another waits.
+// A cohort to join.
+//
+// Its queues lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: none. Changing it may preempt running jobs.
+//
+// That happens as soon as another waits.
+//
+// Example, in TypeScript or YAML: `{ queue: { cohort: "company" } }`.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
 func (o QueueConfigPtrOutput) Cohort() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *QueueConfig) *string {
 		if v == nil {
@@ -8042,7 +9300,11 @@ func (o QueueConfigPtrOutput) Cohort() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group's flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
+// The resources that have quota. A job that asks for another waits for ever.
+//
+// The list is that of the main resource group. The job does not wait if another group covers the resource, or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and those in `limits` and `quota`. Changing it may strand waiting jobs.
+//
+// Those are the ones that ask for a dropped resource. Running jobs finish.
 func (o QueueConfigPtrOutput) CoveredResources() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *QueueConfig) []string {
 		if v == nil {
@@ -8052,7 +9314,11 @@ func (o QueueConfigPtrOutput) CoveredResources() pulumi.StringArrayOutput {
 	}).(pulumi.StringArrayOutput)
 }
 
-// Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+// Under `guaranteed`, whether the pool creates the Cohort.
+//
+// Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false may preempt borrowers.
+//
+// It takes away the quota that is guaranteed to no team.
 func (o QueueConfigPtrOutput) CreateCohort() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *QueueConfig) *bool {
 		if v == nil {
@@ -8062,7 +9328,9 @@ func (o QueueConfigPtrOutput) CreateCohort() pulumi.BoolPtrOutput {
 	}).(pulumi.BoolPtrOutput)
 }
 
-// Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
+// Whether a pool with no teams gets a LocalQueue. Default: `true`. Changing it to false strands waiting jobs.
+//
+// Running ones finish.
 func (o QueueConfigPtrOutput) CreateLocalQueue() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *QueueConfig) *bool {
 		if v == nil {
@@ -8072,7 +9340,9 @@ func (o QueueConfigPtrOutput) CreateLocalQueue() pulumi.BoolPtrOutput {
 	}).(pulumi.BoolPtrOutput)
 }
 
-// Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs; running ones finish.
+// Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs.
+//
+// Running ones finish.
 func (o QueueConfigPtrOutput) Enabled() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v *QueueConfig) *bool {
 		if v == nil {
@@ -8082,7 +9352,11 @@ func (o QueueConfigPtrOutput) Enabled() pulumi.BoolPtrOutput {
 	}).(pulumi.BoolPtrOutput)
 }
 
-// How Kueue chooses among flavors. Default: the first flavor in which the job fits without preempting, even if it has to borrow there. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+// How Kueue chooses among flavors. Default: the first that fits without preempting.
+//
+// That holds even if the job has to borrow there. Changing it affects only waiting jobs.
+//
+// They are placed or ordered differently.
 func (o QueueConfigPtrOutput) FlavorFungibility() FlavorFungibilityPtrOutput {
 	return o.ApplyT(func(v *QueueConfig) *FlavorFungibility {
 		if v == nil {
@@ -8092,7 +9366,11 @@ func (o QueueConfigPtrOutput) FlavorFungibility() FlavorFungibilityPtrOutput {
 	}).(FlavorFungibilityPtrOutput)
 }
 
-// The part of the cpu and memory limits that is kept out of quota, for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it to more cuts quota: running jobs finish, unless another team reclaims it.
+// How much of the cpu and memory limits stays out of quota.
+//
+// It is for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it stops no node, but another team may reclaim lowered quota.
+//
+// Otherwise jobs above a lowered quota finish.
 func (o QueueConfigPtrOutput) HeadroomPercent() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v *QueueConfig) *int {
 		if v == nil {
@@ -8102,7 +9380,9 @@ func (o QueueConfigPtrOutput) HeadroomPercent() pulumi.IntPtrOutput {
 	}).(pulumi.IntPtrOutput)
 }
 
-// The name of the ClusterQueue, or of the Cohort under `guaranteed`. Default: the pool's. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+// The ClusterQueue's name, or under `guaranteed` the Cohort's. Default: the pool's. Changing it makes the update wait for running jobs.
+//
+// That is because the LocalQueues are recreated.
 func (o QueueConfigPtrOutput) Name() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *QueueConfig) *string {
 		if v == nil {
@@ -8112,7 +9392,15 @@ func (o QueueConfigPtrOutput) Name() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// When a waiting job may evict a running one. Default: never, except that under `guaranteed` a team takes its guarantee back from those that borrowed it. Changing it may get running jobs preempted as soon as another waits.
+// When a waiting job may evict a running one. Default: only to take a guarantee back.
+//
+// So it never does unless the sharing is `guaranteed`. Changing it may preempt running jobs.
+//
+// That happens as soon as another waits.
+//
+// Example, in TypeScript or YAML: `{ queue: { preemption: { withinClusterQueue: "LowerPriority" } } }`.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
 func (o QueueConfigPtrOutput) Preemption() PreemptionPtrOutput {
 	return o.ApplyT(func(v *QueueConfig) *Preemption {
 		if v == nil {
@@ -8122,7 +9410,11 @@ func (o QueueConfigPtrOutput) Preemption() PreemptionPtrOutput {
 	}).(PreemptionPtrOutput)
 }
 
-// WorkloadPriorityClasses to create. Default: none are created. Changing it does what each field says.
+// WorkloadPriorityClasses to create. Default: none. Changing it does what each field says.
+//
+// Example, in TypeScript or YAML: `{ queue: { priorityClasses: [{ name: "urgent", value: 100 }] } }`.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/workload_priority_class/).
 func (o QueueConfigPtrOutput) PriorityClasses() PriorityClassArrayOutput {
 	return o.ApplyT(func(v *QueueConfig) []PriorityClass {
 		if v == nil {
@@ -8132,7 +9424,15 @@ func (o QueueConfigPtrOutput) PriorityClasses() PriorityClassArrayOutput {
 	}).(PriorityClassArrayOutput)
 }
 
-// `shared`: one ClusterQueue for all teams. `guaranteed`: a ClusterQueue for each team, in one Cohort. `external`: `name` is someone else's ClusterQueue. Default: `shared`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+// Whether teams share one ClusterQueue, have one each, or use someone else's.
+//
+// Under `guaranteed` their ClusterQueues form one Cohort. Under `external`, `name` is the other ClusterQueue. Default: `shared`. Changing it makes the update wait for running jobs.
+//
+// That is because the LocalQueues are recreated.
+//
+// Example, in TypeScript or YAML: `{ queue: { sharing: "guaranteed" }, teams: [{ name: "a", share: 75 }, { name: "b" }] }`.
+//
+// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
 func (o QueueConfigPtrOutput) Sharing() SharingPtrOutput {
 	return o.ApplyT(func(v *QueueConfig) *Sharing {
 		if v == nil {
@@ -8142,7 +9442,7 @@ func (o QueueConfigPtrOutput) Sharing() SharingPtrOutput {
 	}).(SharingPtrOutput)
 }
 
-// Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+// Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
 func (o QueueConfigPtrOutput) StopPolicy() StopPolicyPtrOutput {
 	return o.ApplyT(func(v *QueueConfig) *StopPolicy {
 		if v == nil {
@@ -8152,7 +9452,9 @@ func (o QueueConfigPtrOutput) StopPolicy() StopPolicyPtrOutput {
 	}).(StopPolicyPtrOutput)
 }
 
-// Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+// Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it affects only waiting jobs.
+//
+// They are placed or ordered differently.
 func (o QueueConfigPtrOutput) Strategy() QueueingStrategyPtrOutput {
 	return o.ApplyT(func(v *QueueConfig) *QueueingStrategy {
 		if v == nil {
@@ -8162,15 +9464,21 @@ func (o QueueConfigPtrOutput) Strategy() QueueingStrategyPtrOutput {
 	}).(QueueingStrategyPtrOutput)
 }
 
-// A constraint on the nodes that Karpenter may launch.
+// A condition on a node label. Its `operator` is `In` by default.
+//
+// See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
 type Requirement struct {
 	// The node label to constrain, such as `kubernetes.io/arch`. Required. Changing it replaces the nodes that lack the new label.
 	Key string `pulumi:"key"`
 	// How many different values of the key each launch must be able to choose from. Default: one is enough. Changing it leaves running nodes and jobs alone.
 	MinValues *int `pulumi:"minValues"`
-	// How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit; widening replaces none.
+	// How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit.
+	//
+	// Widening replaces none.
 	Operator *RequirementOperator `pulumi:"operator"`
-	// One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit; widening replaces none.
+	// One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit.
+	//
+	// Widening replaces none.
 	Values []string `pulumi:"values"`
 }
 
@@ -8198,15 +9506,21 @@ type RequirementInput interface {
 	ToRequirementOutputWithContext(context.Context) RequirementOutput
 }
 
-// A constraint on the nodes that Karpenter may launch.
+// A condition on a node label. Its `operator` is `In` by default.
+//
+// See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
 type RequirementArgs struct {
 	// The node label to constrain, such as `kubernetes.io/arch`. Required. Changing it replaces the nodes that lack the new label.
 	Key pulumi.StringInput `pulumi:"key"`
 	// How many different values of the key each launch must be able to choose from. Default: one is enough. Changing it leaves running nodes and jobs alone.
 	MinValues pulumi.IntPtrInput `pulumi:"minValues"`
-	// How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit; widening replaces none.
+	// How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit.
+	//
+	// Widening replaces none.
 	Operator RequirementOperatorPtrInput `pulumi:"operator"`
-	// One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit; widening replaces none.
+	// One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit.
+	//
+	// Widening replaces none.
 	Values pulumi.StringArrayInput `pulumi:"values"`
 }
 
@@ -8258,7 +9572,9 @@ func (i RequirementArray) ToRequirementArrayOutputWithContext(ctx context.Contex
 	return pulumi.ToOutputWithContext(ctx, i).(RequirementArrayOutput)
 }
 
-// A constraint on the nodes that Karpenter may launch.
+// A condition on a node label. Its `operator` is `In` by default.
+//
+// See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
 type RequirementOutput struct{ *pulumi.OutputState }
 
 func (RequirementOutput) ElementType() reflect.Type {
@@ -8283,12 +9599,16 @@ func (o RequirementOutput) MinValues() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v Requirement) *int { return v.MinValues }).(pulumi.IntPtrOutput)
 }
 
-// How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit; widening replaces none.
+// How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit.
+//
+// Widening replaces none.
 func (o RequirementOutput) Operator() RequirementOperatorPtrOutput {
 	return o.ApplyT(func(v Requirement) *RequirementOperator { return v.Operator }).(RequirementOperatorPtrOutput)
 }
 
-// One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit; widening replaces none.
+// One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit.
+//
+// Widening replaces none.
 func (o RequirementOutput) Values() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v Requirement) []string { return v.Values }).(pulumi.StringArrayOutput)
 }
@@ -8315,15 +9635,23 @@ func (o RequirementArrayOutput) Index(i pulumi.IntInput) RequirementOutput {
 
 // An on-demand capacity reservation or a Capacity Block of AWS.
 type Reservation struct {
-	// When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+	// When it ends.
+	//
+	// Write it like `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: never. Changing it leaves running nodes and jobs alone.
 	Ends *string `pulumi:"ends"`
-	// What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+	// US dollars an hour for one node. Default: the on-demand price. Changing it changes only the cost ceiling.
 	HourlyPrice *float64 `pulumi:"hourlyPrice"`
-	// Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+	// Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the earlier reservation's nodes.
+	//
+	// Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
 	Id string `pulumi:"id"`
-	// How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// How many nodes it holds. Required. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
 	Nodes int `pulumi:"nodes"`
-	// When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+	// When it starts, such as `2027-02-01T11:30:00Z`.
+	//
+	// The pool warns until then. Default: already. Changing it changes no object.
 	Starts *string `pulumi:"starts"`
 }
 
@@ -8340,15 +9668,23 @@ type ReservationInput interface {
 
 // An on-demand capacity reservation or a Capacity Block of AWS.
 type ReservationArgs struct {
-	// When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+	// When it ends.
+	//
+	// Write it like `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: never. Changing it leaves running nodes and jobs alone.
 	Ends pulumi.StringPtrInput `pulumi:"ends"`
-	// What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+	// US dollars an hour for one node. Default: the on-demand price. Changing it changes only the cost ceiling.
 	HourlyPrice pulumi.Float64PtrInput `pulumi:"hourlyPrice"`
-	// Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+	// Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the earlier reservation's nodes.
+	//
+	// Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
 	Id pulumi.StringInput `pulumi:"id"`
-	// How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// How many nodes it holds. Required. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
 	Nodes pulumi.IntInput `pulumi:"nodes"`
-	// When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+	// When it starts, such as `2027-02-01T11:30:00Z`.
+	//
+	// The pool warns until then. Default: already. Changing it changes no object.
 	Starts pulumi.StringPtrInput `pulumi:"starts"`
 }
 
@@ -8430,27 +9766,35 @@ func (o ReservationOutput) ToReservationPtrOutputWithContext(ctx context.Context
 	}).(ReservationPtrOutput)
 }
 
-// When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+// When it ends.
+//
+// Write it like `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: never. Changing it leaves running nodes and jobs alone.
 func (o ReservationOutput) Ends() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Reservation) *string { return v.Ends }).(pulumi.StringPtrOutput)
 }
 
-// What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+// US dollars an hour for one node. Default: the on-demand price. Changing it changes only the cost ceiling.
 func (o ReservationOutput) HourlyPrice() pulumi.Float64PtrOutput {
 	return o.ApplyT(func(v Reservation) *float64 { return v.HourlyPrice }).(pulumi.Float64PtrOutput)
 }
 
-// Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+// Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the earlier reservation's nodes.
+//
+// Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
 func (o ReservationOutput) Id() pulumi.StringOutput {
 	return o.ApplyT(func(v Reservation) string { return v.Id }).(pulumi.StringOutput)
 }
 
-// How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+// How many nodes it holds. Required. Changing it stops no node, but another team may reclaim lowered quota.
+//
+// Otherwise jobs above a lowered quota finish.
 func (o ReservationOutput) Nodes() pulumi.IntOutput {
 	return o.ApplyT(func(v Reservation) int { return v.Nodes }).(pulumi.IntOutput)
 }
 
-// When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+// When it starts, such as `2027-02-01T11:30:00Z`.
+//
+// The pool warns until then. Default: already. Changing it changes no object.
 func (o ReservationOutput) Starts() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Reservation) *string { return v.Starts }).(pulumi.StringPtrOutput)
 }
@@ -8479,7 +9823,9 @@ func (o ReservationPtrOutput) Elem() ReservationOutput {
 	}).(ReservationOutput)
 }
 
-// When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+// When it ends.
+//
+// Write it like `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: never. Changing it leaves running nodes and jobs alone.
 func (o ReservationPtrOutput) Ends() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Reservation) *string {
 		if v == nil {
@@ -8489,7 +9835,7 @@ func (o ReservationPtrOutput) Ends() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+// US dollars an hour for one node. Default: the on-demand price. Changing it changes only the cost ceiling.
 func (o ReservationPtrOutput) HourlyPrice() pulumi.Float64PtrOutput {
 	return o.ApplyT(func(v *Reservation) *float64 {
 		if v == nil {
@@ -8499,7 +9845,9 @@ func (o ReservationPtrOutput) HourlyPrice() pulumi.Float64PtrOutput {
 	}).(pulumi.Float64PtrOutput)
 }
 
-// Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+// Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the earlier reservation's nodes.
+//
+// Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
 func (o ReservationPtrOutput) Id() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Reservation) *string {
 		if v == nil {
@@ -8509,7 +9857,9 @@ func (o ReservationPtrOutput) Id() pulumi.StringPtrOutput {
 	}).(pulumi.StringPtrOutput)
 }
 
-// How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+// How many nodes it holds. Required. Changing it stops no node, but another team may reclaim lowered quota.
+//
+// Otherwise jobs above a lowered quota finish.
 func (o ReservationPtrOutput) Nodes() pulumi.IntPtrOutput {
 	return o.ApplyT(func(v *Reservation) *int {
 		if v == nil {
@@ -8519,7 +9869,9 @@ func (o ReservationPtrOutput) Nodes() pulumi.IntPtrOutput {
 	}).(pulumi.IntPtrOutput)
 }
 
-// When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+// When it starts, such as `2027-02-01T11:30:00Z`.
+//
+// The pool warns until then. Default: already. Changing it changes no object.
 func (o ReservationPtrOutput) Starts() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v *Reservation) *string {
 		if v == nil {
@@ -8583,6 +9935,8 @@ func (o ResourceUsageArrayOutput) Index(i pulumi.IntInput) ResourceUsageOutput {
 }
 
 // A taint on every node.
+//
+// See [Kubernetes' page](https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/).
 type Taint struct {
 	// What happens to a pod that does not tolerate it. Required. Changing it replaces every node, at the pace of the budgets.
 	Effect TaintEffect `pulumi:"effect"`
@@ -8604,6 +9958,8 @@ type TaintInput interface {
 }
 
 // A taint on every node.
+//
+// See [Kubernetes' page](https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/).
 type TaintArgs struct {
 	// What happens to a pod that does not tolerate it. Required. Changing it replaces every node, at the pace of the budgets.
 	Effect TaintEffectInput `pulumi:"effect"`
@@ -8651,6 +10007,8 @@ func (i TaintArray) ToTaintArrayOutputWithContext(ctx context.Context) TaintArra
 }
 
 // A taint on every node.
+//
+// See [Kubernetes' page](https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/).
 type TaintOutput struct{ *pulumi.OutputState }
 
 func (TaintOutput) ElementType() reflect.Type {
@@ -8700,39 +10058,85 @@ func (o TaintArrayOutput) Index(i pulumi.IntInput) TaintOutput {
 	}).(TaintOutput)
 }
 
-// A group of users with a namespace and a LocalQueue.
+// A group of users with a namespace and a LocalQueue. `clusterQueueName` and the fields after it need `sharing: guaranteed`.
 type Team struct {
-	// Under `guaranteed`, the most that it may use above its guarantee, by flavor and resource. Default: no limit. Changing it lets running jobs finish; waiting ones may no longer fit.
+	// The most that it may borrow, by flavor and resource.
+	//
+	// It needs `sharing: guaranteed`. Default: no limit. Changing it may strand waiting jobs.
+	//
+	// Running jobs finish.
 	BorrowingLimit map[string]map[string]string `pulumi:"borrowingLimit"`
-	// Under `guaranteed`, its ClusterQueue's name. Default: `<queue.name>-<team>`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+	// Its ClusterQueue's name.
+	//
+	// It needs `sharing: guaranteed`. Default: `<queue.name>-<team>`. Changing it makes the update wait for running jobs.
+	//
+	// That is because the LocalQueues are recreated.
 	ClusterQueueName *string `pulumi:"clusterQueueName"`
 	// Creates the namespace. It is never deleted. Default: `false`. Changing it leaves running nodes and jobs alone.
 	CreateNamespace *bool `pulumi:"createNamespace"`
-	// Its weight in fair sharing, which Kueue's own configuration has to turn on. Default: 1. Changing it may get running jobs preempted as soon as another waits.
+	// Its weight in fair sharing, if Kueue has that on. Default: 1. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
 	FairShareWeight *string `pulumi:"fairShareWeight"`
-	// Under `guaranteed`, its percentage of single flavors, by flavor. Default: `share`. Changing it to less may get the team's running jobs preempted.
+	// Its percentage, by flavor.
+	//
+	// It needs `sharing: guaranteed`. Default: `share`. Changing it may preempt running jobs.
+	//
+	// Those are the jobs of a team whose guarantee falls.
 	FlavorShares map[string]float64 `pulumi:"flavorShares"`
-	// Groups that may submit jobs in its namespace, through Kueue's user role. Default: the pool grants nobody that right. Changing it leaves running nodes and jobs alone.
+	// Groups that may submit jobs in its namespace.
+	//
+	// They get Kueue's user role. Default: none. Changing it leaves running nodes and jobs alone.
 	Groups []string `pulumi:"groups"`
-	// Under `guaranteed`, the most of its guarantee that others may use, by flavor and resource. Default: all of it. Changing it lets running jobs finish; waiting ones may no longer fit.
+	// The most that it lends, by flavor and resource.
+	//
+	// It needs `sharing: guaranteed`. Default: its whole guarantee. Changing it may strand waiting jobs.
+	//
+	// Running jobs finish.
 	LendingLimit map[string]map[string]string `pulumi:"lendingLimit"`
-	// Labels and annotations of the team's objects, over the pool's. Default: the pool's alone. Changing it leaves running nodes and jobs alone.
+	// Added to the pool's, on the team's objects. Default: none. Changing it leaves running nodes and jobs alone.
 	Metadata *Metadata `pulumi:"metadata"`
-	// The team's name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
+	// The team's name. Required. Changing it moves the defaults of `namespace` and `clusterQueueName`.
+	//
+	// Write those out to keep them. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
 	Name string `pulumi:"name"`
-	// Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
+	// Where its jobs run. Default: its name. Changing it strands waiting jobs.
+	//
+	// They wait under the old value. Running jobs finish.
 	Namespace *string `pulumi:"namespace"`
-	// Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team's running jobs preempted.
+	// Its whole nodes, by flavor. The flavor needs `quotaFrom: nodes`.
+	//
+	// It needs `sharing: guaranteed`. Default: its share. Changing it may preempt running jobs.
+	//
+	// Those are the jobs of a team whose guarantee falls.
 	Nodes map[string]int `pulumi:"nodes"`
-	// Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+	// Its earlier names, oldest first. Only an `unguarded` pool needs them.
+	//
+	// By those, Pulumi knows the team's objects again after a rename. Default: none. Changing it does nothing by itself.
+	//
+	// A name can go once every stack has been updated.
 	PreviousNames []string `pulumi:"previousNames"`
-	// Its LocalQueue's name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool's name. Changing it lets running jobs finish, but strands those that wait under the old one.
+	// What jobs give in the label `kueue.x-k8s.io/queue-name`.
+	//
+	// It is the name of the team's LocalQueue. Default: the pool's name. Changing it strands waiting jobs.
+	//
+	// They wait under the old value. Running jobs finish.
 	QueueName *string `pulumi:"queueName"`
-	// Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team's running jobs preempted.
+	// Its guarantee, by flavor and resource.
+	//
+	// It needs `sharing: guaranteed`. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it may preempt running jobs.
+	//
+	// Those are the jobs of a team whose guarantee falls.
 	Quota map[string]map[string]string `pulumi:"quota"`
-	// Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others' guarantees leave, if that is less. Changing it to less may get the team's running jobs preempted.
+	// Its percentage of each flavor.
+	//
+	// It needs `sharing: guaranteed`. Default: an equal part of the rest.
+	//
+	// That is the percent that no team claims, or what the others' guarantees leave, if that is less. Changing it may preempt running jobs.
+	//
+	// Those are the jobs of a team whose guarantee falls.
 	Share *float64 `pulumi:"share"`
-	// Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+	// Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
 	StopPolicy *StopPolicy `pulumi:"stopPolicy"`
 }
 
@@ -8760,39 +10164,85 @@ type TeamInput interface {
 	ToTeamOutputWithContext(context.Context) TeamOutput
 }
 
-// A group of users with a namespace and a LocalQueue.
+// A group of users with a namespace and a LocalQueue. `clusterQueueName` and the fields after it need `sharing: guaranteed`.
 type TeamArgs struct {
-	// Under `guaranteed`, the most that it may use above its guarantee, by flavor and resource. Default: no limit. Changing it lets running jobs finish; waiting ones may no longer fit.
+	// The most that it may borrow, by flavor and resource.
+	//
+	// It needs `sharing: guaranteed`. Default: no limit. Changing it may strand waiting jobs.
+	//
+	// Running jobs finish.
 	BorrowingLimit pulumi.StringMapMapInput `pulumi:"borrowingLimit"`
-	// Under `guaranteed`, its ClusterQueue's name. Default: `<queue.name>-<team>`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+	// Its ClusterQueue's name.
+	//
+	// It needs `sharing: guaranteed`. Default: `<queue.name>-<team>`. Changing it makes the update wait for running jobs.
+	//
+	// That is because the LocalQueues are recreated.
 	ClusterQueueName *string `pulumi:"clusterQueueName"`
 	// Creates the namespace. It is never deleted. Default: `false`. Changing it leaves running nodes and jobs alone.
 	CreateNamespace *bool `pulumi:"createNamespace"`
-	// Its weight in fair sharing, which Kueue's own configuration has to turn on. Default: 1. Changing it may get running jobs preempted as soon as another waits.
+	// Its weight in fair sharing, if Kueue has that on. Default: 1. Changing it may preempt running jobs.
+	//
+	// That happens as soon as another waits.
 	FairShareWeight pulumi.StringPtrInput `pulumi:"fairShareWeight"`
-	// Under `guaranteed`, its percentage of single flavors, by flavor. Default: `share`. Changing it to less may get the team's running jobs preempted.
+	// Its percentage, by flavor.
+	//
+	// It needs `sharing: guaranteed`. Default: `share`. Changing it may preempt running jobs.
+	//
+	// Those are the jobs of a team whose guarantee falls.
 	FlavorShares pulumi.Float64MapInput `pulumi:"flavorShares"`
-	// Groups that may submit jobs in its namespace, through Kueue's user role. Default: the pool grants nobody that right. Changing it leaves running nodes and jobs alone.
+	// Groups that may submit jobs in its namespace.
+	//
+	// They get Kueue's user role. Default: none. Changing it leaves running nodes and jobs alone.
 	Groups []pulumi.StringInput `pulumi:"groups"`
-	// Under `guaranteed`, the most of its guarantee that others may use, by flavor and resource. Default: all of it. Changing it lets running jobs finish; waiting ones may no longer fit.
+	// The most that it lends, by flavor and resource.
+	//
+	// It needs `sharing: guaranteed`. Default: its whole guarantee. Changing it may strand waiting jobs.
+	//
+	// Running jobs finish.
 	LendingLimit pulumi.StringMapMapInput `pulumi:"lendingLimit"`
-	// Labels and annotations of the team's objects, over the pool's. Default: the pool's alone. Changing it leaves running nodes and jobs alone.
+	// Added to the pool's, on the team's objects. Default: none. Changing it leaves running nodes and jobs alone.
 	Metadata *MetadataArgs `pulumi:"metadata"`
-	// The team's name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
+	// The team's name. Required. Changing it moves the defaults of `namespace` and `clusterQueueName`.
+	//
+	// Write those out to keep them. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
 	Name string `pulumi:"name"`
-	// Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
+	// Where its jobs run. Default: its name. Changing it strands waiting jobs.
+	//
+	// They wait under the old value. Running jobs finish.
 	Namespace pulumi.StringPtrInput `pulumi:"namespace"`
-	// Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team's running jobs preempted.
+	// Its whole nodes, by flavor. The flavor needs `quotaFrom: nodes`.
+	//
+	// It needs `sharing: guaranteed`. Default: its share. Changing it may preempt running jobs.
+	//
+	// Those are the jobs of a team whose guarantee falls.
 	Nodes pulumi.IntMapInput `pulumi:"nodes"`
-	// Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+	// Its earlier names, oldest first. Only an `unguarded` pool needs them.
+	//
+	// By those, Pulumi knows the team's objects again after a rename. Default: none. Changing it does nothing by itself.
+	//
+	// A name can go once every stack has been updated.
 	PreviousNames []string `pulumi:"previousNames"`
-	// Its LocalQueue's name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool's name. Changing it lets running jobs finish, but strands those that wait under the old one.
+	// What jobs give in the label `kueue.x-k8s.io/queue-name`.
+	//
+	// It is the name of the team's LocalQueue. Default: the pool's name. Changing it strands waiting jobs.
+	//
+	// They wait under the old value. Running jobs finish.
 	QueueName *string `pulumi:"queueName"`
-	// Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team's running jobs preempted.
+	// Its guarantee, by flavor and resource.
+	//
+	// It needs `sharing: guaranteed`. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it may preempt running jobs.
+	//
+	// Those are the jobs of a team whose guarantee falls.
 	Quota pulumi.StringMapMapInput `pulumi:"quota"`
-	// Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others' guarantees leave, if that is less. Changing it to less may get the team's running jobs preempted.
+	// Its percentage of each flavor.
+	//
+	// It needs `sharing: guaranteed`. Default: an equal part of the rest.
+	//
+	// That is the percent that no team claims, or what the others' guarantees leave, if that is less. Changing it may preempt running jobs.
+	//
+	// Those are the jobs of a team whose guarantee falls.
 	Share pulumi.Float64PtrInput `pulumi:"share"`
-	// Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+	// Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
 	StopPolicy StopPolicyPtrInput `pulumi:"stopPolicy"`
 }
 
@@ -8845,7 +10295,7 @@ func (i TeamArray) ToTeamArrayOutputWithContext(ctx context.Context) TeamArrayOu
 	return pulumi.ToOutputWithContext(ctx, i).(TeamArrayOutput)
 }
 
-// A group of users with a namespace and a LocalQueue.
+// A group of users with a namespace and a LocalQueue. `clusterQueueName` and the fields after it need `sharing: guaranteed`.
 type TeamOutput struct{ *pulumi.OutputState }
 
 func (TeamOutput) ElementType() reflect.Type {
@@ -8860,12 +10310,20 @@ func (o TeamOutput) ToTeamOutputWithContext(ctx context.Context) TeamOutput {
 	return o
 }
 
-// Under `guaranteed`, the most that it may use above its guarantee, by flavor and resource. Default: no limit. Changing it lets running jobs finish; waiting ones may no longer fit.
+// The most that it may borrow, by flavor and resource.
+//
+// It needs `sharing: guaranteed`. Default: no limit. Changing it may strand waiting jobs.
+//
+// Running jobs finish.
 func (o TeamOutput) BorrowingLimit() pulumi.StringMapMapOutput {
 	return o.ApplyT(func(v Team) map[string]map[string]string { return v.BorrowingLimit }).(pulumi.StringMapMapOutput)
 }
 
-// Under `guaranteed`, its ClusterQueue's name. Default: `<queue.name>-<team>`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+// Its ClusterQueue's name.
+//
+// It needs `sharing: guaranteed`. Default: `<queue.name>-<team>`. Changing it makes the update wait for running jobs.
+//
+// That is because the LocalQueues are recreated.
 func (o TeamOutput) ClusterQueueName() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Team) *string { return v.ClusterQueueName }).(pulumi.StringPtrOutput)
 }
@@ -8875,67 +10333,105 @@ func (o TeamOutput) CreateNamespace() pulumi.BoolPtrOutput {
 	return o.ApplyT(func(v Team) *bool { return v.CreateNamespace }).(pulumi.BoolPtrOutput)
 }
 
-// Its weight in fair sharing, which Kueue's own configuration has to turn on. Default: 1. Changing it may get running jobs preempted as soon as another waits.
+// Its weight in fair sharing, if Kueue has that on. Default: 1. Changing it may preempt running jobs.
+//
+// That happens as soon as another waits.
 func (o TeamOutput) FairShareWeight() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Team) *string { return v.FairShareWeight }).(pulumi.StringPtrOutput)
 }
 
-// Under `guaranteed`, its percentage of single flavors, by flavor. Default: `share`. Changing it to less may get the team's running jobs preempted.
+// Its percentage, by flavor.
+//
+// It needs `sharing: guaranteed`. Default: `share`. Changing it may preempt running jobs.
+//
+// Those are the jobs of a team whose guarantee falls.
 func (o TeamOutput) FlavorShares() pulumi.Float64MapOutput {
 	return o.ApplyT(func(v Team) map[string]float64 { return v.FlavorShares }).(pulumi.Float64MapOutput)
 }
 
-// Groups that may submit jobs in its namespace, through Kueue's user role. Default: the pool grants nobody that right. Changing it leaves running nodes and jobs alone.
+// Groups that may submit jobs in its namespace.
+//
+// They get Kueue's user role. Default: none. Changing it leaves running nodes and jobs alone.
 func (o TeamOutput) Groups() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v Team) []string { return v.Groups }).(pulumi.StringArrayOutput)
 }
 
-// Under `guaranteed`, the most of its guarantee that others may use, by flavor and resource. Default: all of it. Changing it lets running jobs finish; waiting ones may no longer fit.
+// The most that it lends, by flavor and resource.
+//
+// It needs `sharing: guaranteed`. Default: its whole guarantee. Changing it may strand waiting jobs.
+//
+// Running jobs finish.
 func (o TeamOutput) LendingLimit() pulumi.StringMapMapOutput {
 	return o.ApplyT(func(v Team) map[string]map[string]string { return v.LendingLimit }).(pulumi.StringMapMapOutput)
 }
 
-// Labels and annotations of the team's objects, over the pool's. Default: the pool's alone. Changing it leaves running nodes and jobs alone.
+// Added to the pool's, on the team's objects. Default: none. Changing it leaves running nodes and jobs alone.
 func (o TeamOutput) Metadata() MetadataPtrOutput {
 	return o.ApplyT(func(v Team) *Metadata { return v.Metadata }).(MetadataPtrOutput)
 }
 
-// The team's name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
+// The team's name. Required. Changing it moves the defaults of `namespace` and `clusterQueueName`.
+//
+// Write those out to keep them. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
 func (o TeamOutput) Name() pulumi.StringOutput {
 	return o.ApplyT(func(v Team) string { return v.Name }).(pulumi.StringOutput)
 }
 
-// Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
+// Where its jobs run. Default: its name. Changing it strands waiting jobs.
+//
+// They wait under the old value. Running jobs finish.
 func (o TeamOutput) Namespace() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Team) *string { return v.Namespace }).(pulumi.StringPtrOutput)
 }
 
-// Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team's running jobs preempted.
+// Its whole nodes, by flavor. The flavor needs `quotaFrom: nodes`.
+//
+// It needs `sharing: guaranteed`. Default: its share. Changing it may preempt running jobs.
+//
+// Those are the jobs of a team whose guarantee falls.
 func (o TeamOutput) Nodes() pulumi.IntMapOutput {
 	return o.ApplyT(func(v Team) map[string]int { return v.Nodes }).(pulumi.IntMapOutput)
 }
 
-// Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+// Its earlier names, oldest first. Only an `unguarded` pool needs them.
+//
+// By those, Pulumi knows the team's objects again after a rename. Default: none. Changing it does nothing by itself.
+//
+// A name can go once every stack has been updated.
 func (o TeamOutput) PreviousNames() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v Team) []string { return v.PreviousNames }).(pulumi.StringArrayOutput)
 }
 
-// Its LocalQueue's name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool's name. Changing it lets running jobs finish, but strands those that wait under the old one.
+// What jobs give in the label `kueue.x-k8s.io/queue-name`.
+//
+// It is the name of the team's LocalQueue. Default: the pool's name. Changing it strands waiting jobs.
+//
+// They wait under the old value. Running jobs finish.
 func (o TeamOutput) QueueName() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v Team) *string { return v.QueueName }).(pulumi.StringPtrOutput)
 }
 
-// Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team's running jobs preempted.
+// Its guarantee, by flavor and resource.
+//
+// It needs `sharing: guaranteed`. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it may preempt running jobs.
+//
+// Those are the jobs of a team whose guarantee falls.
 func (o TeamOutput) Quota() pulumi.StringMapMapOutput {
 	return o.ApplyT(func(v Team) map[string]map[string]string { return v.Quota }).(pulumi.StringMapMapOutput)
 }
 
-// Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others' guarantees leave, if that is less. Changing it to less may get the team's running jobs preempted.
+// Its percentage of each flavor.
+//
+// It needs `sharing: guaranteed`. Default: an equal part of the rest.
+//
+// That is the percent that no team claims, or what the others' guarantees leave, if that is less. Changing it may preempt running jobs.
+//
+// Those are the jobs of a team whose guarantee falls.
 func (o TeamOutput) Share() pulumi.Float64PtrOutput {
 	return o.ApplyT(func(v Team) *float64 { return v.Share }).(pulumi.Float64PtrOutput)
 }
 
-// Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+// Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
 func (o TeamOutput) StopPolicy() StopPolicyPtrOutput {
 	return o.ApplyT(func(v Team) *StopPolicy { return v.StopPolicy }).(StopPolicyPtrOutput)
 }
@@ -9028,6 +10524,8 @@ func (o TeamQueueMapOutput) MapIndex(k pulumi.StringInput) TeamQueueOutput {
 }
 
 // How one flavor fares in an experiment.
+//
+// See [Argo Rollouts' page](https://argo-rollouts.readthedocs.io/en/stable/features/experiment/).
 type TemplateStatus struct {
 	// Pods that are available.
 	AvailableReplicas int `pulumi:"availableReplicas"`
@@ -9054,6 +10552,8 @@ type TemplateStatus struct {
 }
 
 // How one flavor fares in an experiment.
+//
+// See [Argo Rollouts' page](https://argo-rollouts.readthedocs.io/en/stable/features/experiment/).
 type TemplateStatusOutput struct{ *pulumi.OutputState }
 
 func (TemplateStatusOutput) ElementType() reflect.Type {
@@ -9145,15 +10645,29 @@ func (o TemplateStatusArrayOutput) Index(i pulumi.IntInput) TemplateStatusOutput
 
 // A stretch of local time that comes back every week.
 type TimeSpan struct {
-	// The local days on which it starts. Default: every day. Changing it replaces no node, but may let waiting disruption start.
+	// The local days on which it starts. Default: every day. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Days []Weekday `pulumi:"days"`
-	// The minute after its last. One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it replaces no node, but may let waiting disruption start.
+	// The minute after its last, which may be the next day.
+	//
+	// One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	End string `pulumi:"end"`
-	// The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+	// The reasons that it applies to.
+	//
+	// `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Reasons []DisruptionReason `pulumi:"reasons"`
-	// Its first minute, as `HH:MM`. Required. Changing it replaces no node, but may let waiting disruption start.
+	// Its first minute, as `HH:MM`. Required. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Start string `pulumi:"start"`
-	// `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+	// `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	TimeZone *string `pulumi:"timeZone"`
 }
 
@@ -9183,15 +10697,29 @@ type TimeSpanInput interface {
 
 // A stretch of local time that comes back every week.
 type TimeSpanArgs struct {
-	// The local days on which it starts. Default: every day. Changing it replaces no node, but may let waiting disruption start.
+	// The local days on which it starts. Default: every day. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Days WeekdayArrayInput `pulumi:"days"`
-	// The minute after its last. One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it replaces no node, but may let waiting disruption start.
+	// The minute after its last, which may be the next day.
+	//
+	// One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	End pulumi.StringInput `pulumi:"end"`
-	// The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+	// The reasons that it applies to.
+	//
+	// `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Reasons DisruptionReasonArrayInput `pulumi:"reasons"`
-	// Its first minute, as `HH:MM`. Required. Changing it replaces no node, but may let waiting disruption start.
+	// Its first minute, as `HH:MM`. Required. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	Start pulumi.StringInput `pulumi:"start"`
-	// `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+	// `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+	//
+	// It replaces no node by itself.
 	TimeZone pulumi.StringPtrInput `pulumi:"timeZone"`
 }
 
@@ -9258,27 +10786,41 @@ func (o TimeSpanOutput) ToTimeSpanOutputWithContext(ctx context.Context) TimeSpa
 	return o
 }
 
-// The local days on which it starts. Default: every day. Changing it replaces no node, but may let waiting disruption start.
+// The local days on which it starts. Default: every day. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o TimeSpanOutput) Days() WeekdayArrayOutput {
 	return o.ApplyT(func(v TimeSpan) []Weekday { return v.Days }).(WeekdayArrayOutput)
 }
 
-// The minute after its last. One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it replaces no node, but may let waiting disruption start.
+// The minute after its last, which may be the next day.
+//
+// One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o TimeSpanOutput) End() pulumi.StringOutput {
 	return o.ApplyT(func(v TimeSpan) string { return v.End }).(pulumi.StringOutput)
 }
 
-// The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+// The reasons that it applies to.
+//
+// `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o TimeSpanOutput) Reasons() DisruptionReasonArrayOutput {
 	return o.ApplyT(func(v TimeSpan) []DisruptionReason { return v.Reasons }).(DisruptionReasonArrayOutput)
 }
 
-// Its first minute, as `HH:MM`. Required. Changing it replaces no node, but may let waiting disruption start.
+// Its first minute, as `HH:MM`. Required. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o TimeSpanOutput) Start() pulumi.StringOutput {
 	return o.ApplyT(func(v TimeSpan) string { return v.Start }).(pulumi.StringOutput)
 }
 
-// `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+// `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+//
+// It replaces no node by itself.
 func (o TimeSpanOutput) TimeZone() pulumi.StringPtrOutput {
 	return o.ApplyT(func(v TimeSpan) *string { return v.TimeZone }).(pulumi.StringPtrOutput)
 }

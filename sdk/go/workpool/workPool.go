@@ -12,16 +12,59 @@ import (
 )
 
 // A pool of batch capacity: the Karpenter NodePools that buy the nodes, the Kueue queues that hand them out, and the Leases, ingress and experiments that go with them.
+//
+// ## Example Usage
+// ### Two teams share 32 GPUs
+// ```go
+// package main
+//
+// import (
+//
+//	"github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes"
+//	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+//	"github.com/workpool/pulumi-workpool/sdk/go/workpool"
+//
+// )
+//
+//	func main() {
+//		pulumi.Run(declare)
+//	}
+//
+//	func declare(ctx *pulumi.Context) error {
+//		cluster, err := kubernetes.NewProvider(ctx, "cluster", &kubernetes.ProviderArgs{
+//			Kubeconfig:            pulumi.String(""),
+//			RenderYamlToDirectory: pulumi.String("manifests"),
+//		})
+//		if err != nil {
+//			return err
+//		}
+//
+//		_, err = workpool.NewWorkPool(ctx, "training", &workpool.WorkPoolArgs{
+//			Requirements: workpool.RequirementArray{workpool.RequirementArgs{
+//				Key:    pulumi.String("karpenter.sh/capacity-type"),
+//				Values: pulumi.StringArray{pulumi.String("on-demand")},
+//			}},
+//			Limits: pulumi.StringMap{"nvidia.com/gpu": pulumi.String("32")},
+//			Teams:  []workpool.TeamArgs{{Name: "vision"}, {Name: "speech"}},
+//		}, pulumi.Provider(cluster))
+//		return err
+//	}
+//
+// ```
 type WorkPool struct {
 	pulumi.ResourceState
 
-	// The names of the ClusterQueues that the pool creates.
+	// The created ClusterQueues' names.
 	ClusterQueues pulumi.StringArrayOutput `pulumi:"clusterQueues"`
 	// One entry for each Experiment object.
 	Experiments ExperimentArrayOutput `pulumi:"experiments"`
-	// What a job's pod template needs to reach each flavor, by flavor. That of an `external` flavor is among its owner's outputs.
+	// How a job reaches each flavor.
+	//
+	// That of an `external` flavor is among its owner's outputs.
 	FlavorSelectors FlavorSelectorMapOutput `pulumi:"flavorSelectors"`
-	// The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices and those of reservations. Absent if a NodePool is not limited, or a price is not known.
+	// The most that the nodes can cost, in US dollars an hour, if that is known.
+	//
+	// It counts whole nodes within the limits, at on-demand prices and those of reservations. It is absent if a NodePool is not limited, or a price is not known.
 	HourlyCostCeiling pulumi.Float64PtrOutput `pulumi:"hourlyCostCeiling"`
 	// The ingress controller, if there is one.
 	Ingress IngressPtrOutput `pulumi:"ingress"`
@@ -31,11 +74,11 @@ type WorkPool struct {
 	Leases LeaseArrayOutput `pulumi:"leases"`
 	// The LocalQueues, in the order of the teams.
 	LocalQueues LocalQueueArrayOutput `pulumi:"localQueues"`
-	// The names of the NodePools, in the order of the flavors that have one.
+	// The NodePools' names, in the flavors' order.
 	NodePools pulumi.StringArrayOutput `pulumi:"nodePools"`
 	// The pool's whole quota, by flavor and resource.
 	Quota pulumi.StringMapMapOutput `pulumi:"quota"`
-	// The names of the ResourceFlavors that the pool creates.
+	// The created ResourceFlavors' names.
 	ResourceFlavors pulumi.StringArrayOutput `pulumi:"resourceFlavors"`
 	// Each team's queue and guarantees, by the team's name.
 	Teams TeamQueueMapOutput `pulumi:"teams"`
@@ -74,141 +117,365 @@ func NewWorkPool(ctx *pulumi.Context,
 }
 
 type workPoolArgs struct {
-	// Objects that exist already, as `Kind/name` or `Kind/namespace/name`. Pulumi imports them instead of creating them. Default: nothing is imported. Changing it replaces no node as long as the inputs match the live objects; `workpool import` writes such inputs.
+	// Existing objects to import, as `Kind/name` or `Kind/namespace/name`. Default: none. Changing it replaces no node if the inputs match the objects.
+	//
+	// `workpool import` writes such inputs.
 	Adopt []string `pulumi:"adopt"`
-	// What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: `protect`. Changing it leaves running nodes and jobs alone.
+	// What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+	//
+	// `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: `protect`. Changing it leaves running nodes and jobs alone.
 	DeletionPolicy *DeletionPolicy `pulumi:"deletionPolicy"`
-	// When Karpenter may remove or replace nodes. Default: each field's own default, so a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
+	// When Karpenter may remove or replace nodes. Default: each field's own.
+	//
+	// So a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
+	//
+	// Example, in TypeScript or YAML: `{ disruption: { expireAfter: "Never" } }`.
+	//
+	// See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
 	Disruption *DisruptionConfig `pulumi:"disruption"`
-	// Trials that show whether a flavor can get nodes and start a pod. Default: none are run. Changing it runs the new and the changed ones; batch jobs are left alone.
+	// Trials of whether a flavor can start a pod. Default: none. Changing it runs the new and changed ones.
+	//
+	// Batch jobs are left alone.
+	//
+	// See [Argo Rollouts' page](https://argo-rollouts.readthedocs.io/en/stable/features/experiment/).
 	Experiments []ExperimentConfig `pulumi:"experiments"`
-	// The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by adding or reordering leaves running nodes and jobs alone. Removing a flavor drains its nodes: retire it first.
+	// The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by removing a flavor drains its nodes: retire it first.
+	//
+	// Adding or reordering leaves running nodes and jobs alone.
+	//
+	// Example, in TypeScript or YAML: `{ flavors: [{ name: "cpu", limits: { cpu: "400" } }] }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
 	Flavors []Flavor `pulumi:"flavors"`
-	// The ids of warnings to silence. Default: every warning is shown. Changing it leaves running nodes and jobs alone.
+	// The ids of warnings to silence. Default: none. Changing it leaves running nodes and jobs alone.
 	IgnoreWarnings []string `pulumi:"ignoreWarnings"`
-	// Runs an ingress controller. Default: no controller and no load balancer; `{}` runs one with each field's default. Changing it does what each field says.
+	// Runs an ingress controller, even if it is `{}`. Default: none. Changing it does what each field says.
+	//
+	// Example, in TypeScript or YAML: `{ ingressConfig: { enableMetrics: true } }`.
 	IngressConfig *IngressConfig `pulumi:"ingressConfig"`
-	// Adds to the catalogue of AWS instance types, or overrides the given fields of a type in it: for new types, agreed prices and other clouds. Default: the catalogue alone. Changing it does what each field says.
+	// Adds to the catalogue of AWS instance types, or corrects it.
+	//
+	// Only the given fields of a known type are overridden. Use it for new types, agreed prices and other clouds. Default: none. Changing it does what each field says.
 	InstanceTypes []InstanceType `pulumi:"instanceTypes"`
-	// The release of Karpenter to check against, such as `"1.9"`. The newest that workpool knows is 1.15. Default: 1.14, with a warning for what needs a later one. Changing it replaces no node. From 1.15 on, freezes and windows with no `reasons` apply to node repair too.
+	// The cluster's release of Karpenter, such as `"1.9"`.
+	//
+	// The newest that workpool knows is 1.15. With none given, what needs a release after the default draws a warning. Default: 1.14. Changing it replaces no node. From 1.15 on, freezes and windows also cover node repair.
 	KarpenterVersion *string `pulumi:"karpenterVersion"`
-	// The release of Kueue that the cluster runs, such as `"0.19.2"`, or `"0.19"` for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: an answer has to hold on 0.17.0 and on 0.19.2. Changing it changes no object, and upgrades nothing. A review takes it to stand for an upgrade.
+	// The cluster's release of Kueue, such as `"0.19.2"`.
+	//
+	// `"0.19"` stands for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: both 0.17.0 and 0.19.2 are checked. Changing it changes no object, but is reviewed as an upgrade.
 	KueueVersion *string `pulumi:"kueueVersion"`
-	// Leases for leader election. Default: none are created. Changing it by adding or reordering disturbs no leader. Removing a Lease makes its leader exit.
+	// Leases for leader election. Default: none. Changing it by removing a Lease makes its leader exit.
+	//
+	// Adding or reordering disturbs no leader.
+	//
+	// Example, in TypeScript or YAML: `{ leases: [{ name: "trainer", serviceAccounts: ["trainer"] }] }`.
+	//
+	// See [Kubernetes' page](https://kubernetes.io/docs/concepts/architecture/leases/).
 	Leases []LeaseConfig `pulumi:"leases"`
-	// The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// The most that the nodes may add up to, by resource.
+	//
+	// Quota follows it. Default: no limit. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
+	//
+	// Example, in TypeScript or YAML: `{ limits: { cpu: "400", memory: "1600Gi" } }`.
+	//
+	// See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
 	Limits map[string]string `pulumi:"limits"`
-	// The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+	// Refuses limits that allow a higher cost, in US dollars an hour.
+	//
+	// It counts on-demand prices and those of reservations. A cost that cannot be told is an error too. Default: no check. Changing it changes no object.
 	MaxHourlyCost *float64 `pulumi:"maxHourlyCost"`
-	// Labels and annotations of every object, never of nodes. Default: only those that workpool sets itself. Changing it leaves running nodes and jobs alone.
+	// Labels and annotations of every object, never of nodes. Default: none. Changing it leaves running nodes and jobs alone.
 	Metadata *Metadata `pulumi:"metadata"`
-	// The name that the pool's objects are called after. It never gets a random suffix. Default: the resource's name. Changing it deletes the NodePools, which drains every node at once.
+	// What the pool's objects are called after.
+	//
+	// It never gets a random suffix. Default: the resource's name. Changing it drains every node at once.
 	Name *string `pulumi:"name"`
-	// The home of leases, experiments, ingress, and the LocalQueue of a pool with no teams. Default: `default`. Changing it moves those objects, and leaves nodes alone.
+	// The home of leases, experiments and ingress.
+	//
+	// A pool with no teams has its LocalQueue there too. Default: `default`. Changing it moves only those objects.
 	Namespace *string `pulumi:"namespace"`
-	// Annotations of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+	// Annotations of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
 	NodeAnnotations map[string]string `pulumi:"nodeAnnotations"`
 	// The node class to use, or to create. Default: the EC2NodeClass `default`. Changing it does what each field says.
+	//
+	// Example, in TypeScript or YAML: `{ nodeClass: { name: "batch" } }`.
+	//
+	// See [Karpenter's page](https://karpenter.sh/docs/concepts/nodeclasses/).
 	NodeClass *NodeClass `pulumi:"nodeClass"`
-	// Labels of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+	// Labels of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
+	//
+	// Example, in TypeScript or YAML: `{ nodeLabels: { "example.com/tier": "batch" } }`.
+	//
+	// See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
 	NodeLabels map[string]string `pulumi:"nodeLabels"`
-	// What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// What DaemonSets take of each node.
+	//
+	// `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
 	NodeOverhead map[string]string `pulumi:"nodeOverhead"`
-	// Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+	// Taints that a job must tolerate itself to get the flavor.
+	//
+	// A common one is `nvidia.com/gpu`. Default: none. Changing it replaces every node, at the pace of the budgets.
+	//
+	// Example, in TypeScript or YAML: `{ optInTaints: [{ key: "example.com/costly", effect: "NoSchedule" }] }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-taints-for-user-selective-scheduling).
 	OptInTaints []Taint `pulumi:"optInTaints"`
-	// Edits to the emitted objects, applied in order. Default: the objects stay as the other inputs make them. Changing it does whatever editing those fields does: `workpool review` tells.
+	// Edits to the emitted objects, applied in order. Default: none. Changing it does what editing the patched fields does.
+	//
+	// `workpool review` tells what that is.
+	//
+	// Example, in TypeScript or YAML: `{ patches: [{ kind: "NodePool", set: { "metadata.labels.owner": "ml" } }] }`.
 	Patches []Patch `pulumi:"patches"`
-	// How Kueue hands out the pool. Default: each field's own default, so Kueue's objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
+	// How Kueue hands out the pool. Default: each field's own.
+	//
+	// So Kueue's objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
+	//
+	// Example, in TypeScript or YAML: `{ queue: { strategy: "StrictFIFO" } }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/).
 	Queue *QueueConfig `pulumi:"queue"`
-	// Kueue's quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// Kueue's quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
+	//
+	// Example, in TypeScript or YAML: `{ quota: { cpu: "300" } }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavors-and-resources).
 	Quota map[string]string `pulumi:"quota"`
-	// Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// Whether quota follows the limits or whole nodes.
+	//
+	// It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
 	QuotaFrom *QuotaFrom `pulumi:"quotaFrom"`
-	// Keeps exactly this many nodes, whatever the load. Default: nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+	// Keeps exactly this many nodes, whatever the load. Default: nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+	//
+	// A live NodePool cannot gain or lose this field.
 	Replicas *int `pulumi:"replicas"`
-	// Which nodes Karpenter may launch. Default: any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+	// Which nodes Karpenter may launch. Default: any. Changing it replaces the nodes that no longer fit.
+	//
+	// Widening replaces none.
+	//
+	// Example, in TypeScript or YAML: `{ requirements: [{ key: "kubernetes.io/arch", values: ["amd64"] }] }`.
+	//
+	// See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
 	Requirements []Requirement `pulumi:"requirements"`
-	// Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+	// Node labels by which a job can choose the flavor.
+	//
+	// The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: its NodePool's and well-known labels. Changing it affects only new jobs.
+	//
+	// They run only on nodes that have the labels.
 	SelectOn []string `pulumi:"selectOn"`
-	// Taints that a new node has until some DaemonSet removes them. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+	// Taints that a DaemonSet removes from each new node. Default: none. Changing it replaces every node, at the pace of the budgets.
 	StartupTaints []Taint `pulumi:"startupTaints"`
-	// Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+	// Taints that admitted jobs tolerate without asking.
+	//
+	// They keep other pods off the nodes. Default: none. Changing it replaces every node, at the pace of the budgets.
+	//
+	// Example, in TypeScript or YAML: `{ taints: [{ key: "example.com/batch", effect: "NoSchedule" }] }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-tolerations-for-automatic-scheduling).
 	Taints []Taint `pulumi:"taints"`
-	// Who may submit jobs. Default: one LocalQueue in the pool's namespace. Changing it by adding a team may shrink the others' shares. Removing one strands its waiting jobs; running ones finish.
+	// Who may submit jobs. Default: one LocalQueue in the pool's namespace. Changing it may shrink shares, or strand a removed team's jobs.
+	//
+	// That team's running jobs finish.
+	//
+	// Example, in TypeScript or YAML: `{ teams: [{ name: "vision" }, { name: "speech" }] }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/local_queue/).
 	Teams []Team `pulumi:"teams"`
-	// The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+	// The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+	//
+	// It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: no limit. Changing it replaces every node, at the pace of the budgets.
 	TerminationGracePeriod *string `pulumi:"terminationGracePeriod"`
-	// Karpenter tries NodePools of higher weight first. Default: no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+	// Karpenter tries NodePools of higher weight first. Default: tried last. Changing it leaves running nodes and jobs alone.
 	Weight *int `pulumi:"weight"`
 }
 
 // The set of arguments for constructing a WorkPool resource.
 type WorkPoolArgs struct {
-	// Objects that exist already, as `Kind/name` or `Kind/namespace/name`. Pulumi imports them instead of creating them. Default: nothing is imported. Changing it replaces no node as long as the inputs match the live objects; `workpool import` writes such inputs.
+	// Existing objects to import, as `Kind/name` or `Kind/namespace/name`. Default: none. Changing it replaces no node if the inputs match the objects.
+	//
+	// `workpool import` writes such inputs.
 	Adopt []string
-	// What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: `protect`. Changing it leaves running nodes and jobs alone.
+	// What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+	//
+	// `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: `protect`. Changing it leaves running nodes and jobs alone.
 	DeletionPolicy *DeletionPolicy
-	// When Karpenter may remove or replace nodes. Default: each field's own default, so a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
+	// When Karpenter may remove or replace nodes. Default: each field's own.
+	//
+	// So a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
+	//
+	// Example, in TypeScript or YAML: `{ disruption: { expireAfter: "Never" } }`.
+	//
+	// See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
 	Disruption *DisruptionConfigArgs
-	// Trials that show whether a flavor can get nodes and start a pod. Default: none are run. Changing it runs the new and the changed ones; batch jobs are left alone.
+	// Trials of whether a flavor can start a pod. Default: none. Changing it runs the new and changed ones.
+	//
+	// Batch jobs are left alone.
+	//
+	// See [Argo Rollouts' page](https://argo-rollouts.readthedocs.io/en/stable/features/experiment/).
 	Experiments []ExperimentConfigArgs
-	// The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by adding or reordering leaves running nodes and jobs alone. Removing a flavor drains its nodes: retire it first.
+	// The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by removing a flavor drains its nodes: retire it first.
+	//
+	// Adding or reordering leaves running nodes and jobs alone.
+	//
+	// Example, in TypeScript or YAML: `{ flavors: [{ name: "cpu", limits: { cpu: "400" } }] }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
 	Flavors []FlavorArgs
-	// The ids of warnings to silence. Default: every warning is shown. Changing it leaves running nodes and jobs alone.
+	// The ids of warnings to silence. Default: none. Changing it leaves running nodes and jobs alone.
 	IgnoreWarnings []string
-	// Runs an ingress controller. Default: no controller and no load balancer; `{}` runs one with each field's default. Changing it does what each field says.
+	// Runs an ingress controller, even if it is `{}`. Default: none. Changing it does what each field says.
+	//
+	// Example, in TypeScript or YAML: `{ ingressConfig: { enableMetrics: true } }`.
 	IngressConfig *IngressConfigArgs
-	// Adds to the catalogue of AWS instance types, or overrides the given fields of a type in it: for new types, agreed prices and other clouds. Default: the catalogue alone. Changing it does what each field says.
+	// Adds to the catalogue of AWS instance types, or corrects it.
+	//
+	// Only the given fields of a known type are overridden. Use it for new types, agreed prices and other clouds. Default: none. Changing it does what each field says.
 	InstanceTypes InstanceTypeArrayInput
-	// The release of Karpenter to check against, such as `"1.9"`. The newest that workpool knows is 1.15. Default: 1.14, with a warning for what needs a later one. Changing it replaces no node. From 1.15 on, freezes and windows with no `reasons` apply to node repair too.
+	// The cluster's release of Karpenter, such as `"1.9"`.
+	//
+	// The newest that workpool knows is 1.15. With none given, what needs a release after the default draws a warning. Default: 1.14. Changing it replaces no node. From 1.15 on, freezes and windows also cover node repair.
 	KarpenterVersion pulumi.StringPtrInput
-	// The release of Kueue that the cluster runs, such as `"0.19.2"`, or `"0.19"` for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: an answer has to hold on 0.17.0 and on 0.19.2. Changing it changes no object, and upgrades nothing. A review takes it to stand for an upgrade.
+	// The cluster's release of Kueue, such as `"0.19.2"`.
+	//
+	// `"0.19"` stands for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: both 0.17.0 and 0.19.2 are checked. Changing it changes no object, but is reviewed as an upgrade.
 	KueueVersion pulumi.StringPtrInput
-	// Leases for leader election. Default: none are created. Changing it by adding or reordering disturbs no leader. Removing a Lease makes its leader exit.
+	// Leases for leader election. Default: none. Changing it by removing a Lease makes its leader exit.
+	//
+	// Adding or reordering disturbs no leader.
+	//
+	// Example, in TypeScript or YAML: `{ leases: [{ name: "trainer", serviceAccounts: ["trainer"] }] }`.
+	//
+	// See [Kubernetes' page](https://kubernetes.io/docs/concepts/architecture/leases/).
 	Leases []LeaseConfigArgs
-	// The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// The most that the nodes may add up to, by resource.
+	//
+	// Quota follows it. Default: no limit. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
+	//
+	// Example, in TypeScript or YAML: `{ limits: { cpu: "400", memory: "1600Gi" } }`.
+	//
+	// See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
 	Limits pulumi.StringMapInput
-	// The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+	// Refuses limits that allow a higher cost, in US dollars an hour.
+	//
+	// It counts on-demand prices and those of reservations. A cost that cannot be told is an error too. Default: no check. Changing it changes no object.
 	MaxHourlyCost pulumi.Float64PtrInput
-	// Labels and annotations of every object, never of nodes. Default: only those that workpool sets itself. Changing it leaves running nodes and jobs alone.
+	// Labels and annotations of every object, never of nodes. Default: none. Changing it leaves running nodes and jobs alone.
 	Metadata *MetadataArgs
-	// The name that the pool's objects are called after. It never gets a random suffix. Default: the resource's name. Changing it deletes the NodePools, which drains every node at once.
+	// What the pool's objects are called after.
+	//
+	// It never gets a random suffix. Default: the resource's name. Changing it drains every node at once.
 	Name *string
-	// The home of leases, experiments, ingress, and the LocalQueue of a pool with no teams. Default: `default`. Changing it moves those objects, and leaves nodes alone.
+	// The home of leases, experiments and ingress.
+	//
+	// A pool with no teams has its LocalQueue there too. Default: `default`. Changing it moves only those objects.
 	Namespace pulumi.StringPtrInput
-	// Annotations of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+	// Annotations of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
 	NodeAnnotations pulumi.StringMapInput
 	// The node class to use, or to create. Default: the EC2NodeClass `default`. Changing it does what each field says.
+	//
+	// Example, in TypeScript or YAML: `{ nodeClass: { name: "batch" } }`.
+	//
+	// See [Karpenter's page](https://karpenter.sh/docs/concepts/nodeclasses/).
 	NodeClass *NodeClassArgs
-	// Labels of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+	// Labels of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
+	//
+	// Example, in TypeScript or YAML: `{ nodeLabels: { "example.com/tier": "batch" } }`.
+	//
+	// See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
 	NodeLabels pulumi.StringMapInput
-	// What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// What DaemonSets take of each node.
+	//
+	// `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
 	NodeOverhead pulumi.StringMapInput
-	// Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+	// Taints that a job must tolerate itself to get the flavor.
+	//
+	// A common one is `nvidia.com/gpu`. Default: none. Changing it replaces every node, at the pace of the budgets.
+	//
+	// Example, in TypeScript or YAML: `{ optInTaints: [{ key: "example.com/costly", effect: "NoSchedule" }] }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-taints-for-user-selective-scheduling).
 	OptInTaints TaintArrayInput
-	// Edits to the emitted objects, applied in order. Default: the objects stay as the other inputs make them. Changing it does whatever editing those fields does: `workpool review` tells.
+	// Edits to the emitted objects, applied in order. Default: none. Changing it does what editing the patched fields does.
+	//
+	// `workpool review` tells what that is.
+	//
+	// Example, in TypeScript or YAML: `{ patches: [{ kind: "NodePool", set: { "metadata.labels.owner": "ml" } }] }`.
 	Patches []PatchArgs
-	// How Kueue hands out the pool. Default: each field's own default, so Kueue's objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
+	// How Kueue hands out the pool. Default: each field's own.
+	//
+	// So Kueue's objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
+	//
+	// Example, in TypeScript or YAML: `{ queue: { strategy: "StrictFIFO" } }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/).
 	Queue *QueueConfigArgs
-	// Kueue's quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// Kueue's quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
+	//
+	// Example, in TypeScript or YAML: `{ quota: { cpu: "300" } }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavors-and-resources).
 	Quota pulumi.StringMapInput
-	// Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+	// Whether quota follows the limits or whole nodes.
+	//
+	// It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+	//
+	// Otherwise jobs above a lowered quota finish.
 	QuotaFrom *QuotaFrom
-	// Keeps exactly this many nodes, whatever the load. Default: nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+	// Keeps exactly this many nodes, whatever the load. Default: nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+	//
+	// A live NodePool cannot gain or lose this field.
 	Replicas pulumi.IntPtrInput
-	// Which nodes Karpenter may launch. Default: any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+	// Which nodes Karpenter may launch. Default: any. Changing it replaces the nodes that no longer fit.
+	//
+	// Widening replaces none.
+	//
+	// Example, in TypeScript or YAML: `{ requirements: [{ key: "kubernetes.io/arch", values: ["amd64"] }] }`.
+	//
+	// See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
 	Requirements RequirementArrayInput
-	// Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+	// Node labels by which a job can choose the flavor.
+	//
+	// The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: its NodePool's and well-known labels. Changing it affects only new jobs.
+	//
+	// They run only on nodes that have the labels.
 	SelectOn pulumi.StringArrayInput
-	// Taints that a new node has until some DaemonSet removes them. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+	// Taints that a DaemonSet removes from each new node. Default: none. Changing it replaces every node, at the pace of the budgets.
 	StartupTaints TaintArrayInput
-	// Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+	// Taints that admitted jobs tolerate without asking.
+	//
+	// They keep other pods off the nodes. Default: none. Changing it replaces every node, at the pace of the budgets.
+	//
+	// Example, in TypeScript or YAML: `{ taints: [{ key: "example.com/batch", effect: "NoSchedule" }] }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-tolerations-for-automatic-scheduling).
 	Taints TaintArrayInput
-	// Who may submit jobs. Default: one LocalQueue in the pool's namespace. Changing it by adding a team may shrink the others' shares. Removing one strands its waiting jobs; running ones finish.
+	// Who may submit jobs. Default: one LocalQueue in the pool's namespace. Changing it may shrink shares, or strand a removed team's jobs.
+	//
+	// That team's running jobs finish.
+	//
+	// Example, in TypeScript or YAML: `{ teams: [{ name: "vision" }, { name: "speech" }] }`.
+	//
+	// See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/local_queue/).
 	Teams []TeamArgs
-	// The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+	// The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+	//
+	// It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: no limit. Changing it replaces every node, at the pace of the budgets.
 	TerminationGracePeriod pulumi.StringPtrInput
-	// Karpenter tries NodePools of higher weight first. Default: no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+	// Karpenter tries NodePools of higher weight first. Default: tried last. Changing it leaves running nodes and jobs alone.
 	Weight pulumi.IntPtrInput
 }
 
@@ -249,7 +516,7 @@ func (o WorkPoolOutput) ToWorkPoolOutputWithContext(ctx context.Context) WorkPoo
 	return o
 }
 
-// The names of the ClusterQueues that the pool creates.
+// The created ClusterQueues' names.
 func (o WorkPoolOutput) ClusterQueues() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *WorkPool) pulumi.StringArrayOutput { return v.ClusterQueues }).(pulumi.StringArrayOutput)
 }
@@ -259,12 +526,16 @@ func (o WorkPoolOutput) Experiments() ExperimentArrayOutput {
 	return o.ApplyT(func(v *WorkPool) ExperimentArrayOutput { return v.Experiments }).(ExperimentArrayOutput)
 }
 
-// What a job's pod template needs to reach each flavor, by flavor. That of an `external` flavor is among its owner's outputs.
+// How a job reaches each flavor.
+//
+// That of an `external` flavor is among its owner's outputs.
 func (o WorkPoolOutput) FlavorSelectors() FlavorSelectorMapOutput {
 	return o.ApplyT(func(v *WorkPool) FlavorSelectorMapOutput { return v.FlavorSelectors }).(FlavorSelectorMapOutput)
 }
 
-// The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices and those of reservations. Absent if a NodePool is not limited, or a price is not known.
+// The most that the nodes can cost, in US dollars an hour, if that is known.
+//
+// It counts whole nodes within the limits, at on-demand prices and those of reservations. It is absent if a NodePool is not limited, or a price is not known.
 func (o WorkPoolOutput) HourlyCostCeiling() pulumi.Float64PtrOutput {
 	return o.ApplyT(func(v *WorkPool) pulumi.Float64PtrOutput { return v.HourlyCostCeiling }).(pulumi.Float64PtrOutput)
 }
@@ -289,7 +560,7 @@ func (o WorkPoolOutput) LocalQueues() LocalQueueArrayOutput {
 	return o.ApplyT(func(v *WorkPool) LocalQueueArrayOutput { return v.LocalQueues }).(LocalQueueArrayOutput)
 }
 
-// The names of the NodePools, in the order of the flavors that have one.
+// The NodePools' names, in the flavors' order.
 func (o WorkPoolOutput) NodePools() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *WorkPool) pulumi.StringArrayOutput { return v.NodePools }).(pulumi.StringArrayOutput)
 }
@@ -299,7 +570,7 @@ func (o WorkPoolOutput) Quota() pulumi.StringMapMapOutput {
 	return o.ApplyT(func(v *WorkPool) pulumi.StringMapMapOutput { return v.Quota }).(pulumi.StringMapMapOutput)
 }
 
-// The names of the ResourceFlavors that the pool creates.
+// The created ResourceFlavors' names.
 func (o WorkPoolOutput) ResourceFlavors() pulumi.StringArrayOutput {
 	return o.ApplyT(func(v *WorkPool) pulumi.StringArrayOutput { return v.ResourceFlavors }).(pulumi.StringArrayOutput)
 }

@@ -13,11 +13,15 @@ import * as utilities from "../utilities";
  */
 export interface AdmissionCheckArgs {
     /**
-     * The flavors whose jobs have to pass it. Default: all. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+     * The flavors whose jobs have to pass it. Default: all. Changing it may evict running jobs.
+     *
+     * A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
      */
     flavors?: string[];
     /**
-     * The name of an AdmissionCheck that exists. Required. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+     * The name of an AdmissionCheck that exists. Required. Changing it may evict running jobs.
+     *
+     * A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
      */
     name: pulumi.Input<string>;
 }
@@ -27,33 +31,49 @@ export interface AdmissionCheckArgs {
  */
 export interface BorrowWithinCohortArgs {
     /**
-     * The highest priority that it may preempt. Default: any priority below its own. Changing it may get running jobs preempted as soon as another waits.
+     * The highest priority that it may preempt. Default: any priority below its own. Changing it may preempt running jobs.
+     *
+     * That happens as soon as another waits.
      */
     maxPriorityThreshold?: pulumi.Input<number | undefined>;
     /**
-     * Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+     * Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may preempt running jobs.
+     *
+     * That happens as soon as another waits.
      */
     policy?: pulumi.Input<enums.BorrowWithinCohortPolicy | undefined>;
 }
 
 /**
- * A cap on voluntary disruption. The lowest one that applies wins; where none applies, there is no cap.
+ * A cap on disruption, whose `nodes` is a string. The lowest that applies wins; where none applies, there is no cap.
+ *
+ * See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
  */
 export interface BudgetArgs {
     /**
-     * How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it replaces no node, but may let waiting disruption start.
+     * How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     duration?: pulumi.Input<string | undefined>;
     /**
-     * How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it replaces no node, but may let waiting disruption start.
+     * How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     nodes?: pulumi.Input<string | undefined>;
     /**
-     * The reasons that it caps. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+     * The reasons that it caps.
+     *
+     * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     reasons?: pulumi.Input<pulumi.Input<enums.DisruptionReason>[] | undefined>;
     /**
-     * When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it replaces no node, but may let waiting disruption start.
+     * When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     schedule?: pulumi.Input<string | undefined>;
 }
@@ -72,33 +92,53 @@ export function budgetArgsProvideDefaults(val: BudgetArgs): BudgetArgs {
  */
 export interface ClientAddressArgs {
     /**
-     * With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+     * Whether the address stays on the packets, or comes in a header.
+     *
+     * With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it can break connections.
+     *
+     * It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
      */
     method: enums.ClientAddressMethod;
     /**
-     * Who may send that header: the load balancer's subnets, or with `instance` targets the nodes' subnets. Anything in these ranges can claim to be any client. `proxy-protocol` needs it. Default: no ranges, as `direct` has no header. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * Who may send that header, and so claim to be any client.
+     *
+     * Give the load balancer's subnets, or with `instance` targets the nodes' subnets. Default: none, but `proxy-protocol` needs some. Changing it restarts the ingress pods.
+     *
+     * It leaves batch nodes and jobs alone.
      */
     trustedRanges?: pulumi.Input<pulumi.Input<string>[] | undefined>;
 }
 
 /**
- * A run of whole local days, shorter than a year, on which no voluntary disruption starts.
+ * A freeze of whole local days, shorter than a year. It comes back every year until you remove it.
  */
 export interface DatedFreezeArgs {
     /**
-     * Its first day, such as `2026-12-20`. It starts when that day starts. Required. Changing it replaces no node, but may let waiting disruption start.
+     * Its first day, such as `2026-12-20`.
+     *
+     * It starts when that day starts. Required. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     firstDay: pulumi.Input<string>;
     /**
-     * Its last day, such as `2027-01-05`. It ends when that day ends. Required. Changing it replaces no node, but may let waiting disruption start.
+     * Its last day, which is frozen too. Required. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     lastDay: pulumi.Input<string>;
     /**
-     * The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+     * The reasons that it applies to.
+     *
+     * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     reasons?: pulumi.Input<pulumi.Input<enums.DisruptionReason>[] | undefined>;
     /**
-     * Whose days these are: `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+     * `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     timeZone?: pulumi.Input<string | undefined>;
 }
@@ -117,35 +157,63 @@ export function datedFreezeArgsProvideDefaults(val: DatedFreezeArgs): DatedFreez
  */
 export interface DisruptionConfigArgs {
     /**
-     * Caps on disruption, as Karpenter defines them. Default: 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+     * How many nodes may go at once. Default: 10%. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
+     *
+     * Example, in TypeScript or YAML: `{ disruption: { budgets: [{ nodes: "2" }] } }`.
+     *
+     * See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
      */
     budgets?: pulumi.Input<inputs.BudgetArgs[] | undefined>;
     /**
-     * How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it drifts no node, but may let more of them be consolidated.
+     * How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it may consolidate more nodes.
+     *
+     * It drifts none.
      */
     consolidateAfter?: pulumi.Input<string | undefined>;
     /**
-     * Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it drifts no node, but may let more of them be consolidated.
+     * Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it may consolidate more nodes.
+     *
+     * It drifts none.
      */
     consolidationPolicy?: pulumi.Input<enums.ConsolidationPolicy | undefined>;
     /**
-     * Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+     * Days on which no voluntary disruption starts.
+     *
+     * Karpenter's schedules have no year, so each comes back every year until you remove it. Default: none. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     datedFreezes?: pulumi.Input<inputs.DatedFreezeArgs[] | undefined>;
     /**
-     * What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+     * Whether a drifted node stays until it is empty, or its jobs may be evicted.
+     *
+     * A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+     *
+     * The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
+     *
+     * Example, in TypeScript or YAML: `{ disruption: { drift: "whenEmpty" } }`.
+     *
+     * See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
      */
     drift?: pulumi.Input<enums.Drift | undefined>;
     /**
-     * How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+     * How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
      */
     expireAfter?: pulumi.Input<string | undefined>;
     /**
-     * Local times at which no voluntary disruption starts. Default: no freezes. Changing it replaces no node, but may let waiting disruption start.
+     * Local times at which no voluntary disruption starts. Default: none. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
+     *
+     * Example, in TypeScript or YAML: `{ disruption: { expireAfter: "Never", freezes: [{ start: "08:00", end: "18:00" }] } }`.
      */
     freezes?: pulumi.Input<inputs.TimeSpanArgs[] | undefined>;
     /**
-     * The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it replaces no node, but may let waiting disruption start.
+     * The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     windows?: pulumi.Input<inputs.TimeSpanArgs[] | undefined>;
 }
@@ -162,6 +230,8 @@ export function disruptionConfigArgsProvideDefaults(val: DisruptionConfigArgs): 
 
 /**
  * The `spec` of an EC2NodeClass.
+ *
+ * See [Karpenter's page](https://karpenter.sh/docs/concepts/nodeclasses/).
  */
 export interface Ec2Args {
     /**
@@ -535,39 +605,65 @@ export interface Ec2VolumeArgs {
  */
 export interface ExperimentConfigArgs {
     /**
-     * How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes.
+     *
+     * Batch jobs are left alone.
      */
     duration?: pulumi.Input<string | undefined>;
     /**
-     * The flavors to try. Default: all that have a NodePool and are not retired. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * The flavors to try. Default: all with a NodePool, unless retired. Changing it runs the experiment again, which may buy nodes.
+     *
+     * Batch jobs are left alone.
      */
     flavors?: string[];
     /**
-     * An image that keeps running. Give this or `podSpec`. Default: the images of `podSpec`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * An image that keeps running. Give this or `podSpec`. Default: none. Changing it runs the experiment again, which may buy nodes.
+     *
+     * Batch jobs are left alone.
      */
     image?: pulumi.Input<string | undefined>;
     /**
-     * Its name. The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side. Required. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * Its name.
+     *
+     * The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side. Required. Changing it runs the experiment again, which may buy nodes.
+     *
+     * Batch jobs are left alone.
      */
     name: string;
     /**
-     * A whole pod spec, whose containers keep running. The flavor's selector and tolerations are added, and the result is checked at preview. Default: one container that runs `image`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * A whole pod spec, whose containers keep running.
+     *
+     * The flavor's selector and tolerations are added, and the result is checked at preview. Default: one container of `image`. Changing it runs the experiment again, which may buy nodes.
+     *
+     * Batch jobs are left alone.
      */
     podSpec?: pulumi.Input<{[key: string]: any} | undefined>;
     /**
-     * How long to wait for a node and the image before the experiment fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * How long to wait for a node and the image.
+     *
+     * The experiment then fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes.
+     *
+     * Batch jobs are left alone.
      */
     progressDeadline?: pulumi.Input<string | undefined>;
     /**
-     * How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes.
+     *
+     * Batch jobs are left alone.
      */
     replicas?: pulumi.Input<number | undefined>;
     /**
-     * Runs all flavors in one Experiment, on one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * Runs all flavors in one Experiment.
+     *
+     * They share one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes.
+     *
+     * Batch jobs are left alone.
      */
     sideBySide?: boolean;
     /**
-     * What `pulumi up` waits for. A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
+     * What `pulumi up` waits for.
+     *
+     * A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
      */
     wait?: enums.ExperimentWait;
 }
@@ -586,11 +682,15 @@ export function experimentConfigArgsProvideDefaults(val: ExperimentConfigArgs): 
 }
 
 /**
- * One kind of node: a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.
+ * One kind of node. It also takes the node fields.
+ *
+ * It becomes a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.
  */
 export interface FlavorArgs {
     /**
-     * What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: the pool's. Changing it leaves running nodes and jobs alone.
+     * What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+     *
+     * `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: the pool's. Changing it leaves running nodes and jobs alone.
      */
     deletionPolicy?: enums.DeletionPolicy;
     /**
@@ -598,23 +698,39 @@ export interface FlavorArgs {
      */
     disruption?: inputs.FlavorDisruptionConfigArgs;
     /**
-     * The labels of nodes that Karpenter does not manage for this pool, eight at most; `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. It needs `quota`, and of the other node fields it takes only `taints` and `optInTaints`. Default: the flavor has a NodePool. Changing it places new jobs by the new labels. Setting it on a flavor that has a NodePool deletes that, which drains every node at once.
+     * Selects nodes that exist by their labels, in place of a NodePool. It needs `quota`.
+     *
+     * It takes eight labels at most, and `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. Of the other node fields it takes only `taints` and `optInTaints`. Default: a NodePool. Changing it affects new jobs. Setting it deletes any NodePool, which drains every node.
+     *
+     * Example, in TypeScript or YAML: `{ flavors: [{ name: "owned", existingNodes: { fleet: "a" }, quota: { cpu: "64" } }] }`.
+     *
+     * See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
      */
     existingNodes?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * Whether this is another pool's ResourceFlavor, named by `resourceFlavorName`. Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true deletes the flavor's NodePool, which drains every node at once.
+     * Refers to another pool's ResourceFlavor, named by `resourceFlavorName`.
+     *
+     * Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true drains every node at once.
+     *
+     * That is because the flavor's NodePool is deleted.
      */
     external?: boolean;
     /**
-     * The most capacity that the NodePool may have, by resource. Quota follows it. Default: the pool's, or else no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * The most that the nodes may add up to, by resource.
+     *
+     * Quota follows it. Default: the pool's, or else no limit. Changing it stops no node, but another team may reclaim lowered quota.
+     *
+     * Otherwise jobs above a lowered quota finish.
      */
     limits?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * The flavor's name. Its objects are called `<pool>-<name>`, or `<pool>` for the flavor `default`. Required. Changing it deletes the NodePool, which drains every node at once.
+     * Its objects are called `<pool>-<name>`, or `<pool>` for the name `default`. Required. Changing it drains every node at once.
+     *
+     * That is because the NodePool is deleted.
      */
     name: string;
     /**
-     * Annotations of every node. Default: the pool's, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+     * Annotations of every node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
      */
     nodeAnnotations?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
@@ -622,79 +738,133 @@ export interface FlavorArgs {
      */
     nodeClass?: inputs.NodeClassArgs;
     /**
-     * Labels of every node. Default: the pool's, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+     * Labels of every node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
      */
     nodeLabels?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: the pool's, or else key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * What DaemonSets take of each node.
+     *
+     * `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: the pool's, or else cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+     *
+     * Otherwise jobs above a lowered quota finish.
      */
     nodeOverhead?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * The NodePool's name. Default: see `name`. Changing it deletes the NodePool, which drains every node at once.
+     * The NodePool's name. Default: see `name`. Changing it drains every node at once.
+     *
+     * That is because the NodePool is deleted.
      */
     nodePoolName?: string;
     /**
-     * Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+     * Taints that a job must tolerate itself to get the flavor.
+     *
+     * A common one is `nvidia.com/gpu`. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
      */
     optInTaints?: pulumi.Input<inputs.TaintArgs[] | undefined>;
     /**
-     * Kueue's quota, by resource. Default: the pool's, or else what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * Kueue's quota, by resource. Default: the pool's, or else what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+     *
+     * Otherwise jobs above a lowered quota finish.
      */
     quota?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * Whether quota follows the limits or whole nodes.
+     *
+     * It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+     *
+     * Otherwise jobs above a lowered quota finish.
      */
     quotaFrom?: enums.QuotaFrom;
     /**
-     * Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+     * Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+     *
+     * A live NodePool cannot gain or lose this field.
      */
     replicas?: pulumi.Input<number | undefined>;
     /**
-     * Which nodes Karpenter may launch. Default: the pool's, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+     * Which nodes Karpenter may launch. Default: the pool's, or else any. Changing it replaces the nodes that no longer fit.
+     *
+     * Widening replaces none.
      */
     requirements?: pulumi.Input<inputs.RequirementArgs[] | undefined>;
     /**
-     * Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.
+     * Machines that AWS holds for you. It sets the flavor's class, capacity type and quota.
+     *
+     * The class is made from the flavor's `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: none. Changing it by adding or removing it usually replaces every node.
+     *
+     * It replaces none if the flavor's class and capacity type stay as they are.
      */
     reservation?: inputs.ReservationArgs;
     /**
-     * The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
+     * The ResourceFlavor's name.
+     *
+     * An `external` flavor needs it. Default: see `name`. Changing it stops counting running jobs.
+     *
+     * They finish.
      */
     resourceFlavorName?: string;
     /**
-     * Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors' `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
+     * Puts the flavor in a separate resource group, as for licences.
+     *
+     * The flavor must have `existingNodes` or be `external`. The group covers just what its flavors' `quota` names. A job gets one flavor from each group that it asks something of. Default: the main group. Changing it may strand waiting jobs.
+     *
+     * Those are the ones that ask for a resource which no group covers any more. Running jobs finish.
      */
     resourceGroup?: string;
     /**
-     * Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+     * Sets the flavor's quota to 0, and keeps its NodePool. Do this before you remove it.
+     *
+     * The guard refuses the removal otherwise. Default: `false`. Changing it to true lets running jobs finish, and admits no more.
      */
     retired?: boolean;
     /**
-     * Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+     * Node labels by which a job can choose the flavor.
+     *
+     * The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else its NodePool's and well-known labels. Changing it affects only new jobs.
+     *
+     * They run only on nodes that have the labels.
      */
     selectOn?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * Taints that a new node has until some DaemonSet removes them. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+     * Taints that a DaemonSet removes from each new node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
      */
     startupTaints?: pulumi.Input<inputs.TaintArgs[] | undefined>;
     /**
-     * Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+     * Taints that admitted jobs tolerate without asking.
+     *
+     * They keep other pods off the nodes. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
      */
     taints?: pulumi.Input<inputs.TaintArgs[] | undefined>;
     /**
-     * The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: the pool's, or else a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+     * The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+     *
+     * It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: the pool's, or else no limit. Changing it replaces every node, at the pace of the budgets.
      */
     terminationGracePeriod?: pulumi.Input<string | undefined>;
     /**
-     * Node labels that tell blocks, racks and nodes apart, widest first. Kueue can then keep the pods of a job close together. The flavor needs `replicas` or `existingNodes`. Default: no Topology is created. Changing it fails once it is set, unless Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.
+     * Node labels by which Kueue keeps a job's pods close, widest first. It needs `replicas` or `existingNodes`.
+     *
+     * They tell blocks, racks and nodes apart. Default: none. Changing it usually fails once it is set.
+     *
+     * It works if Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.
+     *
+     * Example, in TypeScript or YAML: `{ flavors: [{ name: "racks", existingNodes: { fleet: "a" }, quota: { cpu: "64" }, topology: ["example.com/rack"] }] }`.
+     *
+     * See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/topology_aware_scheduling/).
      */
     topology?: pulumi.Input<pulumi.Input<string>[] | undefined>;
     /**
-     * The Topology's name. Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: with `topology`, the ResourceFlavor's name. Changing it fails once it is set. Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.
+     * The Topology's name.
+     *
+     * Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: the ResourceFlavor's.
+     *
+     * Without `topology`, there is none. Changing it fails once it is set.
+     *
+     * Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.
      */
     topologyName?: string;
     /**
-     * Karpenter tries NodePools of higher weight first. Default: the pool's, or else no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+     * Karpenter tries NodePools of higher weight first. Default: the pool's, or else tried last. Changing it leaves running nodes and jobs alone.
      */
     weight?: pulumi.Input<number | undefined>;
 }
@@ -714,53 +884,79 @@ export function flavorArgsProvideDefaults(val: FlavorArgs): FlavorArgs {
  */
 export interface FlavorDisruptionConfigArgs {
     /**
-     * Caps on disruption, as Karpenter defines them. Default: the pool's, or else 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+     * How many nodes may go at once. Default: the pool's, or else 10%. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     budgets?: pulumi.Input<inputs.BudgetArgs[] | undefined>;
     /**
-     * How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
+     * How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it may consolidate more nodes.
+     *
+     * It drifts none.
      */
     consolidateAfter?: pulumi.Input<string | undefined>;
     /**
-     * Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
+     * Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it may consolidate more nodes.
+     *
+     * It drifts none.
      */
     consolidationPolicy?: pulumi.Input<enums.ConsolidationPolicy | undefined>;
     /**
-     * Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+     * Days on which no voluntary disruption starts.
+     *
+     * Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else none. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     datedFreezes?: pulumi.Input<inputs.DatedFreezeArgs[] | undefined>;
     /**
-     * What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+     * Whether a drifted node stays until it is empty, or its jobs may be evicted.
+     *
+     * A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: the pool's, or else jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+     *
+     * The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
      */
     drift?: pulumi.Input<enums.Drift | undefined>;
     /**
-     * How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool's, or else Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+     * How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: the pool's, or else `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
      */
     expireAfter?: pulumi.Input<string | undefined>;
     /**
-     * Local times at which no voluntary disruption starts. Default: the pool's, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
+     * Local times at which no voluntary disruption starts. Default: the pool's, or else none. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     freezes?: pulumi.Input<inputs.TimeSpanArgs[] | undefined>;
     /**
-     * The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it replaces no node, but may let waiting disruption start.
+     * The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     windows?: pulumi.Input<inputs.TimeSpanArgs[] | undefined>;
 }
 
 /**
  * How Kueue chooses among flavors.
+ *
+ * See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavorfungibility).
  */
 export interface FlavorFungibilityArgs {
     /**
-     * Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+     * Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it affects only waiting jobs.
+     *
+     * They are placed or ordered differently.
      */
     preference?: pulumi.Input<enums.FungibilityPreference | undefined>;
     /**
-     * Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+     * Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it affects only waiting jobs.
+     *
+     * They are placed or ordered differently.
      */
     whenCanBorrow?: pulumi.Input<enums.FungibilityPolicy | undefined>;
     /**
-     * Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+     * Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it affects only waiting jobs.
+     *
+     * They are placed or ordered differently.
      */
     whenCanPreempt?: pulumi.Input<enums.FungibilityPolicy | undefined>;
 }
@@ -770,51 +966,77 @@ export interface FlavorFungibilityArgs {
  */
 export interface IngressConfigArgs {
     /**
-     * Settings, under the keys of ingress-nginx's ConfigMap. Traefik takes those that it has a flag for, and the others are refused. Default: no settings beyond those that the other fields make. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * Settings, under the keys of ingress-nginx's ConfigMap.
+     *
+     * Traefik takes those that it has a flag for, and the others are refused. Default: none. Changing it restarts the ingress pods.
+     *
+     * It leaves batch nodes and jobs alone.
      */
     additionalConfig?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * Lets anyone who can write an Ingress put raw configuration into the controller. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * Lets anyone who can write an Ingress add raw configuration. Default: `false`. Changing it restarts the ingress pods.
+     *
+     * It leaves batch nodes and jobs alone.
      */
     allowSnippetAnnotations?: pulumi.Input<boolean | undefined>;
     /**
-     * The IngressClass's name. Default: the pool's name. Changing it stops serving the Ingresses of the old class.
+     * The IngressClass's name. Default: the pool's. Changing it stops serving the old class.
      */
     className?: string;
     /**
-     * Lets IP allow lists, logs and backends see each client's own address. Default: they see the address of the load balancer or of a node. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+     * Shows each client's own address to allow lists, logs and backends. Default: hidden.
+     *
+     * They then see the address of the load balancer or of a node. Changing it can break connections.
+     *
+     * It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
      */
     clientAddress?: inputs.ClientAddressArgs;
     /**
-     * Which controller to run. Traefik reads nginx's annotations too; upstream has retired ingress-nginx. Default: `traefik`. Changing it restarts the ingress pods and keeps the address.
+     * Which controller to run. Upstream has retired ingress-nginx.
+     *
+     * Traefik reads nginx's annotations too. Default: `traefik`. Changing it restarts the ingress pods.
+     *
+     * It keeps the address.
      */
     controller?: enums.IngressController;
     /**
-     * How many pods to run. Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods only.
+     * How many pods to run.
+     *
+     * Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods.
      */
     controllerReplicas?: pulumi.Input<number | undefined>;
     /**
-     * Serves Prometheus metrics, behind a Service of their own. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * Serves Prometheus metrics.
+     *
+     * They get a Service of their own. Default: `false`. Changing it restarts the ingress pods.
+     *
+     * It leaves batch nodes and jobs alone.
      */
     enableMetrics?: boolean;
     /**
-     * Creates a ServiceMonitor for the metrics. It needs `enableMetrics`. Default: `false`. Changing it leaves running pods and batch nodes alone.
+     * Creates a ServiceMonitor. It needs `enableMetrics`. Default: `false`. Changing it leaves running nodes and jobs alone.
      */
     enableServiceMonitor?: boolean;
     /**
-     * The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods.
+     *
+     * It leaves batch nodes and jobs alone.
      */
     image?: pulumi.Input<string | undefined>;
     /**
-     * Which controller makes the load balancer. Default: `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
+     * Which controller makes the load balancer. Default: follows the node class.
+     *
+     * It is `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
      */
     loadBalancerClass?: pulumi.Input<string | undefined>;
     /**
-     * Where the controller runs. Default: the pool's namespace. Changing it makes a new load balancer, with a new address.
+     * Where the controller runs. Default: the pool's. Changing it makes a new load balancer, with a new address.
      */
     namespace?: pulumi.Input<string | undefined>;
     /**
-     * Whether the AWS network load balancer sends traffic to pods or to nodes. Default: `ip`. Changing it replaces the target groups and keeps the address.
+     * Whether AWS's load balancer targets pods or nodes. Default: `ip`. Changing it replaces the target groups.
+     *
+     * It keeps the address.
      */
     nlbTargetType?: pulumi.Input<enums.NlbTargetType | undefined>;
     /**
@@ -822,15 +1044,21 @@ export interface IngressConfigArgs {
      */
     scheme?: pulumi.Input<enums.LoadBalancerScheme | undefined>;
     /**
-     * More annotations for the load balancer's Service. Default: only those that the other fields and the pool's `metadata` make. Changing it leaves pods alone; some annotations make a new load balancer.
+     * More annotations for the load balancer's Service. Default: none. Changing it may change the address.
+     *
+     * Some annotations make a new load balancer. It leaves pods alone.
      */
     serviceAnnotations?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * Where the ServiceMonitor goes. Default: the controller's namespace. Changing it leaves running pods and batch nodes alone.
+     * Where the ServiceMonitor goes. Default: the controller's. Changing it leaves running nodes and jobs alone.
      */
     serviceMonitorNamespace?: pulumi.Input<string | undefined>;
     /**
-     * How long Traefik lets a request take to arrive, body included: a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: Traefik's, 60 seconds. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * How long Traefik lets a request take to arrive.
+     *
+     * That includes the body. Give a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: 60 seconds. Changing it restarts the ingress pods.
+     *
+     * It leaves batch nodes and jobs alone.
      */
     uploadTimeout?: pulumi.Input<string | undefined>;
 }
@@ -855,29 +1083,47 @@ export function ingressConfigArgsProvideDefaults(val: IngressConfigArgs): Ingres
  */
 export interface InstanceTypeArgs {
     /**
-     * What one node leaves for pods, by resource. Default: on AWS, its capacity less what the kubelet reserves; elsewhere, its capacity. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+     * What one node leaves for pods, by resource. Default: derived from `capacity`.
+     *
+     * On AWS that is less what the kubelet reserves, and elsewhere it is all of it. Changing it may move quota.
+     *
+     * It does so under `quotaFrom: nodes`, and stops no node.
      */
     allocatable?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * What one node has, by resource, as Karpenter counts it against limits. Default: the catalogue's figures. A type that is not in it needs `cpu` and `memory`. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+     * What one node counts against limits, by resource. Default: the catalogue's.
+     *
+     * A type that is not in it needs `cpu` and `memory`. Changing it may move quota.
+     *
+     * It does so under `quotaFrom: nodes`, and stops no node.
      */
     capacity?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * What one node costs in an hour, in US dollars. Default: the catalogue's price, or else unknown. Changing it changes only the cost ceiling.
+     * US dollars an hour for one node. Default: the catalogue's.
+     *
+     * Outside it, the price is unknown. Changing it changes only the cost ceiling.
      */
     hourlyPrice?: pulumi.Input<number | undefined>;
     /**
-     * The labels that requirements choose the type by. Default: the catalogue's, or on AWS those that follow from the name and the capacity, while any other may have any value. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+     * The labels that requirements choose the type by. Default: the catalogue's.
+     *
+     * A new type on AWS has those that follow from its name and capacity, while any other may have any value. Changing it may move quota.
+     *
+     * It does so under `quotaFrom: nodes`, and stops no node.
      */
     labels?: pulumi.Input<{[key: string]: pulumi.Input<string>} | undefined>;
     /**
-     * The type's name, as in the label `node.kubernetes.io/instance-type`. Required. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+     * Its name, as in `node.kubernetes.io/instance-type`. Required. Changing it may move quota.
+     *
+     * It does so under `quotaFrom: nodes`, and stops no node.
      */
     name: pulumi.Input<string>;
 }
 
 /**
  * A declared candidate. It cannot lead: only a running process that renews it can.
+ *
+ * See [Kubernetes' page](https://kubernetes.io/docs/reference/kubernetes-api/coordination/lease-candidate-v1beta1/).
  */
 export interface LeaseCandidateConfigArgs {
     /**
@@ -912,11 +1158,11 @@ export function leaseCandidateConfigArgsProvideDefaults(val: LeaseCandidateConfi
  */
 export interface LeaseConfigArgs {
     /**
-     * Creates the candidates as objects too, under this API version. Default: they are not created. Changing it leaves running nodes and jobs alone.
+     * Creates the candidates as objects too, under this API version. Default: not created. Changing it leaves running nodes and jobs alone.
      */
     candidateApiVersion?: enums.CandidateApiVersion;
     /**
-     * Candidates to declare in the `leaseCandidates` output. Default: none are declared. Changing it leaves running nodes and jobs alone.
+     * Candidates to declare in the `leaseCandidates` output. Default: none. Changing it leaves running nodes and jobs alone.
      */
     candidates?: inputs.LeaseCandidateConfigArgs[];
     /**
@@ -924,15 +1170,21 @@ export interface LeaseConfigArgs {
      */
     coordinated?: boolean;
     /**
-     * The Lease's name, which the electors are told. Required. Changing it deletes the Lease and creates another, so the leader exits.
+     * The Lease's name.
+     *
+     * The electors are told this name. Required. Changing it makes the leader exit.
+     *
+     * The Lease is deleted, and another is created.
      */
     name: string;
     /**
-     * Its namespace. Default: the pool's. Changing it deletes the Lease and creates another, so the leader exits.
+     * Its namespace. Default: the pool's. Changing it makes the leader exit.
+     *
+     * The Lease is deleted, and another is created.
      */
     namespace?: pulumi.Input<string | undefined>;
     /**
-     * The electors' service accounts, as `name` or `namespace/name`. Default: no account is granted the Lease. Changing it to leave out the leader makes it lose the Lease.
+     * The electors' service accounts, as `name` or `namespace/name`. Default: none. Changing it unseats a leader that is left out.
      */
     serviceAccounts?: pulumi.Input<string>[];
 }
@@ -948,6 +1200,8 @@ export function leaseConfigArgsProvideDefaults(val: LeaseConfigArgs): LeaseConfi
 
 /**
  * Labels and annotations of Kubernetes objects.
+ *
+ * See [Kubernetes' page](https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/).
  */
 export interface MetadataArgs {
     /**
@@ -965,75 +1219,117 @@ export interface MetadataArgs {
  */
 export interface NodeClassArgs {
     /**
-     * Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+     * Creates an EC2NodeClass. A flavor's is merged over the pool's.
+     *
+     * The pool's may be an `ec2` or a `spec`. Maps are merged key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: none. Changing it usually replaces every node.
+     *
+     * That holds for most fields, `tags` among them, and for every NodePool that uses the class.
      */
     ec2?: inputs.Ec2Args;
     /**
-     * The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+     * The class's API group. Default: a known kind's.
+     *
+     * The known kinds are `EC2NodeClass`, `AKSNodeClass` and Auto Mode's `NodeClass`. Changing it fails on a live NodePool.
+     *
+     * Add a flavor instead.
      */
     group?: string;
     /**
-     * The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+     * The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool.
+     *
+     * Add a flavor instead.
      */
     kind?: string;
     /**
-     * The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+     * The class's name. Default: `default`, or the pool's name if it creates the class.
+     *
+     * A flavor's own class is called after its NodePool. Changing it replaces every node, at the pace of the budgets.
      */
     name?: pulumi.Input<string | undefined>;
     /**
-     * Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+     * Creates a class for another cloud, or with fields that `ec2` lacks.
+     *
+     * A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. With neither this nor `ec2`, the named class has to exist. Default: none. Changing it usually replaces every node.
+     *
+     * That holds for most fields, `tags` among them, and for every NodePool that uses the class.
      */
     spec?: pulumi.Input<{[key: string]: any} | undefined>;
     /**
-     * The API version of a class that the pool creates. Default: that of a known kind. Changing it leaves running nodes and jobs alone.
+     * The API version of a created class. Default: a known kind's. Changing it leaves running nodes and jobs alone.
      */
     version?: string;
 }
 
 /**
- * An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.
+ * An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`.
+ *
+ * The edited objects go through the same rules as any other.
  */
 export interface PatchArgs {
     /**
-     * The kind of the objects to patch. Required. Changing it does whatever editing those fields does: `workpool review` tells.
+     * The kind of the objects to patch. Required. Changing it does what editing the patched fields does.
+     *
+     * `workpool review` tells what that is.
      */
     kind: string;
     /**
-     * A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
+     * A JSON merge patch.
+     *
+     * Maps are merged, and anything else is replaced. Default: none. Changing it does what editing the patched fields does.
+     *
+     * `workpool review` tells what that is.
      */
     merge?: {[key: string]: any};
     /**
-     * Their name. Default: every object of the kind. Changing it does whatever editing those fields does: `workpool review` tells.
+     * Their name. Default: any. Changing it does what editing the patched fields does.
+     *
+     * `workpool review` tells what that is.
      */
     name?: string;
     /**
-     * Their namespace. Default: any. Changing it does whatever editing those fields does: `workpool review` tells.
+     * Their namespace. Default: any. Changing it does what editing the patched fields does.
+     *
+     * `workpool review` tells what that is.
      */
     namespace?: string;
     /**
-     * Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
+     * Paths to remove, after `merge` and `set`. Default: none. Changing it does what editing the patched fields does.
+     *
+     * `workpool review` tells what that is.
      */
     remove?: string[];
     /**
-     * Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+     * Values to set after `merge`, by the path of their field.
+     *
+     * A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: none. Changing it does what editing the patched fields does.
+     *
+     * `workpool review` tells what that is.
      */
     set?: {[key: string]: any};
 }
 
 /**
- * Kueue's preemption policies.
+ * Kueue's preemption policies. Each is `Never` by default, except that `reclaimWithinCohort` is `Any` under `guaranteed`.
+ *
+ * See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
  */
 export interface PreemptionArgs {
     /**
-     * Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may get running jobs preempted as soon as another waits.
+     * Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may preempt running jobs.
+     *
+     * That happens as soon as another waits.
      */
     borrowWithinCohort?: inputs.BorrowWithinCohortArgs;
     /**
-     * Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may get running jobs preempted as soon as another waits.
+     * Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may preempt running jobs.
+     *
+     * That happens as soon as another waits.
      */
     reclaimWithinCohort?: pulumi.Input<enums.ReclaimWithinCohortPolicy | undefined>;
     /**
-     * Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+     * Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may preempt running jobs.
+     *
+     * That happens as soon as another waits.
      */
     withinClusterQueue?: pulumi.Input<enums.WithinClusterQueuePolicy | undefined>;
 }
@@ -1043,15 +1339,19 @@ export interface PreemptionArgs {
  */
 export interface PriorityClassArgs {
     /**
-     * When to use it. Default: no description. Changing it leaves running nodes and jobs alone.
+     * When to use it. Default: none. Changing it leaves running nodes and jobs alone.
      */
     description?: pulumi.Input<string | undefined>;
     /**
-     * The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it lets running jobs finish, but strands those that wait under the old one.
+     * The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it strands waiting jobs.
+     *
+     * They wait under the old value. Running jobs finish.
      */
     name: string;
     /**
-     * Higher goes first. Required. Changing it may get running jobs preempted as soon as another waits.
+     * Higher goes first. Required. Changing it may preempt running jobs.
+     *
+     * That happens as soon as another waits.
      */
     value: pulumi.Input<number>;
 }
@@ -1061,67 +1361,131 @@ export interface PriorityClassArgs {
  */
 export interface QueueConfigArgs {
     /**
-     * Tests that a job has to pass once it has quota, each answered by a controller of its own. One that is missing or inactive stops the whole queue. Default: a job starts as soon as it has quota. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+     * Tests that a job must pass. A missing or inactive one stops the queue.
+     *
+     * Each is answered by a controller of its own, once the job has quota. Default: none. Changing it may evict running jobs.
+     *
+     * A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
+     *
+     * Example, in TypeScript or YAML: `{ queue: { admissionChecks: [{ name: "budget" }] } }`.
+     *
+     * See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/admission_check/).
      */
     admissionChecks?: inputs.AdmissionCheckArgs[];
     /**
-     * Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands the jobs that wait in other namespaces.
+     * Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands waiting jobs.
+     *
+     * Those are the ones in other namespaces.
      */
     allNamespaces?: pulumi.Input<boolean | undefined>;
     /**
-     * Kueue's API version: `v1beta2` from Kueue 0.15 on, `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
+     * Kueue's API version.
+     *
+     * It serves `v1beta2` from 0.15 on, and `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
      */
     apiVersion?: enums.KueueApiVersion;
     /**
-     * A cohort to join, which is a group of queues that lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: the pool lends to and borrows from no other. Changing it may get running jobs preempted as soon as another waits.
+     * A cohort to join.
+     *
+     * Its queues lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: none. Changing it may preempt running jobs.
+     *
+     * That happens as soon as another waits.
+     *
+     * Example, in TypeScript or YAML: `{ queue: { cohort: "company" } }`.
+     *
+     * See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
      */
     cohort?: pulumi.Input<string | undefined>;
     /**
-     * Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group's flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
+     * The resources that have quota. A job that asks for another waits for ever.
+     *
+     * The list is that of the main resource group. The job does not wait if another group covers the resource, or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and those in `limits` and `quota`. Changing it may strand waiting jobs.
+     *
+     * Those are the ones that ask for a dropped resource. Running jobs finish.
      */
     coveredResources?: string[];
     /**
-     * Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+     * Under `guaranteed`, whether the pool creates the Cohort.
+     *
+     * Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false may preempt borrowers.
+     *
+     * It takes away the quota that is guaranteed to no team.
      */
     createCohort?: boolean;
     /**
-     * Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
+     * Whether a pool with no teams gets a LocalQueue. Default: `true`. Changing it to false strands waiting jobs.
+     *
+     * Running ones finish.
      */
     createLocalQueue?: boolean;
     /**
-     * Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs; running ones finish.
+     * Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs.
+     *
+     * Running ones finish.
      */
     enabled?: boolean;
     /**
-     * How Kueue chooses among flavors. Default: the first flavor in which the job fits without preempting, even if it has to borrow there. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+     * How Kueue chooses among flavors. Default: the first that fits without preempting.
+     *
+     * That holds even if the job has to borrow there. Changing it affects only waiting jobs.
+     *
+     * They are placed or ordered differently.
      */
     flavorFungibility?: inputs.FlavorFungibilityArgs;
     /**
-     * The part of the cpu and memory limits that is kept out of quota, for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it to more cuts quota: running jobs finish, unless another team reclaims it.
+     * How much of the cpu and memory limits stays out of quota.
+     *
+     * It is for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it stops no node, but another team may reclaim lowered quota.
+     *
+     * Otherwise jobs above a lowered quota finish.
      */
     headroomPercent?: pulumi.Input<number | undefined>;
     /**
-     * The name of the ClusterQueue, or of the Cohort under `guaranteed`. Default: the pool's. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+     * The ClusterQueue's name, or under `guaranteed` the Cohort's. Default: the pool's. Changing it makes the update wait for running jobs.
+     *
+     * That is because the LocalQueues are recreated.
      */
     name?: string;
     /**
-     * When a waiting job may evict a running one. Default: never, except that under `guaranteed` a team takes its guarantee back from those that borrowed it. Changing it may get running jobs preempted as soon as another waits.
+     * When a waiting job may evict a running one. Default: only to take a guarantee back.
+     *
+     * So it never does unless the sharing is `guaranteed`. Changing it may preempt running jobs.
+     *
+     * That happens as soon as another waits.
+     *
+     * Example, in TypeScript or YAML: `{ queue: { preemption: { withinClusterQueue: "LowerPriority" } } }`.
+     *
+     * See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
      */
     preemption?: inputs.PreemptionArgs;
     /**
-     * WorkloadPriorityClasses to create. Default: none are created. Changing it does what each field says.
+     * WorkloadPriorityClasses to create. Default: none. Changing it does what each field says.
+     *
+     * Example, in TypeScript or YAML: `{ queue: { priorityClasses: [{ name: "urgent", value: 100 }] } }`.
+     *
+     * See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/workload_priority_class/).
      */
     priorityClasses?: inputs.PriorityClassArgs[];
     /**
-     * `shared`: one ClusterQueue for all teams. `guaranteed`: a ClusterQueue for each team, in one Cohort. `external`: `name` is someone else's ClusterQueue. Default: `shared`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+     * Whether teams share one ClusterQueue, have one each, or use someone else's.
+     *
+     * Under `guaranteed` their ClusterQueues form one Cohort. Under `external`, `name` is the other ClusterQueue. Default: `shared`. Changing it makes the update wait for running jobs.
+     *
+     * That is because the LocalQueues are recreated.
+     *
+     * Example, in TypeScript or YAML: `{ queue: { sharing: "guaranteed" }, teams: [{ name: "a", share: 75 }, { name: "b" }] }`.
+     *
+     * See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
      */
     sharing?: enums.Sharing;
     /**
-     * Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+     * Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
      */
     stopPolicy?: pulumi.Input<enums.StopPolicy | undefined>;
     /**
-     * Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+     * Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it affects only waiting jobs.
+     *
+     * They are placed or ordered differently.
      */
     strategy?: pulumi.Input<enums.QueueingStrategy | undefined>;
 }
@@ -1142,7 +1506,9 @@ export function queueConfigArgsProvideDefaults(val: QueueConfigArgs): QueueConfi
 }
 
 /**
- * A constraint on the nodes that Karpenter may launch.
+ * A condition on a node label. Its `operator` is `In` by default.
+ *
+ * See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
  */
 export interface RequirementArgs {
     /**
@@ -1154,11 +1520,15 @@ export interface RequirementArgs {
      */
     minValues?: pulumi.Input<number | undefined>;
     /**
-     * How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit; widening replaces none.
+     * How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit.
+     *
+     * Widening replaces none.
      */
     operator?: pulumi.Input<enums.RequirementOperator | undefined>;
     /**
-     * One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit; widening replaces none.
+     * One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit.
+     *
+     * Widening replaces none.
      */
     values?: pulumi.Input<pulumi.Input<string>[] | undefined>;
 }
@@ -1177,29 +1547,39 @@ export function requirementArgsProvideDefaults(val: RequirementArgs): Requiremen
  */
 export interface ReservationArgs {
     /**
-     * When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+     * When it ends.
+     *
+     * Write it like `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: never. Changing it leaves running nodes and jobs alone.
      */
     ends?: pulumi.Input<string | undefined>;
     /**
-     * What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+     * US dollars an hour for one node. Default: the on-demand price. Changing it changes only the cost ceiling.
      */
     hourlyPrice?: pulumi.Input<number | undefined>;
     /**
-     * Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+     * Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the earlier reservation's nodes.
+     *
+     * Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
      */
     id: pulumi.Input<string>;
     /**
-     * How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * How many nodes it holds. Required. Changing it stops no node, but another team may reclaim lowered quota.
+     *
+     * Otherwise jobs above a lowered quota finish.
      */
     nodes: pulumi.Input<number>;
     /**
-     * When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+     * When it starts, such as `2027-02-01T11:30:00Z`.
+     *
+     * The pool warns until then. Default: already. Changing it changes no object.
      */
     starts?: pulumi.Input<string | undefined>;
 }
 
 /**
  * A taint on every node.
+ *
+ * See [Kubernetes' page](https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/).
  */
 export interface TaintArgs {
     /**
@@ -1217,15 +1597,23 @@ export interface TaintArgs {
 }
 
 /**
- * A group of users with a namespace and a LocalQueue.
+ * A group of users with a namespace and a LocalQueue. `clusterQueueName` and the fields after it need `sharing: guaranteed`.
  */
 export interface TeamArgs {
     /**
-     * Under `guaranteed`, the most that it may use above its guarantee, by flavor and resource. Default: no limit. Changing it lets running jobs finish; waiting ones may no longer fit.
+     * The most that it may borrow, by flavor and resource.
+     *
+     * It needs `sharing: guaranteed`. Default: no limit. Changing it may strand waiting jobs.
+     *
+     * Running jobs finish.
      */
     borrowingLimit?: pulumi.Input<{[key: string]: pulumi.Input<{[key: string]: pulumi.Input<string>}>} | undefined>;
     /**
-     * Under `guaranteed`, its ClusterQueue's name. Default: `<queue.name>-<team>`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+     * Its ClusterQueue's name.
+     *
+     * It needs `sharing: guaranteed`. Default: `<queue.name>-<team>`. Changing it makes the update wait for running jobs.
+     *
+     * That is because the LocalQueues are recreated.
      */
     clusterQueueName?: string;
     /**
@@ -1233,55 +1621,93 @@ export interface TeamArgs {
      */
     createNamespace?: boolean;
     /**
-     * Its weight in fair sharing, which Kueue's own configuration has to turn on. Default: 1. Changing it may get running jobs preempted as soon as another waits.
+     * Its weight in fair sharing, if Kueue has that on. Default: 1. Changing it may preempt running jobs.
+     *
+     * That happens as soon as another waits.
      */
     fairShareWeight?: pulumi.Input<string | undefined>;
     /**
-     * Under `guaranteed`, its percentage of single flavors, by flavor. Default: `share`. Changing it to less may get the team's running jobs preempted.
+     * Its percentage, by flavor.
+     *
+     * It needs `sharing: guaranteed`. Default: `share`. Changing it may preempt running jobs.
+     *
+     * Those are the jobs of a team whose guarantee falls.
      */
     flavorShares?: pulumi.Input<{[key: string]: pulumi.Input<number>} | undefined>;
     /**
-     * Groups that may submit jobs in its namespace, through Kueue's user role. Default: the pool grants nobody that right. Changing it leaves running nodes and jobs alone.
+     * Groups that may submit jobs in its namespace.
+     *
+     * They get Kueue's user role. Default: none. Changing it leaves running nodes and jobs alone.
      */
     groups?: pulumi.Input<string>[];
     /**
-     * Under `guaranteed`, the most of its guarantee that others may use, by flavor and resource. Default: all of it. Changing it lets running jobs finish; waiting ones may no longer fit.
+     * The most that it lends, by flavor and resource.
+     *
+     * It needs `sharing: guaranteed`. Default: its whole guarantee. Changing it may strand waiting jobs.
+     *
+     * Running jobs finish.
      */
     lendingLimit?: pulumi.Input<{[key: string]: pulumi.Input<{[key: string]: pulumi.Input<string>}>} | undefined>;
     /**
-     * Labels and annotations of the team's objects, over the pool's. Default: the pool's alone. Changing it leaves running nodes and jobs alone.
+     * Added to the pool's, on the team's objects. Default: none. Changing it leaves running nodes and jobs alone.
      */
     metadata?: inputs.MetadataArgs;
     /**
-     * The team's name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
+     * The team's name. Required. Changing it moves the defaults of `namespace` and `clusterQueueName`.
+     *
+     * Write those out to keep them. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
      */
     name: string;
     /**
-     * Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
+     * Where its jobs run. Default: its name. Changing it strands waiting jobs.
+     *
+     * They wait under the old value. Running jobs finish.
      */
     namespace?: pulumi.Input<string | undefined>;
     /**
-     * Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team's running jobs preempted.
+     * Its whole nodes, by flavor. The flavor needs `quotaFrom: nodes`.
+     *
+     * It needs `sharing: guaranteed`. Default: its share. Changing it may preempt running jobs.
+     *
+     * Those are the jobs of a team whose guarantee falls.
      */
     nodes?: pulumi.Input<{[key: string]: pulumi.Input<number>} | undefined>;
     /**
-     * Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+     * Its earlier names, oldest first. Only an `unguarded` pool needs them.
+     *
+     * By those, Pulumi knows the team's objects again after a rename. Default: none. Changing it does nothing by itself.
+     *
+     * A name can go once every stack has been updated.
      */
     previousNames?: string[];
     /**
-     * Its LocalQueue's name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool's name. Changing it lets running jobs finish, but strands those that wait under the old one.
+     * What jobs give in the label `kueue.x-k8s.io/queue-name`.
+     *
+     * It is the name of the team's LocalQueue. Default: the pool's name. Changing it strands waiting jobs.
+     *
+     * They wait under the old value. Running jobs finish.
      */
     queueName?: string;
     /**
-     * Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team's running jobs preempted.
+     * Its guarantee, by flavor and resource.
+     *
+     * It needs `sharing: guaranteed`. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it may preempt running jobs.
+     *
+     * Those are the jobs of a team whose guarantee falls.
      */
     quota?: pulumi.Input<{[key: string]: pulumi.Input<{[key: string]: pulumi.Input<string>}>} | undefined>;
     /**
-     * Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others' guarantees leave, if that is less. Changing it to less may get the team's running jobs preempted.
+     * Its percentage of each flavor.
+     *
+     * It needs `sharing: guaranteed`. Default: an equal part of the rest.
+     *
+     * That is the percent that no team claims, or what the others' guarantees leave, if that is less. Changing it may preempt running jobs.
+     *
+     * Those are the jobs of a team whose guarantee falls.
      */
     share?: pulumi.Input<number | undefined>;
     /**
-     * Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+     * Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
      */
     stopPolicy?: pulumi.Input<enums.StopPolicy | undefined>;
 }
@@ -1300,23 +1726,37 @@ export function teamArgsProvideDefaults(val: TeamArgs): TeamArgs {
  */
 export interface TimeSpanArgs {
     /**
-     * The local days on which it starts. Default: every day. Changing it replaces no node, but may let waiting disruption start.
+     * The local days on which it starts. Default: every day. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     days?: pulumi.Input<pulumi.Input<enums.Weekday>[] | undefined>;
     /**
-     * The minute after its last. One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it replaces no node, but may let waiting disruption start.
+     * The minute after its last, which may be the next day.
+     *
+     * One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     end: pulumi.Input<string>;
     /**
-     * The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+     * The reasons that it applies to.
+     *
+     * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     reasons?: pulumi.Input<pulumi.Input<enums.DisruptionReason>[] | undefined>;
     /**
-     * Its first minute, as `HH:MM`. Required. Changing it replaces no node, but may let waiting disruption start.
+     * Its first minute, as `HH:MM`. Required. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     start: pulumi.Input<string>;
     /**
-     * `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+     * `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+     *
+     * It replaces no node by itself.
      */
     timeZone?: pulumi.Input<string | undefined>;
 }

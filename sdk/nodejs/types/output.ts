@@ -73,11 +73,15 @@ export interface Experiment {
      */
     namespace: string;
     /**
-     * `Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`. Absent until Argo Rollouts has seen it.
+     * `Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`.
+     *
+     * Absent until Argo Rollouts has seen it.
      */
     phase?: string;
     /**
-     * One for each flavor; empty until Argo Rollouts has seen it.
+     * One for each flavor.
+     *
+     * Empty until Argo Rollouts has seen it.
      */
     templateStatuses: outputs.TemplateStatus[];
 }
@@ -101,7 +105,9 @@ export interface FairSharingStatus {
  */
 export interface FlavorSelector {
     /**
-     * For a flavor with a topology, the annotation that accepts any placement. Leave it out if the pod names a level.
+     * For a flavor with a topology, the annotation that accepts any placement.
+     *
+     * Leave it out if the pod names a level.
      */
     annotations: {[key: string]: string};
     /**
@@ -109,7 +115,9 @@ export interface FlavorSelector {
      */
     nodeSelector: {[key: string]: string};
     /**
-     * One for each of its `optInTaints`. Kueue adds those for `taints`.
+     * One for each of its `optInTaints`.
+     *
+     * Kueue adds those for `taints`.
      */
     tolerations: outputs.FlavorToleration[];
 }
@@ -160,6 +168,8 @@ export interface FlavorTaint {
 
 /**
  * A toleration of one of a flavor's `optInTaints`.
+ *
+ * See [Kubernetes' page](https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/).
  */
 export interface FlavorToleration {
     /**
@@ -264,6 +274,8 @@ export interface LeaseCandidate {
 
 /**
  * The candidates that were declared, not those that are live.
+ *
+ * See [Kubernetes' page](https://kubernetes.io/docs/reference/kubernetes-api/coordination/lease-candidate-v1beta1/).
  */
 export interface LeaseCandidateList {
     /**
@@ -362,6 +374,8 @@ export interface LocalQueue {
 
 /**
  * A LocalQueue's status at the last update or refresh, in v1beta1's words under both API versions.
+ *
+ * See [Kueue's page](https://kueue.sigs.k8s.io/docs/reference/kueue.v1beta1/).
  */
 export interface LocalQueueStatus {
     /**
@@ -436,6 +450,8 @@ export interface TeamQueue {
 
 /**
  * How one flavor fares in an experiment.
+ *
+ * See [Argo Rollouts' page](https://argo-rollouts.readthedocs.io/en/stable/features/experiment/).
  */
 export interface TemplateStatus {
     /**

@@ -43,208 +43,478 @@ __all__ = [
 @pulumi.type_token("workpool:index:BorrowWithinCohortPolicy")
 class BorrowWithinCohortPolicy(_builtins.str, Enum):
     NEVER = "Never"
+    """
+    A job that has to borrow preempts nothing in other queues.
+    """
     LOWER_PRIORITY = "LowerPriority"
+    """
+    A job that has to borrow may preempt other queues' borrowers that have a lower priority.
+    """
 
 
 @pulumi.type_token("workpool:index:CandidateApiVersion")
 class CandidateApiVersion(_builtins.str, Enum):
     V1ALPHA2 = "v1alpha2"
+    """
+    The candidates are objects of `coordination.k8s.io/v1alpha2`.
+    """
     V1BETA1 = "v1beta1"
+    """
+    The candidates are objects of `coordination.k8s.io/v1beta1`.
+    """
 
 
 @pulumi.type_token("workpool:index:ClientAddressMethod")
 class ClientAddressMethod(_builtins.str, Enum):
     DIRECT = "direct"
+    """
+    Packets reach the ingress pods with the client's address on them.
+    """
     PROXY_PROTOCOL = "proxy-protocol"
+    """
+    The load balancer names the client in a header at the start of each connection.
+    """
 
 
 @pulumi.type_token("workpool:index:ConsolidationPolicy")
 class ConsolidationPolicy(_builtins.str, Enum):
     WHEN_EMPTY = "WhenEmpty"
+    """
+    Karpenter removes only nodes on which no job runs.
+    """
     WHEN_EMPTY_OR_UNDERUTILIZED = "WhenEmptyOrUnderutilized"
+    """
+    Karpenter also evicts running pods whenever fewer or cheaper nodes would hold them.
+    """
     BALANCED = "Balanced"
+    """
+    Karpenter also evicts running pods where the saving outweighs the disruption. It needs Karpenter 1.14.
+    """
 
 
 @pulumi.type_token("workpool:index:DeletionPolicy")
 class DeletionPolicy(_builtins.str, Enum):
     PROTECT = "protect"
+    """
+    Pulumi refuses to delete the NodePools and the classes that the pool created.
+    """
     RETAIN = "retain"
+    """
+    Pulumi forgets them, and they stay in the cluster with their nodes.
+    """
     DELETE = "delete"
+    """
+    Pulumi deletes them, which drains every node at once.
+    """
 
 
 @pulumi.type_token("workpool:index:DisruptionReason")
 class DisruptionReason(_builtins.str, Enum):
     DRIFTED = "Drifted"
+    """
+    The node no longer matches its NodePool or its class.
+    """
     EMPTY = "Empty"
+    """
+    No job runs on the node.
+    """
     UNDERUTILIZED = "Underutilized"
+    """
+    The node's pods would fit on other or cheaper nodes.
+    """
     UNHEALTHY = "Unhealthy"
+    """
+    Node repair replaces the node. It needs Karpenter 1.15.
+    """
 
 
 @pulumi.type_token("workpool:index:Drift")
 class Drift(_builtins.str, Enum):
     WHEN_EMPTY = "whenEmpty"
+    """
+    A drifted node stays until no job runs on it.
+    """
     REPLACE = "replace"
+    """
+    Drifted nodes are replaced at the pace of the budgets, and the guard lets their jobs be evicted.
+    """
 
 
 @pulumi.type_token("workpool:index:Ec2HttpTokens")
 class Ec2HttpTokens(_builtins.str, Enum):
     REQUIRED = "required"
+    """
+    Only requests with a token (IMDSv2) are answered.
+    """
     OPTIONAL = "optional"
+    """
+    Requests with no token (IMDSv1) are answered too.
+    """
 
 
 @pulumi.type_token("workpool:index:Ec2ImageFamily")
 class Ec2ImageFamily(_builtins.str, Enum):
     AL2 = "AL2"
+    """
+    Amazon Linux 2.
+    """
     AL2023 = "AL2023"
+    """
+    Amazon Linux 2023.
+    """
     BOTTLEROCKET = "Bottlerocket"
+    """
+    Bottlerocket, whose user data is TOML.
+    """
     CUSTOM = "Custom"
+    """
+    An image of your own. Your user data has to join the node to the cluster.
+    """
     WINDOWS2019 = "Windows2019"
+    """
+    Windows Server 2019.
+    """
     WINDOWS2022 = "Windows2022"
+    """
+    Windows Server 2022.
+    """
     WINDOWS2025 = "Windows2025"
+    """
+    Windows Server 2025.
+    """
 
 
 @pulumi.type_token("workpool:index:Ec2InstanceStorePolicy")
 class Ec2InstanceStorePolicy(_builtins.str, Enum):
     RAID0 = "RAID0"
+    """
+    The instance's own disks become one striped volume, which holds the pods' files.
+    """
 
 
 @pulumi.type_token("workpool:index:Ec2InterfaceType")
 class Ec2InterfaceType(_builtins.str, Enum):
     INTERFACE = "interface"
+    """
+    An ordinary network interface, with IP addresses.
+    """
     EFA_ONLY = "efa-only"
+    """
+    An Elastic Fabric Adapter with no IP address.
+    """
 
 
 @pulumi.type_token("workpool:index:Ec2MatchCriteria")
 class Ec2MatchCriteria(_builtins.str, Enum):
     OPEN = "open"
+    """
+    Any instance that matches the reservation may use it.
+    """
     TARGETED = "targeted"
+    """
+    Only an instance that names the reservation may use it.
+    """
 
 
 @pulumi.type_token("workpool:index:Ec2Switch")
 class Ec2Switch(_builtins.str, Enum):
     ENABLED = "enabled"
+    """
+    The feature is on.
+    """
     DISABLED = "disabled"
+    """
+    The feature is off.
+    """
 
 
 @pulumi.type_token("workpool:index:Ec2VolumeType")
 class Ec2VolumeType(_builtins.str, Enum):
     STANDARD = "standard"
+    """
+    A magnetic disk of the previous generation.
+    """
     IO1 = "io1"
+    """
+    An SSD with provisioned IOPS, of the earlier generation.
+    """
     IO2 = "io2"
+    """
+    An SSD with provisioned IOPS.
+    """
     GP2 = "gp2"
+    """
+    A general-purpose SSD whose speed grows with its size.
+    """
     SC1 = "sc1"
+    """
+    A hard disk for data that is seldom read.
+    """
     ST1 = "st1"
+    """
+    A hard disk for large sequential reads and writes.
+    """
     GP3 = "gp3"
+    """
+    A general-purpose SSD whose `iops` and `throughput` you can set.
+    """
 
 
 @pulumi.type_token("workpool:index:ExperimentWait")
 class ExperimentWait(_builtins.str, Enum):
     NONE = "none"
+    """
+    `pulumi up` does not wait for the experiment.
+    """
     RUNNING = "running"
+    """
+    `pulumi up` waits until all pods are up, or the experiment has ended.
+    """
     FINISHED = "finished"
+    """
+    `pulumi up` waits until the experiment has ended.
+    """
 
 
 @pulumi.type_token("workpool:index:FungibilityPolicy")
 class FungibilityPolicy(_builtins.str, Enum):
     MAY_STOP_SEARCH = "MayStopSearch"
+    """
+    Kueue may take this flavor without a look at later ones.
+    """
     TRY_NEXT_FLAVOR = "TryNextFlavor"
+    """
+    Kueue first looks for a later flavor in which the job fits better.
+    """
 
 
 @pulumi.type_token("workpool:index:FungibilityPreference")
 class FungibilityPreference(_builtins.str, Enum):
     BORROWING_OVER_PREEMPTION = "BorrowingOverPreemption"
+    """
+    Kueue prefers a flavor in which the job borrows to one in which it preempts.
+    """
     PREEMPTION_OVER_BORROWING = "PreemptionOverBorrowing"
+    """
+    Kueue prefers a flavor in which the job preempts to one in which it borrows.
+    """
 
 
 @pulumi.type_token("workpool:index:IngressController")
 class IngressController(_builtins.str, Enum):
     TRAEFIK = "traefik"
+    """
+    Traefik, which reads most of ingress-nginx's annotations too.
+    """
     NGINX = "nginx"
+    """
+    ingress-nginx, which upstream has retired. It gets no more security fixes.
+    """
 
 
 @pulumi.type_token("workpool:index:KueueApiVersion")
 class KueueApiVersion(_builtins.str, Enum):
     V1BETA2 = "v1beta2"
+    """
+    Kueue serves this version from 0.15 on.
+    """
     V1BETA1 = "v1beta1"
+    """
+    Kueue serves this version up to 0.19.
+    """
 
 
 @pulumi.type_token("workpool:index:LoadBalancerScheme")
 class LoadBalancerScheme(_builtins.str, Enum):
     INTERNAL = "internal"
+    """
+    The load balancer has only private addresses.
+    """
     INTERNET_FACING = "internet-facing"
+    """
+    The load balancer has public addresses, so anyone can reach it.
+    """
 
 
 @pulumi.type_token("workpool:index:NlbTargetType")
 class NlbTargetType(_builtins.str, Enum):
     IP = "ip"
+    """
+    The load balancer sends traffic straight to the ingress pods.
+    """
     INSTANCE = "instance"
+    """
+    The load balancer sends traffic to a port on the nodes.
+    """
 
 
 @pulumi.type_token("workpool:index:QueueingStrategy")
 class QueueingStrategy(_builtins.str, Enum):
     BEST_EFFORT_FIFO = "BestEffortFIFO"
+    """
+    A later job that fits may pass an earlier one that does not.
+    """
     STRICT_FIFO = "StrictFIFO"
+    """
+    A job that does not fit blocks all jobs behind it.
+    """
 
 
 @pulumi.type_token("workpool:index:QuotaFrom")
 class QuotaFrom(_builtins.str, Enum):
     LIMITS = "limits"
+    """
+    Quota is the limits, less the headroom.
+    """
     NODES = "nodes"
+    """
+    Quota is what whole nodes have for jobs. The flavor's nodes must all have one size.
+    """
 
 
 @pulumi.type_token("workpool:index:ReclaimWithinCohortPolicy")
 class ReclaimWithinCohortPolicy(_builtins.str, Enum):
     NEVER = "Never"
+    """
+    A queue waits until the jobs that borrowed its quota have finished.
+    """
     LOWER_PRIORITY = "LowerPriority"
+    """
+    A waiting job may preempt borrowers that have a lower priority.
+    """
     ANY = "Any"
+    """
+    A waiting job that fits its own queue's quota may preempt borrowers of any priority.
+    """
 
 
 @pulumi.type_token("workpool:index:RequirementOperator")
 class RequirementOperator(_builtins.str, Enum):
     IN_ = "In"
+    """
+    The label has one of the values.
+    """
     NOT_IN = "NotIn"
+    """
+    The label is absent, or has none of the values.
+    """
     EXISTS = "Exists"
+    """
+    The node has the label, with any value.
+    """
     DOES_NOT_EXIST = "DoesNotExist"
+    """
+    The node does not have the label.
+    """
     GT = "Gt"
+    """
+    The label is a number greater than the value.
+    """
     LT = "Lt"
+    """
+    The label is a number less than the value.
+    """
     GTE = "Gte"
+    """
+    The label is a number greater than or equal to the value.
+    """
     LTE = "Lte"
+    """
+    The label is a number less than or equal to the value.
+    """
 
 
 @pulumi.type_token("workpool:index:Sharing")
 class Sharing(_builtins.str, Enum):
     SHARED = "shared"
+    """
+    All teams share one ClusterQueue, and none has a guarantee.
+    """
     GUARANTEED = "guaranteed"
+    """
+    Each team has a ClusterQueue with a guaranteed part of the quota, and lends what it does not use.
+    """
     EXTERNAL = "external"
+    """
+    The teams' LocalQueues lead to someone else's ClusterQueue, which `queue.name` names.
+    """
 
 
 @pulumi.type_token("workpool:index:StopPolicy")
 class StopPolicy(_builtins.str, Enum):
     NONE = "None"
+    """
+    The queue admits jobs.
+    """
     HOLD = "Hold"
+    """
+    The queue admits no more jobs, and running ones finish.
+    """
     HOLD_AND_DRAIN = "HoldAndDrain"
+    """
+    The queue admits no more jobs, and running ones are evicted at once.
+    """
 
 
 @pulumi.type_token("workpool:index:TaintEffect")
 class TaintEffect(_builtins.str, Enum):
     NO_SCHEDULE = "NoSchedule"
+    """
+    A pod that does not tolerate the taint is not placed on the node.
+    """
     PREFER_NO_SCHEDULE = "PreferNoSchedule"
+    """
+    A pod that does not tolerate the taint goes elsewhere if it can. Kueue ignores such a taint.
+    """
     NO_EXECUTE = "NoExecute"
+    """
+    A pod that does not tolerate the taint is not placed on the node, and is evicted if it runs there.
+    """
 
 
 @pulumi.type_token("workpool:index:Weekday")
 class Weekday(_builtins.str, Enum):
     SUN = "sun"
+    """
+    Sunday.
+    """
     MON = "mon"
+    """
+    Monday.
+    """
     TUE = "tue"
+    """
+    Tuesday.
+    """
     WED = "wed"
+    """
+    Wednesday.
+    """
     THU = "thu"
+    """
+    Thursday.
+    """
     FRI = "fri"
+    """
+    Friday.
+    """
     SAT = "sat"
+    """
+    Saturday.
+    """
 
 
 @pulumi.type_token("workpool:index:WithinClusterQueuePolicy")
 class WithinClusterQueuePolicy(_builtins.str, Enum):
     NEVER = "Never"
+    """
+    A waiting job preempts no job of its own queue.
+    """
     LOWER_PRIORITY = "LowerPriority"
+    """
+    A waiting job may preempt jobs of its own queue that have a lower priority.
+    """
     LOWER_OR_NEWER_EQUAL_PRIORITY = "LowerOrNewerEqualPriority"
+    """
+    It may preempt those of a lower priority, and newer ones of its own priority.
+    """

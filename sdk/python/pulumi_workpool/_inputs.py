@@ -100,11 +100,15 @@ class AdmissionCheckArgsDict(TypedDict):
     """
     name: pulumi.Input[_builtins.str]
     """
-    The name of an AdmissionCheck that exists. Required. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+    The name of an AdmissionCheck that exists. Required. Changing it may evict running jobs.
+
+    A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
     """
     flavors: NotRequired[Sequence[_builtins.str]]
     """
-    The flavors whose jobs have to pass it. Default: all. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+    The flavors whose jobs have to pass it. Default: all. Changing it may evict running jobs.
+
+    A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
     """
 
 @pulumi.input_type
@@ -115,8 +119,12 @@ class AdmissionCheckArgs:
         """
         A test that a job has to pass once it has quota.
 
-        :param pulumi.Input[_builtins.str] name: The name of an AdmissionCheck that exists. Required. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
-        :param Sequence[_builtins.str] flavors: The flavors whose jobs have to pass it. Default: all. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+        :param pulumi.Input[_builtins.str] name: The name of an AdmissionCheck that exists. Required. Changing it may evict running jobs.
+               
+               A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
+        :param Sequence[_builtins.str] flavors: The flavors whose jobs have to pass it. Default: all. Changing it may evict running jobs.
+               
+               A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
         """
         pulumi.set(__self__, "name", name)
         if flavors is not None:
@@ -126,7 +134,9 @@ class AdmissionCheckArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[_builtins.str]:
         """
-        The name of an AdmissionCheck that exists. Required. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+        The name of an AdmissionCheck that exists. Required. Changing it may evict running jobs.
+
+        A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
         """
         return pulumi.get(self, "name")
 
@@ -138,7 +148,9 @@ class AdmissionCheckArgs:
     @pulumi.getter
     def flavors(self) -> Optional[Sequence[_builtins.str]]:
         """
-        The flavors whose jobs have to pass it. Default: all. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+        The flavors whose jobs have to pass it. Default: all. Changing it may evict running jobs.
+
+        A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
         """
         return pulumi.get(self, "flavors")
 
@@ -153,11 +165,15 @@ class BorrowWithinCohortArgsDict(TypedDict):
     """
     max_priority_threshold: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
-    The highest priority that it may preempt. Default: any priority below its own. Changing it may get running jobs preempted as soon as another waits.
+    The highest priority that it may preempt. Default: any priority below its own. Changing it may preempt running jobs.
+
+    That happens as soon as another waits.
     """
     policy: NotRequired[pulumi.Input[Optional['BorrowWithinCohortPolicy']]]
     """
-    Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+    Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may preempt running jobs.
+
+    That happens as soon as another waits.
     """
 
 @pulumi.input_type
@@ -168,8 +184,12 @@ class BorrowWithinCohortArgs:
         """
         Preemption by a job that has to borrow.
 
-        :param pulumi.Input[_builtins.int] max_priority_threshold: The highest priority that it may preempt. Default: any priority below its own. Changing it may get running jobs preempted as soon as another waits.
-        :param pulumi.Input['BorrowWithinCohortPolicy'] policy: Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+        :param pulumi.Input[_builtins.int] max_priority_threshold: The highest priority that it may preempt. Default: any priority below its own. Changing it may preempt running jobs.
+               
+               That happens as soon as another waits.
+        :param pulumi.Input['BorrowWithinCohortPolicy'] policy: Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may preempt running jobs.
+               
+               That happens as soon as another waits.
         """
         if max_priority_threshold is not None:
             pulumi.set(__self__, "max_priority_threshold", max_priority_threshold)
@@ -180,7 +200,9 @@ class BorrowWithinCohortArgs:
     @pulumi.getter(name="maxPriorityThreshold")
     def max_priority_threshold(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        The highest priority that it may preempt. Default: any priority below its own. Changing it may get running jobs preempted as soon as another waits.
+        The highest priority that it may preempt. Default: any priority below its own. Changing it may preempt running jobs.
+
+        That happens as soon as another waits.
         """
         return pulumi.get(self, "max_priority_threshold")
 
@@ -192,7 +214,9 @@ class BorrowWithinCohortArgs:
     @pulumi.getter
     def policy(self) -> pulumi.Input[Optional['BorrowWithinCohortPolicy']]:
         """
-        Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+        Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may preempt running jobs.
+
+        That happens as soon as another waits.
         """
         return pulumi.get(self, "policy")
 
@@ -203,23 +227,35 @@ class BorrowWithinCohortArgs:
 
 class BudgetArgsDict(TypedDict):
     """
-    A cap on voluntary disruption. The lowest one that applies wins; where none applies, there is no cap.
+    A cap on disruption, whose `nodes` is a string. The lowest that applies wins; where none applies, there is no cap.
+
+    See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
     """
     duration: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it replaces no node, but may let waiting disruption start.
+    How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
     nodes: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it replaces no node, but may let waiting disruption start.
+    How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
     reasons: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input['DisruptionReason']]]]]
     """
-    The reasons that it caps. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+    The reasons that it caps.
+
+    `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
     schedule: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it replaces no node, but may let waiting disruption start.
+    When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
 
 @pulumi.input_type
@@ -230,12 +266,24 @@ class BudgetArgs:
                  reasons: pulumi.Input[Optional[Sequence[pulumi.Input['DisruptionReason']]]] = None,
                  schedule: pulumi.Input[Optional[_builtins.str]] = None):
         """
-        A cap on voluntary disruption. The lowest one that applies wins; where none applies, there is no cap.
+        A cap on disruption, whose `nodes` is a string. The lowest that applies wins; where none applies, there is no cap.
 
-        :param pulumi.Input[_builtins.str] duration: How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it replaces no node, but may let waiting disruption start.
-        :param pulumi.Input[_builtins.str] nodes: How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it replaces no node, but may let waiting disruption start.
-        :param pulumi.Input[Sequence[pulumi.Input['DisruptionReason']]] reasons: The reasons that it caps. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
-        :param pulumi.Input[_builtins.str] schedule: When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it replaces no node, but may let waiting disruption start.
+        See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
+
+        :param pulumi.Input[_builtins.str] duration: How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
+        :param pulumi.Input[_builtins.str] nodes: How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
+        :param pulumi.Input[Sequence[pulumi.Input['DisruptionReason']]] reasons: The reasons that it caps.
+               
+               `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
+        :param pulumi.Input[_builtins.str] schedule: When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
         """
         if duration is not None:
             pulumi.set(__self__, "duration", duration)
@@ -252,7 +300,9 @@ class BudgetArgs:
     @pulumi.getter
     def duration(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it replaces no node, but may let waiting disruption start.
+        How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "duration")
 
@@ -264,7 +314,9 @@ class BudgetArgs:
     @pulumi.getter
     def nodes(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it replaces no node, but may let waiting disruption start.
+        How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "nodes")
 
@@ -276,7 +328,11 @@ class BudgetArgs:
     @pulumi.getter
     def reasons(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['DisruptionReason']]]]:
         """
-        The reasons that it caps. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+        The reasons that it caps.
+
+        `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "reasons")
 
@@ -288,7 +344,9 @@ class BudgetArgs:
     @pulumi.getter
     def schedule(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it replaces no node, but may let waiting disruption start.
+        When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "schedule")
 
@@ -303,11 +361,19 @@ class ClientAddressArgsDict(TypedDict):
     """
     method: 'ClientAddressMethod'
     """
-    With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+    Whether the address stays on the packets, or comes in a header.
+
+    With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it can break connections.
+
+    It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
     """
     trusted_ranges: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]]
     """
-    Who may send that header: the load balancer's subnets, or with `instance` targets the nodes' subnets. Anything in these ranges can claim to be any client. `proxy-protocol` needs it. Default: no ranges, as `direct` has no header. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+    Who may send that header, and so claim to be any client.
+
+    Give the load balancer's subnets, or with `instance` targets the nodes' subnets. Default: none, but `proxy-protocol` needs some. Changing it restarts the ingress pods.
+
+    It leaves batch nodes and jobs alone.
     """
 
 @pulumi.input_type
@@ -318,8 +384,16 @@ class ClientAddressArgs:
         """
         How the client's IP address gets past the load balancer.
 
-        :param 'ClientAddressMethod' method: With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] trusted_ranges: Who may send that header: the load balancer's subnets, or with `instance` targets the nodes' subnets. Anything in these ranges can claim to be any client. `proxy-protocol` needs it. Default: no ranges, as `direct` has no header. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+        :param 'ClientAddressMethod' method: Whether the address stays on the packets, or comes in a header.
+               
+               With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it can break connections.
+               
+               It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] trusted_ranges: Who may send that header, and so claim to be any client.
+               
+               Give the load balancer's subnets, or with `instance` targets the nodes' subnets. Default: none, but `proxy-protocol` needs some. Changing it restarts the ingress pods.
+               
+               It leaves batch nodes and jobs alone.
         """
         pulumi.set(__self__, "method", method)
         if trusted_ranges is not None:
@@ -329,7 +403,11 @@ class ClientAddressArgs:
     @pulumi.getter
     def method(self) -> 'ClientAddressMethod':
         """
-        With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+        Whether the address stays on the packets, or comes in a header.
+
+        With `direct`, packets reach the ingress pods with the client's address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it can break connections.
+
+        It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
         """
         return pulumi.get(self, "method")
 
@@ -341,7 +419,11 @@ class ClientAddressArgs:
     @pulumi.getter(name="trustedRanges")
     def trusted_ranges(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        Who may send that header: the load balancer's subnets, or with `instance` targets the nodes' subnets. Anything in these ranges can claim to be any client. `proxy-protocol` needs it. Default: no ranges, as `direct` has no header. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+        Who may send that header, and so claim to be any client.
+
+        Give the load balancer's subnets, or with `instance` targets the nodes' subnets. Default: none, but `proxy-protocol` needs some. Changing it restarts the ingress pods.
+
+        It leaves batch nodes and jobs alone.
         """
         return pulumi.get(self, "trusted_ranges")
 
@@ -352,23 +434,35 @@ class ClientAddressArgs:
 
 class DatedFreezeArgsDict(TypedDict):
     """
-    A run of whole local days, shorter than a year, on which no voluntary disruption starts.
+    A freeze of whole local days, shorter than a year. It comes back every year until you remove it.
     """
     first_day: pulumi.Input[_builtins.str]
     """
-    Its first day, such as `2026-12-20`. It starts when that day starts. Required. Changing it replaces no node, but may let waiting disruption start.
+    Its first day, such as `2026-12-20`.
+
+    It starts when that day starts. Required. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
     last_day: pulumi.Input[_builtins.str]
     """
-    Its last day, such as `2027-01-05`. It ends when that day ends. Required. Changing it replaces no node, but may let waiting disruption start.
+    Its last day, which is frozen too. Required. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
     reasons: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input['DisruptionReason']]]]]
     """
-    The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+    The reasons that it applies to.
+
+    `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
     time_zone: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    Whose days these are: `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+    `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
 
 @pulumi.input_type
@@ -379,12 +473,24 @@ class DatedFreezeArgs:
                  reasons: pulumi.Input[Optional[Sequence[pulumi.Input['DisruptionReason']]]] = None,
                  time_zone: pulumi.Input[Optional[_builtins.str]] = None):
         """
-        A run of whole local days, shorter than a year, on which no voluntary disruption starts.
+        A freeze of whole local days, shorter than a year. It comes back every year until you remove it.
 
-        :param pulumi.Input[_builtins.str] first_day: Its first day, such as `2026-12-20`. It starts when that day starts. Required. Changing it replaces no node, but may let waiting disruption start.
-        :param pulumi.Input[_builtins.str] last_day: Its last day, such as `2027-01-05`. It ends when that day ends. Required. Changing it replaces no node, but may let waiting disruption start.
-        :param pulumi.Input[Sequence[pulumi.Input['DisruptionReason']]] reasons: The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
-        :param pulumi.Input[_builtins.str] time_zone: Whose days these are: `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+        :param pulumi.Input[_builtins.str] first_day: Its first day, such as `2026-12-20`.
+               
+               It starts when that day starts. Required. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
+        :param pulumi.Input[_builtins.str] last_day: Its last day, which is frozen too. Required. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
+        :param pulumi.Input[Sequence[pulumi.Input['DisruptionReason']]] reasons: The reasons that it applies to.
+               
+               `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
+        :param pulumi.Input[_builtins.str] time_zone: `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
         """
         pulumi.set(__self__, "first_day", first_day)
         pulumi.set(__self__, "last_day", last_day)
@@ -399,7 +505,11 @@ class DatedFreezeArgs:
     @pulumi.getter(name="firstDay")
     def first_day(self) -> pulumi.Input[_builtins.str]:
         """
-        Its first day, such as `2026-12-20`. It starts when that day starts. Required. Changing it replaces no node, but may let waiting disruption start.
+        Its first day, such as `2026-12-20`.
+
+        It starts when that day starts. Required. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "first_day")
 
@@ -411,7 +521,9 @@ class DatedFreezeArgs:
     @pulumi.getter(name="lastDay")
     def last_day(self) -> pulumi.Input[_builtins.str]:
         """
-        Its last day, such as `2027-01-05`. It ends when that day ends. Required. Changing it replaces no node, but may let waiting disruption start.
+        Its last day, which is frozen too. Required. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "last_day")
 
@@ -423,7 +535,11 @@ class DatedFreezeArgs:
     @pulumi.getter
     def reasons(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['DisruptionReason']]]]:
         """
-        The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+        The reasons that it applies to.
+
+        `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "reasons")
 
@@ -435,7 +551,9 @@ class DatedFreezeArgs:
     @pulumi.getter(name="timeZone")
     def time_zone(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        Whose days these are: `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+        `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "time_zone")
 
@@ -450,35 +568,63 @@ class DisruptionConfigArgsDict(TypedDict):
     """
     budgets: NotRequired[pulumi.Input[Optional[Sequence['BudgetArgsDict']]]]
     """
-    Caps on disruption, as Karpenter defines them. Default: 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+    How many nodes may go at once. Default: 10%. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
+
+    Example, in TypeScript or YAML: `{ disruption: { budgets: [{ nodes: "2" }] } }`.
+
+    See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
     """
     consolidate_after: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it drifts no node, but may let more of them be consolidated.
+    How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it may consolidate more nodes.
+
+    It drifts none.
     """
     consolidation_policy: NotRequired[pulumi.Input[Optional['ConsolidationPolicy']]]
     """
-    Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it drifts no node, but may let more of them be consolidated.
+    Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it may consolidate more nodes.
+
+    It drifts none.
     """
     dated_freezes: NotRequired[pulumi.Input[Optional[Sequence['DatedFreezeArgsDict']]]]
     """
-    Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+    Days on which no voluntary disruption starts.
+
+    Karpenter's schedules have no year, so each comes back every year until you remove it. Default: none. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
     drift: NotRequired[pulumi.Input[Optional['Drift']]]
     """
-    What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+    Whether a drifted node stays until it is empty, or its jobs may be evicted.
+
+    A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+
+    The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
+
+    Example, in TypeScript or YAML: `{ disruption: { drift: "whenEmpty" } }`.
+
+    See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
     """
     expire_after: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+    How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
     """
     freezes: NotRequired[pulumi.Input[Optional[Sequence['TimeSpanArgsDict']]]]
     """
-    Local times at which no voluntary disruption starts. Default: no freezes. Changing it replaces no node, but may let waiting disruption start.
+    Local times at which no voluntary disruption starts. Default: none. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
+
+    Example, in TypeScript or YAML: `{ disruption: { expireAfter: "Never", freezes: [{ start: "08:00", end: "18:00" }] } }`.
     """
     windows: NotRequired[pulumi.Input[Optional[Sequence['TimeSpanArgsDict']]]]
     """
-    The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it replaces no node, but may let waiting disruption start.
+    The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
 
 @pulumi.input_type
@@ -495,14 +641,42 @@ class DisruptionConfigArgs:
         """
         When Karpenter may remove or replace nodes.
 
-        :param pulumi.Input[Sequence['BudgetArgs']] budgets: Caps on disruption, as Karpenter defines them. Default: 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
-        :param pulumi.Input[_builtins.str] consolidate_after: How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it drifts no node, but may let more of them be consolidated.
-        :param pulumi.Input['ConsolidationPolicy'] consolidation_policy: Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it drifts no node, but may let more of them be consolidated.
-        :param pulumi.Input[Sequence['DatedFreezeArgs']] dated_freezes: Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
-        :param pulumi.Input['Drift'] drift: What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
-        :param pulumi.Input[_builtins.str] expire_after: How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
-        :param pulumi.Input[Sequence['TimeSpanArgs']] freezes: Local times at which no voluntary disruption starts. Default: no freezes. Changing it replaces no node, but may let waiting disruption start.
-        :param pulumi.Input[Sequence['TimeSpanArgs']] windows: The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it replaces no node, but may let waiting disruption start.
+        :param pulumi.Input[Sequence['BudgetArgs']] budgets: How many nodes may go at once. Default: 10%. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
+               
+               Example, in TypeScript or YAML: `{ disruption: { budgets: [{ nodes: "2" }] } }`.
+               
+               See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
+        :param pulumi.Input[_builtins.str] consolidate_after: How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it may consolidate more nodes.
+               
+               It drifts none.
+        :param pulumi.Input['ConsolidationPolicy'] consolidation_policy: Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it may consolidate more nodes.
+               
+               It drifts none.
+        :param pulumi.Input[Sequence['DatedFreezeArgs']] dated_freezes: Days on which no voluntary disruption starts.
+               
+               Karpenter's schedules have no year, so each comes back every year until you remove it. Default: none. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
+        :param pulumi.Input['Drift'] drift: Whether a drifted node stays until it is empty, or its jobs may be evicted.
+               
+               A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+               
+               The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
+               
+               Example, in TypeScript or YAML: `{ disruption: { drift: "whenEmpty" } }`.
+               
+               See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
+        :param pulumi.Input[_builtins.str] expire_after: How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Sequence['TimeSpanArgs']] freezes: Local times at which no voluntary disruption starts. Default: none. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
+               
+               Example, in TypeScript or YAML: `{ disruption: { expireAfter: "Never", freezes: [{ start: "08:00", end: "18:00" }] } }`.
+        :param pulumi.Input[Sequence['TimeSpanArgs']] windows: The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
         """
         if budgets is not None:
             pulumi.set(__self__, "budgets", budgets)
@@ -529,7 +703,13 @@ class DisruptionConfigArgs:
     @pulumi.getter
     def budgets(self) -> pulumi.Input[Optional[Sequence['BudgetArgs']]]:
         """
-        Caps on disruption, as Karpenter defines them. Default: 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+        How many nodes may go at once. Default: 10%. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
+
+        Example, in TypeScript or YAML: `{ disruption: { budgets: [{ nodes: "2" }] } }`.
+
+        See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
         """
         return pulumi.get(self, "budgets")
 
@@ -541,7 +721,9 @@ class DisruptionConfigArgs:
     @pulumi.getter(name="consolidateAfter")
     def consolidate_after(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it drifts no node, but may let more of them be consolidated.
+        How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it may consolidate more nodes.
+
+        It drifts none.
         """
         return pulumi.get(self, "consolidate_after")
 
@@ -553,7 +735,9 @@ class DisruptionConfigArgs:
     @pulumi.getter(name="consolidationPolicy")
     def consolidation_policy(self) -> pulumi.Input[Optional['ConsolidationPolicy']]:
         """
-        Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it drifts no node, but may let more of them be consolidated.
+        Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it may consolidate more nodes.
+
+        It drifts none.
         """
         return pulumi.get(self, "consolidation_policy")
 
@@ -565,7 +749,11 @@ class DisruptionConfigArgs:
     @pulumi.getter(name="datedFreezes")
     def dated_freezes(self) -> pulumi.Input[Optional[Sequence['DatedFreezeArgs']]]:
         """
-        Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+        Days on which no voluntary disruption starts.
+
+        Karpenter's schedules have no year, so each comes back every year until you remove it. Default: none. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "dated_freezes")
 
@@ -577,7 +765,15 @@ class DisruptionConfigArgs:
     @pulumi.getter
     def drift(self) -> pulumi.Input[Optional['Drift']]:
         """
-        What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+        Whether a drifted node stays until it is empty, or its jobs may be evicted.
+
+        A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+
+        The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
+
+        Example, in TypeScript or YAML: `{ disruption: { drift: "whenEmpty" } }`.
+
+        See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
         """
         return pulumi.get(self, "drift")
 
@@ -589,7 +785,7 @@ class DisruptionConfigArgs:
     @pulumi.getter(name="expireAfter")
     def expire_after(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+        How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
         """
         return pulumi.get(self, "expire_after")
 
@@ -601,7 +797,11 @@ class DisruptionConfigArgs:
     @pulumi.getter
     def freezes(self) -> pulumi.Input[Optional[Sequence['TimeSpanArgs']]]:
         """
-        Local times at which no voluntary disruption starts. Default: no freezes. Changing it replaces no node, but may let waiting disruption start.
+        Local times at which no voluntary disruption starts. Default: none. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
+
+        Example, in TypeScript or YAML: `{ disruption: { expireAfter: "Never", freezes: [{ start: "08:00", end: "18:00" }] } }`.
         """
         return pulumi.get(self, "freezes")
 
@@ -613,7 +813,9 @@ class DisruptionConfigArgs:
     @pulumi.getter
     def windows(self) -> pulumi.Input[Optional[Sequence['TimeSpanArgs']]]:
         """
-        The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it replaces no node, but may let waiting disruption start.
+        The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "windows")
 
@@ -625,6 +827,8 @@ class DisruptionConfigArgs:
 class Ec2ArgsDict(TypedDict):
     """
     The `spec` of an EC2NodeClass.
+
+    See [Karpenter's page](https://karpenter.sh/docs/concepts/nodeclasses/).
     """
     ami_family: NotRequired[pulumi.Input[Optional['Ec2ImageFamily']]]
     """
@@ -737,6 +941,8 @@ class Ec2Args:
                  user_data: pulumi.Input[Optional[_builtins.str]] = None):
         """
         The `spec` of an EC2NodeClass.
+
+        See [Karpenter's page](https://karpenter.sh/docs/concepts/nodeclasses/).
 
         :param pulumi.Input['Ec2ImageFamily'] ami_family: The images' operating system. Default: that of the `alias`. Changing it replaces every node, at the pace of the budgets.
         :param pulumi.Input[Sequence['Ec2ImageTermArgs']] ami_selector_terms: The images that nodes may boot. Default: none, and a class needs one. Changing it replaces the nodes that use what it no longer selects.
@@ -2267,39 +2473,65 @@ class ExperimentConfigArgsDict(TypedDict):
     """
     name: _builtins.str
     """
-    Its name. The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side. Required. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+    Its name.
+
+    The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side. Required. Changing it runs the experiment again, which may buy nodes.
+
+    Batch jobs are left alone.
     """
     duration: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+    How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes.
+
+    Batch jobs are left alone.
     """
     flavors: NotRequired[Sequence[_builtins.str]]
     """
-    The flavors to try. Default: all that have a NodePool and are not retired. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+    The flavors to try. Default: all with a NodePool, unless retired. Changing it runs the experiment again, which may buy nodes.
+
+    Batch jobs are left alone.
     """
     image: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    An image that keeps running. Give this or `podSpec`. Default: the images of `podSpec`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+    An image that keeps running. Give this or `podSpec`. Default: none. Changing it runs the experiment again, which may buy nodes.
+
+    Batch jobs are left alone.
     """
     pod_spec: NotRequired[pulumi.Input[Optional[Mapping[str, Any]]]]
     """
-    A whole pod spec, whose containers keep running. The flavor's selector and tolerations are added, and the result is checked at preview. Default: one container that runs `image`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+    A whole pod spec, whose containers keep running.
+
+    The flavor's selector and tolerations are added, and the result is checked at preview. Default: one container of `image`. Changing it runs the experiment again, which may buy nodes.
+
+    Batch jobs are left alone.
     """
     progress_deadline: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    How long to wait for a node and the image before the experiment fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+    How long to wait for a node and the image.
+
+    The experiment then fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes.
+
+    Batch jobs are left alone.
     """
     replicas: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
-    How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+    How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes.
+
+    Batch jobs are left alone.
     """
     side_by_side: NotRequired[_builtins.bool]
     """
-    Runs all flavors in one Experiment, on one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+    Runs all flavors in one Experiment.
+
+    They share one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes.
+
+    Batch jobs are left alone.
     """
     wait: NotRequired['ExperimentWait']
     """
-    What `pulumi up` waits for. A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
+    What `pulumi up` waits for.
+
+    A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
     """
 
 @pulumi.input_type
@@ -2317,15 +2549,41 @@ class ExperimentConfigArgs:
         """
         A trial of one pod on some flavors, run by Argo Rollouts.
 
-        :param _builtins.str name: Its name. The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side. Required. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
-        :param pulumi.Input[_builtins.str] duration: How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
-        :param Sequence[_builtins.str] flavors: The flavors to try. Default: all that have a NodePool and are not retired. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
-        :param pulumi.Input[_builtins.str] image: An image that keeps running. Give this or `podSpec`. Default: the images of `podSpec`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
-        :param pulumi.Input[Mapping[str, Any]] pod_spec: A whole pod spec, whose containers keep running. The flavor's selector and tolerations are added, and the result is checked at preview. Default: one container that runs `image`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
-        :param pulumi.Input[_builtins.str] progress_deadline: How long to wait for a node and the image before the experiment fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
-        :param pulumi.Input[_builtins.int] replicas: How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
-        :param _builtins.bool side_by_side: Runs all flavors in one Experiment, on one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
-        :param 'ExperimentWait' wait: What `pulumi up` waits for. A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
+        :param _builtins.str name: Its name.
+               
+               The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side. Required. Changing it runs the experiment again, which may buy nodes.
+               
+               Batch jobs are left alone.
+        :param pulumi.Input[_builtins.str] duration: How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes.
+               
+               Batch jobs are left alone.
+        :param Sequence[_builtins.str] flavors: The flavors to try. Default: all with a NodePool, unless retired. Changing it runs the experiment again, which may buy nodes.
+               
+               Batch jobs are left alone.
+        :param pulumi.Input[_builtins.str] image: An image that keeps running. Give this or `podSpec`. Default: none. Changing it runs the experiment again, which may buy nodes.
+               
+               Batch jobs are left alone.
+        :param pulumi.Input[Mapping[str, Any]] pod_spec: A whole pod spec, whose containers keep running.
+               
+               The flavor's selector and tolerations are added, and the result is checked at preview. Default: one container of `image`. Changing it runs the experiment again, which may buy nodes.
+               
+               Batch jobs are left alone.
+        :param pulumi.Input[_builtins.str] progress_deadline: How long to wait for a node and the image.
+               
+               The experiment then fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes.
+               
+               Batch jobs are left alone.
+        :param pulumi.Input[_builtins.int] replicas: How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes.
+               
+               Batch jobs are left alone.
+        :param _builtins.bool side_by_side: Runs all flavors in one Experiment.
+               
+               They share one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes.
+               
+               Batch jobs are left alone.
+        :param 'ExperimentWait' wait: What `pulumi up` waits for.
+               
+               A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
         """
         pulumi.set(__self__, "name", name)
         if duration is None:
@@ -2359,7 +2617,11 @@ class ExperimentConfigArgs:
     @pulumi.getter
     def name(self) -> _builtins.str:
         """
-        Its name. The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side. Required. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+        Its name.
+
+        The Experiments are called `<pool>-<name>-<flavor>`, or `<pool>-<name>` side by side. Required. Changing it runs the experiment again, which may buy nodes.
+
+        Batch jobs are left alone.
         """
         return pulumi.get(self, "name")
 
@@ -2371,7 +2633,9 @@ class ExperimentConfigArgs:
     @pulumi.getter
     def duration(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+        How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes.
+
+        Batch jobs are left alone.
         """
         return pulumi.get(self, "duration")
 
@@ -2383,7 +2647,9 @@ class ExperimentConfigArgs:
     @pulumi.getter
     def flavors(self) -> Optional[Sequence[_builtins.str]]:
         """
-        The flavors to try. Default: all that have a NodePool and are not retired. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+        The flavors to try. Default: all with a NodePool, unless retired. Changing it runs the experiment again, which may buy nodes.
+
+        Batch jobs are left alone.
         """
         return pulumi.get(self, "flavors")
 
@@ -2395,7 +2661,9 @@ class ExperimentConfigArgs:
     @pulumi.getter
     def image(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        An image that keeps running. Give this or `podSpec`. Default: the images of `podSpec`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+        An image that keeps running. Give this or `podSpec`. Default: none. Changing it runs the experiment again, which may buy nodes.
+
+        Batch jobs are left alone.
         """
         return pulumi.get(self, "image")
 
@@ -2407,7 +2675,11 @@ class ExperimentConfigArgs:
     @pulumi.getter(name="podSpec")
     def pod_spec(self) -> pulumi.Input[Optional[Mapping[str, Any]]]:
         """
-        A whole pod spec, whose containers keep running. The flavor's selector and tolerations are added, and the result is checked at preview. Default: one container that runs `image`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+        A whole pod spec, whose containers keep running.
+
+        The flavor's selector and tolerations are added, and the result is checked at preview. Default: one container of `image`. Changing it runs the experiment again, which may buy nodes.
+
+        Batch jobs are left alone.
         """
         return pulumi.get(self, "pod_spec")
 
@@ -2419,7 +2691,11 @@ class ExperimentConfigArgs:
     @pulumi.getter(name="progressDeadline")
     def progress_deadline(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long to wait for a node and the image before the experiment fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+        How long to wait for a node and the image.
+
+        The experiment then fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes.
+
+        Batch jobs are left alone.
         """
         return pulumi.get(self, "progress_deadline")
 
@@ -2431,7 +2707,9 @@ class ExperimentConfigArgs:
     @pulumi.getter
     def replicas(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+        How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes.
+
+        Batch jobs are left alone.
         """
         return pulumi.get(self, "replicas")
 
@@ -2443,7 +2721,11 @@ class ExperimentConfigArgs:
     @pulumi.getter(name="sideBySide")
     def side_by_side(self) -> Optional[_builtins.bool]:
         """
-        Runs all flavors in one Experiment, on one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+        Runs all flavors in one Experiment.
+
+        They share one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes.
+
+        Batch jobs are left alone.
         """
         return pulumi.get(self, "side_by_side")
 
@@ -2455,7 +2737,9 @@ class ExperimentConfigArgs:
     @pulumi.getter
     def wait(self) -> Optional['ExperimentWait']:
         """
-        What `pulumi up` waits for. A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
+        What `pulumi up` waits for.
+
+        A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "wait")
 
@@ -2466,15 +2750,21 @@ class ExperimentConfigArgs:
 
 class FlavorArgsDict(TypedDict):
     """
-    One kind of node: a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.
+    One kind of node. It also takes the node fields.
+
+    It becomes a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.
     """
     name: _builtins.str
     """
-    The flavor's name. Its objects are called `<pool>-<name>`, or `<pool>` for the flavor `default`. Required. Changing it deletes the NodePool, which drains every node at once.
+    Its objects are called `<pool>-<name>`, or `<pool>` for the name `default`. Required. Changing it drains every node at once.
+
+    That is because the NodePool is deleted.
     """
     deletion_policy: NotRequired['DeletionPolicy']
     """
-    What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: the pool's. Changing it leaves running nodes and jobs alone.
+    What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+
+    `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: the pool's. Changing it leaves running nodes and jobs alone.
     """
     disruption: NotRequired['FlavorDisruptionConfigArgsDict']
     """
@@ -2482,19 +2772,33 @@ class FlavorArgsDict(TypedDict):
     """
     existing_nodes: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
     """
-    The labels of nodes that Karpenter does not manage for this pool, eight at most; `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. It needs `quota`, and of the other node fields it takes only `taints` and `optInTaints`. Default: the flavor has a NodePool. Changing it places new jobs by the new labels. Setting it on a flavor that has a NodePool deletes that, which drains every node at once.
+    Selects nodes that exist by their labels, in place of a NodePool. It needs `quota`.
+
+    It takes eight labels at most, and `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. Of the other node fields it takes only `taints` and `optInTaints`. Default: a NodePool. Changing it affects new jobs. Setting it deletes any NodePool, which drains every node.
+
+    Example, in TypeScript or YAML: `{ flavors: [{ name: "owned", existingNodes: { fleet: "a" }, quota: { cpu: "64" } }] }`.
+
+    See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
     """
     external: NotRequired[_builtins.bool]
     """
-    Whether this is another pool's ResourceFlavor, named by `resourceFlavorName`. Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true deletes the flavor's NodePool, which drains every node at once.
+    Refers to another pool's ResourceFlavor, named by `resourceFlavorName`.
+
+    Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true drains every node at once.
+
+    That is because the flavor's NodePool is deleted.
     """
     limits: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
     """
-    The most capacity that the NodePool may have, by resource. Quota follows it. Default: the pool's, or else no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+    The most that the nodes may add up to, by resource.
+
+    Quota follows it. Default: the pool's, or else no limit. Changing it stops no node, but another team may reclaim lowered quota.
+
+    Otherwise jobs above a lowered quota finish.
     """
     node_annotations: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
     """
-    Annotations of every node. Default: the pool's, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+    Annotations of every node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
     """
     node_class: NotRequired['NodeClassArgsDict']
     """
@@ -2502,79 +2806,133 @@ class FlavorArgsDict(TypedDict):
     """
     node_labels: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
     """
-    Labels of every node. Default: the pool's, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+    Labels of every node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
     """
     node_overhead: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
     """
-    What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: the pool's, or else key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+    What DaemonSets take of each node.
+
+    `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: the pool's, or else cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+
+    Otherwise jobs above a lowered quota finish.
     """
     node_pool_name: NotRequired[_builtins.str]
     """
-    The NodePool's name. Default: see `name`. Changing it deletes the NodePool, which drains every node at once.
+    The NodePool's name. Default: see `name`. Changing it drains every node at once.
+
+    That is because the NodePool is deleted.
     """
     opt_in_taints: NotRequired[pulumi.Input[Optional[Sequence['TaintArgsDict']]]]
     """
-    Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+    Taints that a job must tolerate itself to get the flavor.
+
+    A common one is `nvidia.com/gpu`. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
     """
     quota: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
     """
-    Kueue's quota, by resource. Default: the pool's, or else what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+    Kueue's quota, by resource. Default: the pool's, or else what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+
+    Otherwise jobs above a lowered quota finish.
     """
     quota_from: NotRequired['QuotaFrom']
     """
-    Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+    Whether quota follows the limits or whole nodes.
+
+    It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+
+    Otherwise jobs above a lowered quota finish.
     """
     replicas: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
-    Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+    Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+
+    A live NodePool cannot gain or lose this field.
     """
     requirements: NotRequired[pulumi.Input[Optional[Sequence['RequirementArgsDict']]]]
     """
-    Which nodes Karpenter may launch. Default: the pool's, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+    Which nodes Karpenter may launch. Default: the pool's, or else any. Changing it replaces the nodes that no longer fit.
+
+    Widening replaces none.
     """
     reservation: NotRequired['ReservationArgsDict']
     """
-    Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.
+    Machines that AWS holds for you. It sets the flavor's class, capacity type and quota.
+
+    The class is made from the flavor's `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: none. Changing it by adding or removing it usually replaces every node.
+
+    It replaces none if the flavor's class and capacity type stay as they are.
     """
     resource_flavor_name: NotRequired[_builtins.str]
     """
-    The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
+    The ResourceFlavor's name.
+
+    An `external` flavor needs it. Default: see `name`. Changing it stops counting running jobs.
+
+    They finish.
     """
     resource_group: NotRequired[_builtins.str]
     """
-    Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors' `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
+    Puts the flavor in a separate resource group, as for licences.
+
+    The flavor must have `existingNodes` or be `external`. The group covers just what its flavors' `quota` names. A job gets one flavor from each group that it asks something of. Default: the main group. Changing it may strand waiting jobs.
+
+    Those are the ones that ask for a resource which no group covers any more. Running jobs finish.
     """
     retired: NotRequired[_builtins.bool]
     """
-    Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+    Sets the flavor's quota to 0, and keeps its NodePool. Do this before you remove it.
+
+    The guard refuses the removal otherwise. Default: `false`. Changing it to true lets running jobs finish, and admits no more.
     """
     select_on: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]]
     """
-    Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+    Node labels by which a job can choose the flavor.
+
+    The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else its NodePool's and well-known labels. Changing it affects only new jobs.
+
+    They run only on nodes that have the labels.
     """
     startup_taints: NotRequired[pulumi.Input[Optional[Sequence['TaintArgsDict']]]]
     """
-    Taints that a new node has until some DaemonSet removes them. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+    Taints that a DaemonSet removes from each new node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
     """
     taints: NotRequired[pulumi.Input[Optional[Sequence['TaintArgsDict']]]]
     """
-    Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+    Taints that admitted jobs tolerate without asking.
+
+    They keep other pods off the nodes. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
     """
     termination_grace_period: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: the pool's, or else a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+    The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+
+    It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: the pool's, or else no limit. Changing it replaces every node, at the pace of the budgets.
     """
     topology: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]]
     """
-    Node labels that tell blocks, racks and nodes apart, widest first. Kueue can then keep the pods of a job close together. The flavor needs `replicas` or `existingNodes`. Default: no Topology is created. Changing it fails once it is set, unless Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.
+    Node labels by which Kueue keeps a job's pods close, widest first. It needs `replicas` or `existingNodes`.
+
+    They tell blocks, racks and nodes apart. Default: none. Changing it usually fails once it is set.
+
+    It works if Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.
+
+    Example, in TypeScript or YAML: `{ flavors: [{ name: "racks", existingNodes: { fleet: "a" }, quota: { cpu: "64" }, topology: ["example.com/rack"] }] }`.
+
+    See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/topology_aware_scheduling/).
     """
     topology_name: NotRequired[_builtins.str]
     """
-    The Topology's name. Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: with `topology`, the ResourceFlavor's name. Changing it fails once it is set. Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.
+    The Topology's name.
+
+    Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: the ResourceFlavor's.
+
+    Without `topology`, there is none. Changing it fails once it is set.
+
+    Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.
     """
     weight: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
-    Karpenter tries NodePools of higher weight first. Default: the pool's, or else no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+    Karpenter tries NodePools of higher weight first. Default: the pool's, or else tried last. Changing it leaves running nodes and jobs alone.
     """
 
 @pulumi.input_type
@@ -2608,35 +2966,109 @@ class FlavorArgs:
                  topology_name: Optional[_builtins.str] = None,
                  weight: pulumi.Input[Optional[_builtins.int]] = None):
         """
-        One kind of node: a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.
+        One kind of node. It also takes the node fields.
 
-        :param _builtins.str name: The flavor's name. Its objects are called `<pool>-<name>`, or `<pool>` for the flavor `default`. Required. Changing it deletes the NodePool, which drains every node at once.
-        :param 'DeletionPolicy' deletion_policy: What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: the pool's. Changing it leaves running nodes and jobs alone.
+        It becomes a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool's of the same key, and its other fields replace the pool's whole.
+
+        :param _builtins.str name: Its objects are called `<pool>-<name>`, or `<pool>` for the name `default`. Required. Changing it drains every node at once.
+               
+               That is because the NodePool is deleted.
+        :param 'DeletionPolicy' deletion_policy: What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+               
+               `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: the pool's. Changing it leaves running nodes and jobs alone.
         :param 'FlavorDisruptionConfigArgs' disruption: Laid over the pool's `disruption`, field by field. Default: the pool's. Changing it does what each field says.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] existing_nodes: The labels of nodes that Karpenter does not manage for this pool, eight at most; `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. It needs `quota`, and of the other node fields it takes only `taints` and `optInTaints`. Default: the flavor has a NodePool. Changing it places new jobs by the new labels. Setting it on a flavor that has a NodePool deletes that, which drains every node at once.
-        :param _builtins.bool external: Whether this is another pool's ResourceFlavor, named by `resourceFlavorName`. Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true deletes the flavor's NodePool, which drains every node at once.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] limits: The most capacity that the NodePool may have, by resource. Quota follows it. Default: the pool's, or else no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_annotations: Annotations of every node. Default: the pool's, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] existing_nodes: Selects nodes that exist by their labels, in place of a NodePool. It needs `quota`.
+               
+               It takes eight labels at most, and `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. Of the other node fields it takes only `taints` and `optInTaints`. Default: a NodePool. Changing it affects new jobs. Setting it deletes any NodePool, which drains every node.
+               
+               Example, in TypeScript or YAML: `{ flavors: [{ name: "owned", existingNodes: { fleet: "a" }, quota: { cpu: "64" } }] }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
+        :param _builtins.bool external: Refers to another pool's ResourceFlavor, named by `resourceFlavorName`.
+               
+               Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true drains every node at once.
+               
+               That is because the flavor's NodePool is deleted.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] limits: The most that the nodes may add up to, by resource.
+               
+               Quota follows it. Default: the pool's, or else no limit. Changing it stops no node, but another team may reclaim lowered quota.
+               
+               Otherwise jobs above a lowered quota finish.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_annotations: Annotations of every node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
         :param 'NodeClassArgs' node_class: The node class to use, or to create. Default: the pool's, or else the EC2NodeClass `default`. Changing it does what each field says.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_labels: Labels of every node. Default: the pool's, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_overhead: What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: the pool's, or else key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
-        :param _builtins.str node_pool_name: The NodePool's name. Default: see `name`. Changing it deletes the NodePool, which drains every node at once.
-        :param pulumi.Input[Sequence['TaintArgs']] opt_in_taints: Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] quota: Kueue's quota, by resource. Default: the pool's, or else what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
-        :param 'QuotaFrom' quota_from: Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
-        :param pulumi.Input[_builtins.int] replicas: Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
-        :param pulumi.Input[Sequence['RequirementArgs']] requirements: Which nodes Karpenter may launch. Default: the pool's, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
-        :param 'ReservationArgs' reservation: Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.
-        :param _builtins.str resource_flavor_name: The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
-        :param _builtins.str resource_group: Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors' `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
-        :param _builtins.bool retired: Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] select_on: Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
-        :param pulumi.Input[Sequence['TaintArgs']] startup_taints: Taints that a new node has until some DaemonSet removes them. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
-        :param pulumi.Input[Sequence['TaintArgs']] taints: Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
-        :param pulumi.Input[_builtins.str] termination_grace_period: The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: the pool's, or else a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] topology: Node labels that tell blocks, racks and nodes apart, widest first. Kueue can then keep the pods of a job close together. The flavor needs `replicas` or `existingNodes`. Default: no Topology is created. Changing it fails once it is set, unless Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.
-        :param _builtins.str topology_name: The Topology's name. Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: with `topology`, the ResourceFlavor's name. Changing it fails once it is set. Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.
-        :param pulumi.Input[_builtins.int] weight: Karpenter tries NodePools of higher weight first. Default: the pool's, or else no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_labels: Labels of every node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_overhead: What DaemonSets take of each node.
+               
+               `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: the pool's, or else cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+               
+               Otherwise jobs above a lowered quota finish.
+        :param _builtins.str node_pool_name: The NodePool's name. Default: see `name`. Changing it drains every node at once.
+               
+               That is because the NodePool is deleted.
+        :param pulumi.Input[Sequence['TaintArgs']] opt_in_taints: Taints that a job must tolerate itself to get the flavor.
+               
+               A common one is `nvidia.com/gpu`. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] quota: Kueue's quota, by resource. Default: the pool's, or else what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+               
+               Otherwise jobs above a lowered quota finish.
+        :param 'QuotaFrom' quota_from: Whether quota follows the limits or whole nodes.
+               
+               It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+               
+               Otherwise jobs above a lowered quota finish.
+        :param pulumi.Input[_builtins.int] replicas: Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+               
+               A live NodePool cannot gain or lose this field.
+        :param pulumi.Input[Sequence['RequirementArgs']] requirements: Which nodes Karpenter may launch. Default: the pool's, or else any. Changing it replaces the nodes that no longer fit.
+               
+               Widening replaces none.
+        :param 'ReservationArgs' reservation: Machines that AWS holds for you. It sets the flavor's class, capacity type and quota.
+               
+               The class is made from the flavor's `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: none. Changing it by adding or removing it usually replaces every node.
+               
+               It replaces none if the flavor's class and capacity type stay as they are.
+        :param _builtins.str resource_flavor_name: The ResourceFlavor's name.
+               
+               An `external` flavor needs it. Default: see `name`. Changing it stops counting running jobs.
+               
+               They finish.
+        :param _builtins.str resource_group: Puts the flavor in a separate resource group, as for licences.
+               
+               The flavor must have `existingNodes` or be `external`. The group covers just what its flavors' `quota` names. A job gets one flavor from each group that it asks something of. Default: the main group. Changing it may strand waiting jobs.
+               
+               Those are the ones that ask for a resource which no group covers any more. Running jobs finish.
+        :param _builtins.bool retired: Sets the flavor's quota to 0, and keeps its NodePool. Do this before you remove it.
+               
+               The guard refuses the removal otherwise. Default: `false`. Changing it to true lets running jobs finish, and admits no more.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] select_on: Node labels by which a job can choose the flavor.
+               
+               The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else its NodePool's and well-known labels. Changing it affects only new jobs.
+               
+               They run only on nodes that have the labels.
+        :param pulumi.Input[Sequence['TaintArgs']] startup_taints: Taints that a DaemonSet removes from each new node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Sequence['TaintArgs']] taints: Taints that admitted jobs tolerate without asking.
+               
+               They keep other pods off the nodes. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.str] termination_grace_period: The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+               
+               It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: the pool's, or else no limit. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] topology: Node labels by which Kueue keeps a job's pods close, widest first. It needs `replicas` or `existingNodes`.
+               
+               They tell blocks, racks and nodes apart. Default: none. Changing it usually fails once it is set.
+               
+               It works if Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.
+               
+               Example, in TypeScript or YAML: `{ flavors: [{ name: "racks", existingNodes: { fleet: "a" }, quota: { cpu: "64" }, topology: ["example.com/rack"] }] }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/topology_aware_scheduling/).
+        :param _builtins.str topology_name: The Topology's name.
+               
+               Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: the ResourceFlavor's.
+               
+               Without `topology`, there is none. Changing it fails once it is set.
+               
+               Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.
+        :param pulumi.Input[_builtins.int] weight: Karpenter tries NodePools of higher weight first. Default: the pool's, or else tried last. Changing it leaves running nodes and jobs alone.
         """
         pulumi.set(__self__, "name", name)
         if deletion_policy is not None:
@@ -2700,7 +3132,9 @@ class FlavorArgs:
     @pulumi.getter
     def name(self) -> _builtins.str:
         """
-        The flavor's name. Its objects are called `<pool>-<name>`, or `<pool>` for the flavor `default`. Required. Changing it deletes the NodePool, which drains every node at once.
+        Its objects are called `<pool>-<name>`, or `<pool>` for the name `default`. Required. Changing it drains every node at once.
+
+        That is because the NodePool is deleted.
         """
         return pulumi.get(self, "name")
 
@@ -2712,7 +3146,9 @@ class FlavorArgs:
     @pulumi.getter(name="deletionPolicy")
     def deletion_policy(self) -> Optional['DeletionPolicy']:
         """
-        What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: the pool's. Changing it leaves running nodes and jobs alone.
+        What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+
+        `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: the pool's. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "deletion_policy")
 
@@ -2736,7 +3172,13 @@ class FlavorArgs:
     @pulumi.getter(name="existingNodes")
     def existing_nodes(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        The labels of nodes that Karpenter does not manage for this pool, eight at most; `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. It needs `quota`, and of the other node fields it takes only `taints` and `optInTaints`. Default: the flavor has a NodePool. Changing it places new jobs by the new labels. Setting it on a flavor that has a NodePool deletes that, which drains every node at once.
+        Selects nodes that exist by their labels, in place of a NodePool. It needs `quota`.
+
+        It takes eight labels at most, and `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. Of the other node fields it takes only `taints` and `optInTaints`. Default: a NodePool. Changing it affects new jobs. Setting it deletes any NodePool, which drains every node.
+
+        Example, in TypeScript or YAML: `{ flavors: [{ name: "owned", existingNodes: { fleet: "a" }, quota: { cpu: "64" } }] }`.
+
+        See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
         """
         return pulumi.get(self, "existing_nodes")
 
@@ -2748,7 +3190,11 @@ class FlavorArgs:
     @pulumi.getter
     def external(self) -> Optional[_builtins.bool]:
         """
-        Whether this is another pool's ResourceFlavor, named by `resourceFlavorName`. Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true deletes the flavor's NodePool, which drains every node at once.
+        Refers to another pool's ResourceFlavor, named by `resourceFlavorName`.
+
+        Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true drains every node at once.
+
+        That is because the flavor's NodePool is deleted.
         """
         return pulumi.get(self, "external")
 
@@ -2760,7 +3206,11 @@ class FlavorArgs:
     @pulumi.getter
     def limits(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        The most capacity that the NodePool may have, by resource. Quota follows it. Default: the pool's, or else no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+        The most that the nodes may add up to, by resource.
+
+        Quota follows it. Default: the pool's, or else no limit. Changing it stops no node, but another team may reclaim lowered quota.
+
+        Otherwise jobs above a lowered quota finish.
         """
         return pulumi.get(self, "limits")
 
@@ -2772,7 +3222,7 @@ class FlavorArgs:
     @pulumi.getter(name="nodeAnnotations")
     def node_annotations(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Annotations of every node. Default: the pool's, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+        Annotations of every node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
         """
         return pulumi.get(self, "node_annotations")
 
@@ -2796,7 +3246,7 @@ class FlavorArgs:
     @pulumi.getter(name="nodeLabels")
     def node_labels(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Labels of every node. Default: the pool's, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+        Labels of every node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
         """
         return pulumi.get(self, "node_labels")
 
@@ -2808,7 +3258,11 @@ class FlavorArgs:
     @pulumi.getter(name="nodeOverhead")
     def node_overhead(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: the pool's, or else key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+        What DaemonSets take of each node.
+
+        `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: the pool's, or else cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+
+        Otherwise jobs above a lowered quota finish.
         """
         return pulumi.get(self, "node_overhead")
 
@@ -2820,7 +3274,9 @@ class FlavorArgs:
     @pulumi.getter(name="nodePoolName")
     def node_pool_name(self) -> Optional[_builtins.str]:
         """
-        The NodePool's name. Default: see `name`. Changing it deletes the NodePool, which drains every node at once.
+        The NodePool's name. Default: see `name`. Changing it drains every node at once.
+
+        That is because the NodePool is deleted.
         """
         return pulumi.get(self, "node_pool_name")
 
@@ -2832,7 +3288,9 @@ class FlavorArgs:
     @pulumi.getter(name="optInTaints")
     def opt_in_taints(self) -> pulumi.Input[Optional[Sequence['TaintArgs']]]:
         """
-        Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+        Taints that a job must tolerate itself to get the flavor.
+
+        A common one is `nvidia.com/gpu`. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
         """
         return pulumi.get(self, "opt_in_taints")
 
@@ -2844,7 +3302,9 @@ class FlavorArgs:
     @pulumi.getter
     def quota(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Kueue's quota, by resource. Default: the pool's, or else what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+        Kueue's quota, by resource. Default: the pool's, or else what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+
+        Otherwise jobs above a lowered quota finish.
         """
         return pulumi.get(self, "quota")
 
@@ -2856,7 +3316,11 @@ class FlavorArgs:
     @pulumi.getter(name="quotaFrom")
     def quota_from(self) -> Optional['QuotaFrom']:
         """
-        Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+        Whether quota follows the limits or whole nodes.
+
+        It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: the pool's, or else `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+
+        Otherwise jobs above a lowered quota finish.
         """
         return pulumi.get(self, "quota_from")
 
@@ -2868,7 +3332,9 @@ class FlavorArgs:
     @pulumi.getter
     def replicas(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+        Keeps exactly this many nodes, whatever the load. Default: the pool's, or else nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+
+        A live NodePool cannot gain or lose this field.
         """
         return pulumi.get(self, "replicas")
 
@@ -2880,7 +3346,9 @@ class FlavorArgs:
     @pulumi.getter
     def requirements(self) -> pulumi.Input[Optional[Sequence['RequirementArgs']]]:
         """
-        Which nodes Karpenter may launch. Default: the pool's, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+        Which nodes Karpenter may launch. Default: the pool's, or else any. Changing it replaces the nodes that no longer fit.
+
+        Widening replaces none.
         """
         return pulumi.get(self, "requirements")
 
@@ -2892,7 +3360,11 @@ class FlavorArgs:
     @pulumi.getter
     def reservation(self) -> Optional['ReservationArgs']:
         """
-        Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor's class and capacity type stay as they are.
+        Machines that AWS holds for you. It sets the flavor's class, capacity type and quota.
+
+        The class is made from the flavor's `nodeClass` or the pool's. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation's `nodes`. Default: none. Changing it by adding or removing it usually replaces every node.
+
+        It replaces none if the flavor's class and capacity type stay as they are.
         """
         return pulumi.get(self, "reservation")
 
@@ -2904,7 +3376,11 @@ class FlavorArgs:
     @pulumi.getter(name="resourceFlavorName")
     def resource_flavor_name(self) -> Optional[_builtins.str]:
         """
-        The ResourceFlavor's name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
+        The ResourceFlavor's name.
+
+        An `external` flavor needs it. Default: see `name`. Changing it stops counting running jobs.
+
+        They finish.
         """
         return pulumi.get(self, "resource_flavor_name")
 
@@ -2916,7 +3392,11 @@ class FlavorArgs:
     @pulumi.getter(name="resourceGroup")
     def resource_group(self) -> Optional[_builtins.str]:
         """
-        Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors' `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
+        Puts the flavor in a separate resource group, as for licences.
+
+        The flavor must have `existingNodes` or be `external`. The group covers just what its flavors' `quota` names. A job gets one flavor from each group that it asks something of. Default: the main group. Changing it may strand waiting jobs.
+
+        Those are the ones that ask for a resource which no group covers any more. Running jobs finish.
         """
         return pulumi.get(self, "resource_group")
 
@@ -2928,7 +3408,9 @@ class FlavorArgs:
     @pulumi.getter
     def retired(self) -> Optional[_builtins.bool]:
         """
-        Sets the flavor's quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+        Sets the flavor's quota to 0, and keeps its NodePool. Do this before you remove it.
+
+        The guard refuses the removal otherwise. Default: `false`. Changing it to true lets running jobs finish, and admits no more.
         """
         return pulumi.get(self, "retired")
 
@@ -2940,7 +3422,11 @@ class FlavorArgs:
     @pulumi.getter(name="selectOn")
     def select_on(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+        Node labels by which a job can choose the flavor.
+
+        The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool's, or else its NodePool's and well-known labels. Changing it affects only new jobs.
+
+        They run only on nodes that have the labels.
         """
         return pulumi.get(self, "select_on")
 
@@ -2952,7 +3438,7 @@ class FlavorArgs:
     @pulumi.getter(name="startupTaints")
     def startup_taints(self) -> pulumi.Input[Optional[Sequence['TaintArgs']]]:
         """
-        Taints that a new node has until some DaemonSet removes them. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+        Taints that a DaemonSet removes from each new node. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
         """
         return pulumi.get(self, "startup_taints")
 
@@ -2964,7 +3450,9 @@ class FlavorArgs:
     @pulumi.getter
     def taints(self) -> pulumi.Input[Optional[Sequence['TaintArgs']]]:
         """
-        Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: the pool's, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+        Taints that admitted jobs tolerate without asking.
+
+        They keep other pods off the nodes. Default: the pool's, or else none. Changing it replaces every node, at the pace of the budgets.
         """
         return pulumi.get(self, "taints")
 
@@ -2976,7 +3464,9 @@ class FlavorArgs:
     @pulumi.getter(name="terminationGracePeriod")
     def termination_grace_period(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: the pool's, or else a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+        The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+
+        It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: the pool's, or else no limit. Changing it replaces every node, at the pace of the budgets.
         """
         return pulumi.get(self, "termination_grace_period")
 
@@ -2988,7 +3478,15 @@ class FlavorArgs:
     @pulumi.getter
     def topology(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        Node labels that tell blocks, racks and nodes apart, widest first. Kueue can then keep the pods of a job close together. The flavor needs `replicas` or `existingNodes`. Default: no Topology is created. Changing it fails once it is set, unless Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.
+        Node labels by which Kueue keeps a job's pods close, widest first. It needs `replicas` or `existingNodes`.
+
+        They tell blocks, racks and nodes apart. Default: none. Changing it usually fails once it is set.
+
+        It works if Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.
+
+        Example, in TypeScript or YAML: `{ flavors: [{ name: "racks", existingNodes: { fleet: "a" }, quota: { cpu: "64" }, topology: ["example.com/rack"] }] }`.
+
+        See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/topology_aware_scheduling/).
         """
         return pulumi.get(self, "topology")
 
@@ -3000,7 +3498,13 @@ class FlavorArgs:
     @pulumi.getter(name="topologyName")
     def topology_name(self) -> Optional[_builtins.str]:
         """
-        The Topology's name. Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: with `topology`, the ResourceFlavor's name. Changing it fails once it is set. Before Kueue 0.20, so does any edit to the ResourceFlavor's labels or to `taints`: add a new flavor, and retire this one.
+        The Topology's name.
+
+        Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: the ResourceFlavor's.
+
+        Without `topology`, there is none. Changing it fails once it is set.
+
+        Before Kueue 0.20, any edit to the ResourceFlavor's labels or to `taints` fails too: add a new flavor, and retire this one.
         """
         return pulumi.get(self, "topology_name")
 
@@ -3012,7 +3516,7 @@ class FlavorArgs:
     @pulumi.getter
     def weight(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        Karpenter tries NodePools of higher weight first. Default: the pool's, or else no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+        Karpenter tries NodePools of higher weight first. Default: the pool's, or else tried last. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "weight")
 
@@ -3027,35 +3531,53 @@ class FlavorDisruptionConfigArgsDict(TypedDict):
     """
     budgets: NotRequired[pulumi.Input[Optional[Sequence['BudgetArgsDict']]]]
     """
-    Caps on disruption, as Karpenter defines them. Default: the pool's, or else 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+    How many nodes may go at once. Default: the pool's, or else 10%. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
     consolidate_after: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
+    How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it may consolidate more nodes.
+
+    It drifts none.
     """
     consolidation_policy: NotRequired[pulumi.Input[Optional['ConsolidationPolicy']]]
     """
-    Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
+    Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it may consolidate more nodes.
+
+    It drifts none.
     """
     dated_freezes: NotRequired[pulumi.Input[Optional[Sequence['DatedFreezeArgsDict']]]]
     """
-    Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+    Days on which no voluntary disruption starts.
+
+    Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else none. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
     drift: NotRequired[pulumi.Input[Optional['Drift']]]
     """
-    What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+    Whether a drifted node stays until it is empty, or its jobs may be evicted.
+
+    A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: the pool's, or else jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+
+    The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
     """
     expire_after: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool's, or else Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+    How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: the pool's, or else `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
     """
     freezes: NotRequired[pulumi.Input[Optional[Sequence['TimeSpanArgsDict']]]]
     """
-    Local times at which no voluntary disruption starts. Default: the pool's, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
+    Local times at which no voluntary disruption starts. Default: the pool's, or else none. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
     windows: NotRequired[pulumi.Input[Optional[Sequence['TimeSpanArgsDict']]]]
     """
-    The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it replaces no node, but may let waiting disruption start.
+    The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
 
 @pulumi.input_type
@@ -3072,14 +3594,32 @@ class FlavorDisruptionConfigArgs:
         """
         A flavor's own disruption settings. A field that is left out is the pool's.
 
-        :param pulumi.Input[Sequence['BudgetArgs']] budgets: Caps on disruption, as Karpenter defines them. Default: the pool's, or else 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
-        :param pulumi.Input[_builtins.str] consolidate_after: How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
-        :param pulumi.Input['ConsolidationPolicy'] consolidation_policy: Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
-        :param pulumi.Input[Sequence['DatedFreezeArgs']] dated_freezes: Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
-        :param pulumi.Input['Drift'] drift: What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
-        :param pulumi.Input[_builtins.str] expire_after: How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool's, or else Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
-        :param pulumi.Input[Sequence['TimeSpanArgs']] freezes: Local times at which no voluntary disruption starts. Default: the pool's, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
-        :param pulumi.Input[Sequence['TimeSpanArgs']] windows: The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it replaces no node, but may let waiting disruption start.
+        :param pulumi.Input[Sequence['BudgetArgs']] budgets: How many nodes may go at once. Default: the pool's, or else 10%. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
+        :param pulumi.Input[_builtins.str] consolidate_after: How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it may consolidate more nodes.
+               
+               It drifts none.
+        :param pulumi.Input['ConsolidationPolicy'] consolidation_policy: Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it may consolidate more nodes.
+               
+               It drifts none.
+        :param pulumi.Input[Sequence['DatedFreezeArgs']] dated_freezes: Days on which no voluntary disruption starts.
+               
+               Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else none. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
+        :param pulumi.Input['Drift'] drift: Whether a drifted node stays until it is empty, or its jobs may be evicted.
+               
+               A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: the pool's, or else jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+               
+               The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
+        :param pulumi.Input[_builtins.str] expire_after: How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: the pool's, or else `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Sequence['TimeSpanArgs']] freezes: Local times at which no voluntary disruption starts. Default: the pool's, or else none. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
+        :param pulumi.Input[Sequence['TimeSpanArgs']] windows: The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
         """
         if budgets is not None:
             pulumi.set(__self__, "budgets", budgets)
@@ -3102,7 +3642,9 @@ class FlavorDisruptionConfigArgs:
     @pulumi.getter
     def budgets(self) -> pulumi.Input[Optional[Sequence['BudgetArgs']]]:
         """
-        Caps on disruption, as Karpenter defines them. Default: the pool's, or else 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+        How many nodes may go at once. Default: the pool's, or else 10%. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "budgets")
 
@@ -3114,7 +3656,9 @@ class FlavorDisruptionConfigArgs:
     @pulumi.getter(name="consolidateAfter")
     def consolidate_after(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
+        How long a node must be left alone before it is consolidated, or `Never`. Default: the pool's. Changing it may consolidate more nodes.
+
+        It drifts none.
         """
         return pulumi.get(self, "consolidate_after")
 
@@ -3126,7 +3670,9 @@ class FlavorDisruptionConfigArgs:
     @pulumi.getter(name="consolidationPolicy")
     def consolidation_policy(self) -> pulumi.Input[Optional['ConsolidationPolicy']]:
         """
-        Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it drifts no node, but may let more of them be consolidated.
+        Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool's. Changing it may consolidate more nodes.
+
+        It drifts none.
         """
         return pulumi.get(self, "consolidation_policy")
 
@@ -3138,7 +3684,11 @@ class FlavorDisruptionConfigArgs:
     @pulumi.getter(name="datedFreezes")
     def dated_freezes(self) -> pulumi.Input[Optional[Sequence['DatedFreezeArgs']]]:
         """
-        Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+        Days on which no voluntary disruption starts.
+
+        Karpenter's schedules have no year, so each comes back every year until you remove it. Default: the pool's, or else none. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "dated_freezes")
 
@@ -3150,7 +3700,11 @@ class FlavorDisruptionConfigArgs:
     @pulumi.getter
     def drift(self) -> pulumi.Input[Optional['Drift']]:
         """
-        What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool's, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+        Whether a drifted node stays until it is empty, or its jobs may be evicted.
+
+        A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: the pool's, or else jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+
+        The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
         """
         return pulumi.get(self, "drift")
 
@@ -3162,7 +3716,7 @@ class FlavorDisruptionConfigArgs:
     @pulumi.getter(name="expireAfter")
     def expire_after(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool's, or else Karpenter's `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+        How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: the pool's, or else `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
         """
         return pulumi.get(self, "expire_after")
 
@@ -3174,7 +3728,9 @@ class FlavorDisruptionConfigArgs:
     @pulumi.getter
     def freezes(self) -> pulumi.Input[Optional[Sequence['TimeSpanArgs']]]:
         """
-        Local times at which no voluntary disruption starts. Default: the pool's, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
+        Local times at which no voluntary disruption starts. Default: the pool's, or else none. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "freezes")
 
@@ -3186,7 +3742,9 @@ class FlavorDisruptionConfigArgs:
     @pulumi.getter
     def windows(self) -> pulumi.Input[Optional[Sequence['TimeSpanArgs']]]:
         """
-        The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it replaces no node, but may let waiting disruption start.
+        The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool's, or else any time. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "windows")
 
@@ -3198,18 +3756,26 @@ class FlavorDisruptionConfigArgs:
 class FlavorFungibilityArgsDict(TypedDict):
     """
     How Kueue chooses among flavors.
+
+    See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavorfungibility).
     """
     preference: NotRequired[pulumi.Input[Optional['FungibilityPreference']]]
     """
-    Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+    Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it affects only waiting jobs.
+
+    They are placed or ordered differently.
     """
     when_can_borrow: NotRequired[pulumi.Input[Optional['FungibilityPolicy']]]
     """
-    Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+    Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it affects only waiting jobs.
+
+    They are placed or ordered differently.
     """
     when_can_preempt: NotRequired[pulumi.Input[Optional['FungibilityPolicy']]]
     """
-    Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+    Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it affects only waiting jobs.
+
+    They are placed or ordered differently.
     """
 
 @pulumi.input_type
@@ -3221,9 +3787,17 @@ class FlavorFungibilityArgs:
         """
         How Kueue chooses among flavors.
 
-        :param pulumi.Input['FungibilityPreference'] preference: Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
-        :param pulumi.Input['FungibilityPolicy'] when_can_borrow: Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
-        :param pulumi.Input['FungibilityPolicy'] when_can_preempt: Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+        See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavorfungibility).
+
+        :param pulumi.Input['FungibilityPreference'] preference: Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it affects only waiting jobs.
+               
+               They are placed or ordered differently.
+        :param pulumi.Input['FungibilityPolicy'] when_can_borrow: Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it affects only waiting jobs.
+               
+               They are placed or ordered differently.
+        :param pulumi.Input['FungibilityPolicy'] when_can_preempt: Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it affects only waiting jobs.
+               
+               They are placed or ordered differently.
         """
         if preference is not None:
             pulumi.set(__self__, "preference", preference)
@@ -3236,7 +3810,9 @@ class FlavorFungibilityArgs:
     @pulumi.getter
     def preference(self) -> pulumi.Input[Optional['FungibilityPreference']]:
         """
-        Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+        Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it affects only waiting jobs.
+
+        They are placed or ordered differently.
         """
         return pulumi.get(self, "preference")
 
@@ -3248,7 +3824,9 @@ class FlavorFungibilityArgs:
     @pulumi.getter(name="whenCanBorrow")
     def when_can_borrow(self) -> pulumi.Input[Optional['FungibilityPolicy']]:
         """
-        Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+        Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it affects only waiting jobs.
+
+        They are placed or ordered differently.
         """
         return pulumi.get(self, "when_can_borrow")
 
@@ -3260,7 +3838,9 @@ class FlavorFungibilityArgs:
     @pulumi.getter(name="whenCanPreempt")
     def when_can_preempt(self) -> pulumi.Input[Optional['FungibilityPolicy']]:
         """
-        Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+        Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it affects only waiting jobs.
+
+        They are placed or ordered differently.
         """
         return pulumi.get(self, "when_can_preempt")
 
@@ -3275,51 +3855,77 @@ class IngressConfigArgsDict(TypedDict):
     """
     additional_config: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
     """
-    Settings, under the keys of ingress-nginx's ConfigMap. Traefik takes those that it has a flag for, and the others are refused. Default: no settings beyond those that the other fields make. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+    Settings, under the keys of ingress-nginx's ConfigMap.
+
+    Traefik takes those that it has a flag for, and the others are refused. Default: none. Changing it restarts the ingress pods.
+
+    It leaves batch nodes and jobs alone.
     """
     allow_snippet_annotations: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
     """
-    Lets anyone who can write an Ingress put raw configuration into the controller. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+    Lets anyone who can write an Ingress add raw configuration. Default: `false`. Changing it restarts the ingress pods.
+
+    It leaves batch nodes and jobs alone.
     """
     class_name: NotRequired[_builtins.str]
     """
-    The IngressClass's name. Default: the pool's name. Changing it stops serving the Ingresses of the old class.
+    The IngressClass's name. Default: the pool's. Changing it stops serving the old class.
     """
     client_address: NotRequired['ClientAddressArgsDict']
     """
-    Lets IP allow lists, logs and backends see each client's own address. Default: they see the address of the load balancer or of a node. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+    Shows each client's own address to allow lists, logs and backends. Default: hidden.
+
+    They then see the address of the load balancer or of a node. Changing it can break connections.
+
+    It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
     """
     controller: NotRequired['IngressController']
     """
-    Which controller to run. Traefik reads nginx's annotations too; upstream has retired ingress-nginx. Default: `traefik`. Changing it restarts the ingress pods and keeps the address.
+    Which controller to run. Upstream has retired ingress-nginx.
+
+    Traefik reads nginx's annotations too. Default: `traefik`. Changing it restarts the ingress pods.
+
+    It keeps the address.
     """
     controller_replicas: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
-    How many pods to run. Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods only.
+    How many pods to run.
+
+    Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods.
     """
     enable_metrics: NotRequired[_builtins.bool]
     """
-    Serves Prometheus metrics, behind a Service of their own. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+    Serves Prometheus metrics.
+
+    They get a Service of their own. Default: `false`. Changing it restarts the ingress pods.
+
+    It leaves batch nodes and jobs alone.
     """
     enable_service_monitor: NotRequired[_builtins.bool]
     """
-    Creates a ServiceMonitor for the metrics. It needs `enableMetrics`. Default: `false`. Changing it leaves running pods and batch nodes alone.
+    Creates a ServiceMonitor. It needs `enableMetrics`. Default: `false`. Changing it leaves running nodes and jobs alone.
     """
     image: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+    The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods.
+
+    It leaves batch nodes and jobs alone.
     """
     load_balancer_class: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    Which controller makes the load balancer. Default: `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
+    Which controller makes the load balancer. Default: follows the node class.
+
+    It is `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
     """
     namespace: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    Where the controller runs. Default: the pool's namespace. Changing it makes a new load balancer, with a new address.
+    Where the controller runs. Default: the pool's. Changing it makes a new load balancer, with a new address.
     """
     nlb_target_type: NotRequired[pulumi.Input[Optional['NlbTargetType']]]
     """
-    Whether the AWS network load balancer sends traffic to pods or to nodes. Default: `ip`. Changing it replaces the target groups and keeps the address.
+    Whether AWS's load balancer targets pods or nodes. Default: `ip`. Changing it replaces the target groups.
+
+    It keeps the address.
     """
     scheme: NotRequired[pulumi.Input[Optional['LoadBalancerScheme']]]
     """
@@ -3327,15 +3933,21 @@ class IngressConfigArgsDict(TypedDict):
     """
     service_annotations: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
     """
-    More annotations for the load balancer's Service. Default: only those that the other fields and the pool's `metadata` make. Changing it leaves pods alone; some annotations make a new load balancer.
+    More annotations for the load balancer's Service. Default: none. Changing it may change the address.
+
+    Some annotations make a new load balancer. It leaves pods alone.
     """
     service_monitor_namespace: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    Where the ServiceMonitor goes. Default: the controller's namespace. Changing it leaves running pods and batch nodes alone.
+    Where the ServiceMonitor goes. Default: the controller's. Changing it leaves running nodes and jobs alone.
     """
     upload_timeout: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    How long Traefik lets a request take to arrive, body included: a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: Traefik's, 60 seconds. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+    How long Traefik lets a request take to arrive.
+
+    That includes the body. Give a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: 60 seconds. Changing it restarts the ingress pods.
+
+    It leaves batch nodes and jobs alone.
     """
 
 @pulumi.input_type
@@ -3360,22 +3972,54 @@ class IngressConfigArgs:
         """
         An ingress controller for this pool, on nodes outside it.
 
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] additional_config: Settings, under the keys of ingress-nginx's ConfigMap. Traefik takes those that it has a flag for, and the others are refused. Default: no settings beyond those that the other fields make. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
-        :param pulumi.Input[_builtins.bool] allow_snippet_annotations: Lets anyone who can write an Ingress put raw configuration into the controller. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
-        :param _builtins.str class_name: The IngressClass's name. Default: the pool's name. Changing it stops serving the Ingresses of the old class.
-        :param 'ClientAddressArgs' client_address: Lets IP allow lists, logs and backends see each client's own address. Default: they see the address of the load balancer or of a node. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
-        :param 'IngressController' controller: Which controller to run. Traefik reads nginx's annotations too; upstream has retired ingress-nginx. Default: `traefik`. Changing it restarts the ingress pods and keeps the address.
-        :param pulumi.Input[_builtins.int] controller_replicas: How many pods to run. Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods only.
-        :param _builtins.bool enable_metrics: Serves Prometheus metrics, behind a Service of their own. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
-        :param _builtins.bool enable_service_monitor: Creates a ServiceMonitor for the metrics. It needs `enableMetrics`. Default: `false`. Changing it leaves running pods and batch nodes alone.
-        :param pulumi.Input[_builtins.str] image: The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
-        :param pulumi.Input[_builtins.str] load_balancer_class: Which controller makes the load balancer. Default: `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
-        :param pulumi.Input[_builtins.str] namespace: Where the controller runs. Default: the pool's namespace. Changing it makes a new load balancer, with a new address.
-        :param pulumi.Input['NlbTargetType'] nlb_target_type: Whether the AWS network load balancer sends traffic to pods or to nodes. Default: `ip`. Changing it replaces the target groups and keeps the address.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] additional_config: Settings, under the keys of ingress-nginx's ConfigMap.
+               
+               Traefik takes those that it has a flag for, and the others are refused. Default: none. Changing it restarts the ingress pods.
+               
+               It leaves batch nodes and jobs alone.
+        :param pulumi.Input[_builtins.bool] allow_snippet_annotations: Lets anyone who can write an Ingress add raw configuration. Default: `false`. Changing it restarts the ingress pods.
+               
+               It leaves batch nodes and jobs alone.
+        :param _builtins.str class_name: The IngressClass's name. Default: the pool's. Changing it stops serving the old class.
+        :param 'ClientAddressArgs' client_address: Shows each client's own address to allow lists, logs and backends. Default: hidden.
+               
+               They then see the address of the load balancer or of a node. Changing it can break connections.
+               
+               It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+        :param 'IngressController' controller: Which controller to run. Upstream has retired ingress-nginx.
+               
+               Traefik reads nginx's annotations too. Default: `traefik`. Changing it restarts the ingress pods.
+               
+               It keeps the address.
+        :param pulumi.Input[_builtins.int] controller_replicas: How many pods to run.
+               
+               Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods.
+        :param _builtins.bool enable_metrics: Serves Prometheus metrics.
+               
+               They get a Service of their own. Default: `false`. Changing it restarts the ingress pods.
+               
+               It leaves batch nodes and jobs alone.
+        :param _builtins.bool enable_service_monitor: Creates a ServiceMonitor. It needs `enableMetrics`. Default: `false`. Changing it leaves running nodes and jobs alone.
+        :param pulumi.Input[_builtins.str] image: The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods.
+               
+               It leaves batch nodes and jobs alone.
+        :param pulumi.Input[_builtins.str] load_balancer_class: Which controller makes the load balancer. Default: follows the node class.
+               
+               It is `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
+        :param pulumi.Input[_builtins.str] namespace: Where the controller runs. Default: the pool's. Changing it makes a new load balancer, with a new address.
+        :param pulumi.Input['NlbTargetType'] nlb_target_type: Whether AWS's load balancer targets pods or nodes. Default: `ip`. Changing it replaces the target groups.
+               
+               It keeps the address.
         :param pulumi.Input['LoadBalancerScheme'] scheme: Who can reach the load balancer. Default: `internal`. Changing it makes a new load balancer, with a new address.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] service_annotations: More annotations for the load balancer's Service. Default: only those that the other fields and the pool's `metadata` make. Changing it leaves pods alone; some annotations make a new load balancer.
-        :param pulumi.Input[_builtins.str] service_monitor_namespace: Where the ServiceMonitor goes. Default: the controller's namespace. Changing it leaves running pods and batch nodes alone.
-        :param pulumi.Input[_builtins.str] upload_timeout: How long Traefik lets a request take to arrive, body included: a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: Traefik's, 60 seconds. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] service_annotations: More annotations for the load balancer's Service. Default: none. Changing it may change the address.
+               
+               Some annotations make a new load balancer. It leaves pods alone.
+        :param pulumi.Input[_builtins.str] service_monitor_namespace: Where the ServiceMonitor goes. Default: the controller's. Changing it leaves running nodes and jobs alone.
+        :param pulumi.Input[_builtins.str] upload_timeout: How long Traefik lets a request take to arrive.
+               
+               That includes the body. Give a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: 60 seconds. Changing it restarts the ingress pods.
+               
+               It leaves batch nodes and jobs alone.
         """
         if additional_config is not None:
             pulumi.set(__self__, "additional_config", additional_config)
@@ -3428,7 +4072,11 @@ class IngressConfigArgs:
     @pulumi.getter(name="additionalConfig")
     def additional_config(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Settings, under the keys of ingress-nginx's ConfigMap. Traefik takes those that it has a flag for, and the others are refused. Default: no settings beyond those that the other fields make. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+        Settings, under the keys of ingress-nginx's ConfigMap.
+
+        Traefik takes those that it has a flag for, and the others are refused. Default: none. Changing it restarts the ingress pods.
+
+        It leaves batch nodes and jobs alone.
         """
         return pulumi.get(self, "additional_config")
 
@@ -3440,7 +4088,9 @@ class IngressConfigArgs:
     @pulumi.getter(name="allowSnippetAnnotations")
     def allow_snippet_annotations(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Lets anyone who can write an Ingress put raw configuration into the controller. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+        Lets anyone who can write an Ingress add raw configuration. Default: `false`. Changing it restarts the ingress pods.
+
+        It leaves batch nodes and jobs alone.
         """
         return pulumi.get(self, "allow_snippet_annotations")
 
@@ -3452,7 +4102,7 @@ class IngressConfigArgs:
     @pulumi.getter(name="className")
     def class_name(self) -> Optional[_builtins.str]:
         """
-        The IngressClass's name. Default: the pool's name. Changing it stops serving the Ingresses of the old class.
+        The IngressClass's name. Default: the pool's. Changing it stops serving the old class.
         """
         return pulumi.get(self, "class_name")
 
@@ -3464,7 +4114,11 @@ class IngressConfigArgs:
     @pulumi.getter(name="clientAddress")
     def client_address(self) -> Optional['ClientAddressArgs']:
         """
-        Lets IP allow lists, logs and backends see each client's own address. Default: they see the address of the load balancer or of a node. Changing it keeps the load balancer's address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+        Shows each client's own address to allow lists, logs and backends. Default: hidden.
+
+        They then see the address of the load balancer or of a node. Changing it can break connections.
+
+        It keeps the load balancer's address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
         """
         return pulumi.get(self, "client_address")
 
@@ -3476,7 +4130,11 @@ class IngressConfigArgs:
     @pulumi.getter
     def controller(self) -> Optional['IngressController']:
         """
-        Which controller to run. Traefik reads nginx's annotations too; upstream has retired ingress-nginx. Default: `traefik`. Changing it restarts the ingress pods and keeps the address.
+        Which controller to run. Upstream has retired ingress-nginx.
+
+        Traefik reads nginx's annotations too. Default: `traefik`. Changing it restarts the ingress pods.
+
+        It keeps the address.
         """
         return pulumi.get(self, "controller")
 
@@ -3488,7 +4146,9 @@ class IngressConfigArgs:
     @pulumi.getter(name="controllerReplicas")
     def controller_replicas(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        How many pods to run. Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods only.
+        How many pods to run.
+
+        Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods.
         """
         return pulumi.get(self, "controller_replicas")
 
@@ -3500,7 +4160,11 @@ class IngressConfigArgs:
     @pulumi.getter(name="enableMetrics")
     def enable_metrics(self) -> Optional[_builtins.bool]:
         """
-        Serves Prometheus metrics, behind a Service of their own. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+        Serves Prometheus metrics.
+
+        They get a Service of their own. Default: `false`. Changing it restarts the ingress pods.
+
+        It leaves batch nodes and jobs alone.
         """
         return pulumi.get(self, "enable_metrics")
 
@@ -3512,7 +4176,7 @@ class IngressConfigArgs:
     @pulumi.getter(name="enableServiceMonitor")
     def enable_service_monitor(self) -> Optional[_builtins.bool]:
         """
-        Creates a ServiceMonitor for the metrics. It needs `enableMetrics`. Default: `false`. Changing it leaves running pods and batch nodes alone.
+        Creates a ServiceMonitor. It needs `enableMetrics`. Default: `false`. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "enable_service_monitor")
 
@@ -3524,7 +4188,9 @@ class IngressConfigArgs:
     @pulumi.getter
     def image(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+        The controller's image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods.
+
+        It leaves batch nodes and jobs alone.
         """
         return pulumi.get(self, "image")
 
@@ -3536,7 +4202,9 @@ class IngressConfigArgs:
     @pulumi.getter(name="loadBalancerClass")
     def load_balancer_class(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        Which controller makes the load balancer. Default: `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
+        Which controller makes the load balancer. Default: follows the node class.
+
+        It is `eks.amazonaws.com/nlb` if the pool's node class is Auto Mode's, else `service.k8s.aws/nlb` if it is AWS's, else the cluster's own. Changing it makes a new load balancer, with a new address.
         """
         return pulumi.get(self, "load_balancer_class")
 
@@ -3548,7 +4216,7 @@ class IngressConfigArgs:
     @pulumi.getter
     def namespace(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        Where the controller runs. Default: the pool's namespace. Changing it makes a new load balancer, with a new address.
+        Where the controller runs. Default: the pool's. Changing it makes a new load balancer, with a new address.
         """
         return pulumi.get(self, "namespace")
 
@@ -3560,7 +4228,9 @@ class IngressConfigArgs:
     @pulumi.getter(name="nlbTargetType")
     def nlb_target_type(self) -> pulumi.Input[Optional['NlbTargetType']]:
         """
-        Whether the AWS network load balancer sends traffic to pods or to nodes. Default: `ip`. Changing it replaces the target groups and keeps the address.
+        Whether AWS's load balancer targets pods or nodes. Default: `ip`. Changing it replaces the target groups.
+
+        It keeps the address.
         """
         return pulumi.get(self, "nlb_target_type")
 
@@ -3584,7 +4254,9 @@ class IngressConfigArgs:
     @pulumi.getter(name="serviceAnnotations")
     def service_annotations(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        More annotations for the load balancer's Service. Default: only those that the other fields and the pool's `metadata` make. Changing it leaves pods alone; some annotations make a new load balancer.
+        More annotations for the load balancer's Service. Default: none. Changing it may change the address.
+
+        Some annotations make a new load balancer. It leaves pods alone.
         """
         return pulumi.get(self, "service_annotations")
 
@@ -3596,7 +4268,7 @@ class IngressConfigArgs:
     @pulumi.getter(name="serviceMonitorNamespace")
     def service_monitor_namespace(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        Where the ServiceMonitor goes. Default: the controller's namespace. Changing it leaves running pods and batch nodes alone.
+        Where the ServiceMonitor goes. Default: the controller's. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "service_monitor_namespace")
 
@@ -3608,7 +4280,11 @@ class IngressConfigArgs:
     @pulumi.getter(name="uploadTimeout")
     def upload_timeout(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        How long Traefik lets a request take to arrive, body included: a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: Traefik's, 60 seconds. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+        How long Traefik lets a request take to arrive.
+
+        That includes the body. Give a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: 60 seconds. Changing it restarts the ingress pods.
+
+        It leaves batch nodes and jobs alone.
         """
         return pulumi.get(self, "upload_timeout")
 
@@ -3623,23 +4299,39 @@ class InstanceTypeArgsDict(TypedDict):
     """
     name: pulumi.Input[_builtins.str]
     """
-    The type's name, as in the label `node.kubernetes.io/instance-type`. Required. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+    Its name, as in `node.kubernetes.io/instance-type`. Required. Changing it may move quota.
+
+    It does so under `quotaFrom: nodes`, and stops no node.
     """
     allocatable: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
     """
-    What one node leaves for pods, by resource. Default: on AWS, its capacity less what the kubelet reserves; elsewhere, its capacity. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+    What one node leaves for pods, by resource. Default: derived from `capacity`.
+
+    On AWS that is less what the kubelet reserves, and elsewhere it is all of it. Changing it may move quota.
+
+    It does so under `quotaFrom: nodes`, and stops no node.
     """
     capacity: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
     """
-    What one node has, by resource, as Karpenter counts it against limits. Default: the catalogue's figures. A type that is not in it needs `cpu` and `memory`. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+    What one node counts against limits, by resource. Default: the catalogue's.
+
+    A type that is not in it needs `cpu` and `memory`. Changing it may move quota.
+
+    It does so under `quotaFrom: nodes`, and stops no node.
     """
     hourly_price: NotRequired[pulumi.Input[Optional[_builtins.float]]]
     """
-    What one node costs in an hour, in US dollars. Default: the catalogue's price, or else unknown. Changing it changes only the cost ceiling.
+    US dollars an hour for one node. Default: the catalogue's.
+
+    Outside it, the price is unknown. Changing it changes only the cost ceiling.
     """
     labels: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
     """
-    The labels that requirements choose the type by. Default: the catalogue's, or on AWS those that follow from the name and the capacity, while any other may have any value. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+    The labels that requirements choose the type by. Default: the catalogue's.
+
+    A new type on AWS has those that follow from its name and capacity, while any other may have any value. Changing it may move quota.
+
+    It does so under `quotaFrom: nodes`, and stops no node.
     """
 
 @pulumi.input_type
@@ -3653,11 +4345,27 @@ class InstanceTypeArgs:
         """
         A type of node that the catalogue lacks, or your own figures for one that it has.
 
-        :param pulumi.Input[_builtins.str] name: The type's name, as in the label `node.kubernetes.io/instance-type`. Required. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] allocatable: What one node leaves for pods, by resource. Default: on AWS, its capacity less what the kubelet reserves; elsewhere, its capacity. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] capacity: What one node has, by resource, as Karpenter counts it against limits. Default: the catalogue's figures. A type that is not in it needs `cpu` and `memory`. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
-        :param pulumi.Input[_builtins.float] hourly_price: What one node costs in an hour, in US dollars. Default: the catalogue's price, or else unknown. Changing it changes only the cost ceiling.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] labels: The labels that requirements choose the type by. Default: the catalogue's, or on AWS those that follow from the name and the capacity, while any other may have any value. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+        :param pulumi.Input[_builtins.str] name: Its name, as in `node.kubernetes.io/instance-type`. Required. Changing it may move quota.
+               
+               It does so under `quotaFrom: nodes`, and stops no node.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] allocatable: What one node leaves for pods, by resource. Default: derived from `capacity`.
+               
+               On AWS that is less what the kubelet reserves, and elsewhere it is all of it. Changing it may move quota.
+               
+               It does so under `quotaFrom: nodes`, and stops no node.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] capacity: What one node counts against limits, by resource. Default: the catalogue's.
+               
+               A type that is not in it needs `cpu` and `memory`. Changing it may move quota.
+               
+               It does so under `quotaFrom: nodes`, and stops no node.
+        :param pulumi.Input[_builtins.float] hourly_price: US dollars an hour for one node. Default: the catalogue's.
+               
+               Outside it, the price is unknown. Changing it changes only the cost ceiling.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] labels: The labels that requirements choose the type by. Default: the catalogue's.
+               
+               A new type on AWS has those that follow from its name and capacity, while any other may have any value. Changing it may move quota.
+               
+               It does so under `quotaFrom: nodes`, and stops no node.
         """
         pulumi.set(__self__, "name", name)
         if allocatable is not None:
@@ -3673,7 +4381,9 @@ class InstanceTypeArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[_builtins.str]:
         """
-        The type's name, as in the label `node.kubernetes.io/instance-type`. Required. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+        Its name, as in `node.kubernetes.io/instance-type`. Required. Changing it may move quota.
+
+        It does so under `quotaFrom: nodes`, and stops no node.
         """
         return pulumi.get(self, "name")
 
@@ -3685,7 +4395,11 @@ class InstanceTypeArgs:
     @pulumi.getter
     def allocatable(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        What one node leaves for pods, by resource. Default: on AWS, its capacity less what the kubelet reserves; elsewhere, its capacity. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+        What one node leaves for pods, by resource. Default: derived from `capacity`.
+
+        On AWS that is less what the kubelet reserves, and elsewhere it is all of it. Changing it may move quota.
+
+        It does so under `quotaFrom: nodes`, and stops no node.
         """
         return pulumi.get(self, "allocatable")
 
@@ -3697,7 +4411,11 @@ class InstanceTypeArgs:
     @pulumi.getter
     def capacity(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        What one node has, by resource, as Karpenter counts it against limits. Default: the catalogue's figures. A type that is not in it needs `cpu` and `memory`. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+        What one node counts against limits, by resource. Default: the catalogue's.
+
+        A type that is not in it needs `cpu` and `memory`. Changing it may move quota.
+
+        It does so under `quotaFrom: nodes`, and stops no node.
         """
         return pulumi.get(self, "capacity")
 
@@ -3709,7 +4427,9 @@ class InstanceTypeArgs:
     @pulumi.getter(name="hourlyPrice")
     def hourly_price(self) -> pulumi.Input[Optional[_builtins.float]]:
         """
-        What one node costs in an hour, in US dollars. Default: the catalogue's price, or else unknown. Changing it changes only the cost ceiling.
+        US dollars an hour for one node. Default: the catalogue's.
+
+        Outside it, the price is unknown. Changing it changes only the cost ceiling.
         """
         return pulumi.get(self, "hourly_price")
 
@@ -3721,7 +4441,11 @@ class InstanceTypeArgs:
     @pulumi.getter
     def labels(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        The labels that requirements choose the type by. Default: the catalogue's, or on AWS those that follow from the name and the capacity, while any other may have any value. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+        The labels that requirements choose the type by. Default: the catalogue's.
+
+        A new type on AWS has those that follow from its name and capacity, while any other may have any value. Changing it may move quota.
+
+        It does so under `quotaFrom: nodes`, and stops no node.
         """
         return pulumi.get(self, "labels")
 
@@ -3733,6 +4457,8 @@ class InstanceTypeArgs:
 class LeaseCandidateConfigArgsDict(TypedDict):
     """
     A declared candidate. It cannot lead: only a running process that renews it can.
+
+    See [Kubernetes' page](https://kubernetes.io/docs/reference/kubernetes-api/coordination/lease-candidate-v1beta1/).
     """
     binary_version: pulumi.Input[_builtins.str]
     """
@@ -3760,6 +4486,8 @@ class LeaseCandidateConfigArgs:
                  strategy: pulumi.Input[Optional[_builtins.str]] = None):
         """
         A declared candidate. It cannot lead: only a running process that renews it can.
+
+        See [Kubernetes' page](https://kubernetes.io/docs/reference/kubernetes-api/coordination/lease-candidate-v1beta1/).
 
         :param pulumi.Input[_builtins.str] binary_version: Its version, as strict semver. Required. Changing it leaves running nodes and jobs alone.
         :param _builtins.str name: The identity of the process. Required. Changing it leaves running nodes and jobs alone.
@@ -3830,15 +4558,19 @@ class LeaseConfigArgsDict(TypedDict):
     """
     name: _builtins.str
     """
-    The Lease's name, which the electors are told. Required. Changing it deletes the Lease and creates another, so the leader exits.
+    The Lease's name.
+
+    The electors are told this name. Required. Changing it makes the leader exit.
+
+    The Lease is deleted, and another is created.
     """
     candidate_api_version: NotRequired['CandidateApiVersion']
     """
-    Creates the candidates as objects too, under this API version. Default: they are not created. Changing it leaves running nodes and jobs alone.
+    Creates the candidates as objects too, under this API version. Default: not created. Changing it leaves running nodes and jobs alone.
     """
     candidates: NotRequired[Sequence['LeaseCandidateConfigArgsDict']]
     """
-    Candidates to declare in the `leaseCandidates` output. Default: none are declared. Changing it leaves running nodes and jobs alone.
+    Candidates to declare in the `leaseCandidates` output. Default: none. Changing it leaves running nodes and jobs alone.
     """
     coordinated: NotRequired[_builtins.bool]
     """
@@ -3846,11 +4578,13 @@ class LeaseConfigArgsDict(TypedDict):
     """
     namespace: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    Its namespace. Default: the pool's. Changing it deletes the Lease and creates another, so the leader exits.
+    Its namespace. Default: the pool's. Changing it makes the leader exit.
+
+    The Lease is deleted, and another is created.
     """
     service_accounts: NotRequired[Sequence[pulumi.Input[_builtins.str]]]
     """
-    The electors' service accounts, as `name` or `namespace/name`. Default: no account is granted the Lease. Changing it to leave out the leader makes it lose the Lease.
+    The electors' service accounts, as `name` or `namespace/name`. Default: none. Changing it unseats a leader that is left out.
     """
 
 @pulumi.input_type
@@ -3865,12 +4599,18 @@ class LeaseConfigArgs:
         """
         A Lease for leader election, with the least RBAC that works.
 
-        :param _builtins.str name: The Lease's name, which the electors are told. Required. Changing it deletes the Lease and creates another, so the leader exits.
-        :param 'CandidateApiVersion' candidate_api_version: Creates the candidates as objects too, under this API version. Default: they are not created. Changing it leaves running nodes and jobs alone.
-        :param Sequence['LeaseCandidateConfigArgs'] candidates: Candidates to declare in the `leaseCandidates` output. Default: none are declared. Changing it leaves running nodes and jobs alone.
+        :param _builtins.str name: The Lease's name.
+               
+               The electors are told this name. Required. Changing it makes the leader exit.
+               
+               The Lease is deleted, and another is created.
+        :param 'CandidateApiVersion' candidate_api_version: Creates the candidates as objects too, under this API version. Default: not created. Changing it leaves running nodes and jobs alone.
+        :param Sequence['LeaseCandidateConfigArgs'] candidates: Candidates to declare in the `leaseCandidates` output. Default: none. Changing it leaves running nodes and jobs alone.
         :param _builtins.bool coordinated: Lets the electors register LeaseCandidates, for coordinated leader election. Default: `false`. Changing it to false stops coordinated electors.
-        :param pulumi.Input[_builtins.str] namespace: Its namespace. Default: the pool's. Changing it deletes the Lease and creates another, so the leader exits.
-        :param Sequence[pulumi.Input[_builtins.str]] service_accounts: The electors' service accounts, as `name` or `namespace/name`. Default: no account is granted the Lease. Changing it to leave out the leader makes it lose the Lease.
+        :param pulumi.Input[_builtins.str] namespace: Its namespace. Default: the pool's. Changing it makes the leader exit.
+               
+               The Lease is deleted, and another is created.
+        :param Sequence[pulumi.Input[_builtins.str]] service_accounts: The electors' service accounts, as `name` or `namespace/name`. Default: none. Changing it unseats a leader that is left out.
         """
         pulumi.set(__self__, "name", name)
         if candidate_api_version is not None:
@@ -3890,7 +4630,11 @@ class LeaseConfigArgs:
     @pulumi.getter
     def name(self) -> _builtins.str:
         """
-        The Lease's name, which the electors are told. Required. Changing it deletes the Lease and creates another, so the leader exits.
+        The Lease's name.
+
+        The electors are told this name. Required. Changing it makes the leader exit.
+
+        The Lease is deleted, and another is created.
         """
         return pulumi.get(self, "name")
 
@@ -3902,7 +4646,7 @@ class LeaseConfigArgs:
     @pulumi.getter(name="candidateApiVersion")
     def candidate_api_version(self) -> Optional['CandidateApiVersion']:
         """
-        Creates the candidates as objects too, under this API version. Default: they are not created. Changing it leaves running nodes and jobs alone.
+        Creates the candidates as objects too, under this API version. Default: not created. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "candidate_api_version")
 
@@ -3914,7 +4658,7 @@ class LeaseConfigArgs:
     @pulumi.getter
     def candidates(self) -> Optional[Sequence['LeaseCandidateConfigArgs']]:
         """
-        Candidates to declare in the `leaseCandidates` output. Default: none are declared. Changing it leaves running nodes and jobs alone.
+        Candidates to declare in the `leaseCandidates` output. Default: none. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "candidates")
 
@@ -3938,7 +4682,9 @@ class LeaseConfigArgs:
     @pulumi.getter
     def namespace(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        Its namespace. Default: the pool's. Changing it deletes the Lease and creates another, so the leader exits.
+        Its namespace. Default: the pool's. Changing it makes the leader exit.
+
+        The Lease is deleted, and another is created.
         """
         return pulumi.get(self, "namespace")
 
@@ -3950,7 +4696,7 @@ class LeaseConfigArgs:
     @pulumi.getter(name="serviceAccounts")
     def service_accounts(self) -> Optional[Sequence[pulumi.Input[_builtins.str]]]:
         """
-        The electors' service accounts, as `name` or `namespace/name`. Default: no account is granted the Lease. Changing it to leave out the leader makes it lose the Lease.
+        The electors' service accounts, as `name` or `namespace/name`. Default: none. Changing it unseats a leader that is left out.
         """
         return pulumi.get(self, "service_accounts")
 
@@ -3962,6 +4708,8 @@ class LeaseConfigArgs:
 class MetadataArgsDict(TypedDict):
     """
     Labels and annotations of Kubernetes objects.
+
+    See [Kubernetes' page](https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/).
     """
     annotations: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]]
     """
@@ -3979,6 +4727,8 @@ class MetadataArgs:
                  labels: pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]] = None):
         """
         Labels and annotations of Kubernetes objects.
+
+        See [Kubernetes' page](https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/).
 
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] annotations: Annotations of the objects themselves, never of nodes. Default: no annotations are added. Changing it leaves running nodes and jobs alone.
         :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] labels: Labels of the objects themselves, never of nodes. Default: no labels are added. Changing it leaves running nodes and jobs alone.
@@ -4019,27 +4769,43 @@ class NodeClassArgsDict(TypedDict):
     """
     ec2: NotRequired['Ec2ArgsDict']
     """
-    Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+    Creates an EC2NodeClass. A flavor's is merged over the pool's.
+
+    The pool's may be an `ec2` or a `spec`. Maps are merged key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: none. Changing it usually replaces every node.
+
+    That holds for most fields, `tags` among them, and for every NodePool that uses the class.
     """
     group: NotRequired[_builtins.str]
     """
-    The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+    The class's API group. Default: a known kind's.
+
+    The known kinds are `EC2NodeClass`, `AKSNodeClass` and Auto Mode's `NodeClass`. Changing it fails on a live NodePool.
+
+    Add a flavor instead.
     """
     kind: NotRequired[_builtins.str]
     """
-    The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+    The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool.
+
+    Add a flavor instead.
     """
     name: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+    The class's name. Default: `default`, or the pool's name if it creates the class.
+
+    A flavor's own class is called after its NodePool. Changing it replaces every node, at the pace of the budgets.
     """
     spec: NotRequired[pulumi.Input[Optional[Mapping[str, Any]]]]
     """
-    Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+    Creates a class for another cloud, or with fields that `ec2` lacks.
+
+    A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. With neither this nor `ec2`, the named class has to exist. Default: none. Changing it usually replaces every node.
+
+    That holds for most fields, `tags` among them, and for every NodePool that uses the class.
     """
     version: NotRequired[_builtins.str]
     """
-    The API version of a class that the pool creates. Default: that of a known kind. Changing it leaves running nodes and jobs alone.
+    The API version of a created class. Default: a known kind's. Changing it leaves running nodes and jobs alone.
     """
 
 @pulumi.input_type
@@ -4054,12 +4820,28 @@ class NodeClassArgs:
         """
         The cloud settings of the nodes: image, network and role.
 
-        :param 'Ec2Args' ec2: Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
-        :param _builtins.str group: The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
-        :param _builtins.str kind: The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
-        :param pulumi.Input[_builtins.str] name: The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
-        :param pulumi.Input[Mapping[str, Any]] spec: Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
-        :param _builtins.str version: The API version of a class that the pool creates. Default: that of a known kind. Changing it leaves running nodes and jobs alone.
+        :param 'Ec2Args' ec2: Creates an EC2NodeClass. A flavor's is merged over the pool's.
+               
+               The pool's may be an `ec2` or a `spec`. Maps are merged key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: none. Changing it usually replaces every node.
+               
+               That holds for most fields, `tags` among them, and for every NodePool that uses the class.
+        :param _builtins.str group: The class's API group. Default: a known kind's.
+               
+               The known kinds are `EC2NodeClass`, `AKSNodeClass` and Auto Mode's `NodeClass`. Changing it fails on a live NodePool.
+               
+               Add a flavor instead.
+        :param _builtins.str kind: The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool.
+               
+               Add a flavor instead.
+        :param pulumi.Input[_builtins.str] name: The class's name. Default: `default`, or the pool's name if it creates the class.
+               
+               A flavor's own class is called after its NodePool. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Mapping[str, Any]] spec: Creates a class for another cloud, or with fields that `ec2` lacks.
+               
+               A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. With neither this nor `ec2`, the named class has to exist. Default: none. Changing it usually replaces every node.
+               
+               That holds for most fields, `tags` among them, and for every NodePool that uses the class.
+        :param _builtins.str version: The API version of a created class. Default: a known kind's. Changing it leaves running nodes and jobs alone.
         """
         if ec2 is not None:
             pulumi.set(__self__, "ec2", ec2)
@@ -4078,7 +4860,11 @@ class NodeClassArgs:
     @pulumi.getter
     def ec2(self) -> Optional['Ec2Args']:
         """
-        Creates an EC2NodeClass with these settings. A flavor's are merged over the pool's `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+        Creates an EC2NodeClass. A flavor's is merged over the pool's.
+
+        The pool's may be an `ec2` or a `spec`. Maps are merged key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: none. Changing it usually replaces every node.
+
+        That holds for most fields, `tags` among them, and for every NodePool that uses the class.
         """
         return pulumi.get(self, "ec2")
 
@@ -4090,7 +4876,11 @@ class NodeClassArgs:
     @pulumi.getter
     def group(self) -> Optional[_builtins.str]:
         """
-        The class's API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode's `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+        The class's API group. Default: a known kind's.
+
+        The known kinds are `EC2NodeClass`, `AKSNodeClass` and Auto Mode's `NodeClass`. Changing it fails on a live NodePool.
+
+        Add a flavor instead.
         """
         return pulumi.get(self, "group")
 
@@ -4102,7 +4892,9 @@ class NodeClassArgs:
     @pulumi.getter
     def kind(self) -> Optional[_builtins.str]:
         """
-        The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+        The class's kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool.
+
+        Add a flavor instead.
         """
         return pulumi.get(self, "kind")
 
@@ -4114,7 +4906,9 @@ class NodeClassArgs:
     @pulumi.getter
     def name(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The class's name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor's NodePool. Changing it replaces every node, at the pace of the budgets.
+        The class's name. Default: `default`, or the pool's name if it creates the class.
+
+        A flavor's own class is called after its NodePool. Changing it replaces every node, at the pace of the budgets.
         """
         return pulumi.get(self, "name")
 
@@ -4126,7 +4920,11 @@ class NodeClassArgs:
     @pulumi.getter
     def spec(self) -> pulumi.Input[Optional[Mapping[str, Any]]]:
         """
-        Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+        Creates a class for another cloud, or with fields that `ec2` lacks.
+
+        A flavor's replaces the pool's whole. An EC2NodeClass is checked; other kinds are passed on as they are. With neither this nor `ec2`, the named class has to exist. Default: none. Changing it usually replaces every node.
+
+        That holds for most fields, `tags` among them, and for every NodePool that uses the class.
         """
         return pulumi.get(self, "spec")
 
@@ -4138,7 +4936,7 @@ class NodeClassArgs:
     @pulumi.getter
     def version(self) -> Optional[_builtins.str]:
         """
-        The API version of a class that the pool creates. Default: that of a known kind. Changing it leaves running nodes and jobs alone.
+        The API version of a created class. Default: a known kind's. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "version")
 
@@ -4149,31 +4947,49 @@ class NodeClassArgs:
 
 class PatchArgsDict(TypedDict):
     """
-    An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.
+    An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`.
+
+    The edited objects go through the same rules as any other.
     """
     kind: _builtins.str
     """
-    The kind of the objects to patch. Required. Changing it does whatever editing those fields does: `workpool review` tells.
+    The kind of the objects to patch. Required. Changing it does what editing the patched fields does.
+
+    `workpool review` tells what that is.
     """
     merge: NotRequired[Mapping[str, Any]]
     """
-    A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
+    A JSON merge patch.
+
+    Maps are merged, and anything else is replaced. Default: none. Changing it does what editing the patched fields does.
+
+    `workpool review` tells what that is.
     """
     name: NotRequired[_builtins.str]
     """
-    Their name. Default: every object of the kind. Changing it does whatever editing those fields does: `workpool review` tells.
+    Their name. Default: any. Changing it does what editing the patched fields does.
+
+    `workpool review` tells what that is.
     """
     namespace: NotRequired[_builtins.str]
     """
-    Their namespace. Default: any. Changing it does whatever editing those fields does: `workpool review` tells.
+    Their namespace. Default: any. Changing it does what editing the patched fields does.
+
+    `workpool review` tells what that is.
     """
     remove: NotRequired[Sequence[_builtins.str]]
     """
-    Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
+    Paths to remove, after `merge` and `set`. Default: none. Changing it does what editing the patched fields does.
+
+    `workpool review` tells what that is.
     """
     set: NotRequired[Mapping[str, Any]]
     """
-    Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+    Values to set after `merge`, by the path of their field.
+
+    A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: none. Changing it does what editing the patched fields does.
+
+    `workpool review` tells what that is.
     """
 
 @pulumi.input_type
@@ -4186,14 +5002,32 @@ class PatchArgs:
                  remove: Optional[Sequence[_builtins.str]] = None,
                  set: Optional[Mapping[str, Any]] = None):
         """
-        An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.
+        An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`.
 
-        :param _builtins.str kind: The kind of the objects to patch. Required. Changing it does whatever editing those fields does: `workpool review` tells.
-        :param Mapping[str, Any] merge: A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
-        :param _builtins.str name: Their name. Default: every object of the kind. Changing it does whatever editing those fields does: `workpool review` tells.
-        :param _builtins.str namespace: Their namespace. Default: any. Changing it does whatever editing those fields does: `workpool review` tells.
-        :param Sequence[_builtins.str] remove: Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
-        :param Mapping[str, Any] set: Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+        The edited objects go through the same rules as any other.
+
+        :param _builtins.str kind: The kind of the objects to patch. Required. Changing it does what editing the patched fields does.
+               
+               `workpool review` tells what that is.
+        :param Mapping[str, Any] merge: A JSON merge patch.
+               
+               Maps are merged, and anything else is replaced. Default: none. Changing it does what editing the patched fields does.
+               
+               `workpool review` tells what that is.
+        :param _builtins.str name: Their name. Default: any. Changing it does what editing the patched fields does.
+               
+               `workpool review` tells what that is.
+        :param _builtins.str namespace: Their namespace. Default: any. Changing it does what editing the patched fields does.
+               
+               `workpool review` tells what that is.
+        :param Sequence[_builtins.str] remove: Paths to remove, after `merge` and `set`. Default: none. Changing it does what editing the patched fields does.
+               
+               `workpool review` tells what that is.
+        :param Mapping[str, Any] set: Values to set after `merge`, by the path of their field.
+               
+               A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: none. Changing it does what editing the patched fields does.
+               
+               `workpool review` tells what that is.
         """
         pulumi.set(__self__, "kind", kind)
         if merge is not None:
@@ -4211,7 +5045,9 @@ class PatchArgs:
     @pulumi.getter
     def kind(self) -> _builtins.str:
         """
-        The kind of the objects to patch. Required. Changing it does whatever editing those fields does: `workpool review` tells.
+        The kind of the objects to patch. Required. Changing it does what editing the patched fields does.
+
+        `workpool review` tells what that is.
         """
         return pulumi.get(self, "kind")
 
@@ -4223,7 +5059,11 @@ class PatchArgs:
     @pulumi.getter
     def merge(self) -> Optional[Mapping[str, Any]]:
         """
-        A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
+        A JSON merge patch.
+
+        Maps are merged, and anything else is replaced. Default: none. Changing it does what editing the patched fields does.
+
+        `workpool review` tells what that is.
         """
         return pulumi.get(self, "merge")
 
@@ -4235,7 +5075,9 @@ class PatchArgs:
     @pulumi.getter
     def name(self) -> Optional[_builtins.str]:
         """
-        Their name. Default: every object of the kind. Changing it does whatever editing those fields does: `workpool review` tells.
+        Their name. Default: any. Changing it does what editing the patched fields does.
+
+        `workpool review` tells what that is.
         """
         return pulumi.get(self, "name")
 
@@ -4247,7 +5089,9 @@ class PatchArgs:
     @pulumi.getter
     def namespace(self) -> Optional[_builtins.str]:
         """
-        Their namespace. Default: any. Changing it does whatever editing those fields does: `workpool review` tells.
+        Their namespace. Default: any. Changing it does what editing the patched fields does.
+
+        `workpool review` tells what that is.
         """
         return pulumi.get(self, "namespace")
 
@@ -4259,7 +5103,9 @@ class PatchArgs:
     @pulumi.getter
     def remove(self) -> Optional[Sequence[_builtins.str]]:
         """
-        Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
+        Paths to remove, after `merge` and `set`. Default: none. Changing it does what editing the patched fields does.
+
+        `workpool review` tells what that is.
         """
         return pulumi.get(self, "remove")
 
@@ -4271,7 +5117,11 @@ class PatchArgs:
     @pulumi.getter
     def set(self) -> Optional[Mapping[str, Any]]:
         """
-        Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+        Values to set after `merge`, by the path of their field.
+
+        A path can lead into a list, by an item's position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: none. Changing it does what editing the patched fields does.
+
+        `workpool review` tells what that is.
         """
         return pulumi.get(self, "set")
 
@@ -4282,19 +5132,27 @@ class PatchArgs:
 
 class PreemptionArgsDict(TypedDict):
     """
-    Kueue's preemption policies.
+    Kueue's preemption policies. Each is `Never` by default, except that `reclaimWithinCohort` is `Any` under `guaranteed`.
+
+    See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
     """
     borrow_within_cohort: NotRequired['BorrowWithinCohortArgsDict']
     """
-    Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may get running jobs preempted as soon as another waits.
+    Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may preempt running jobs.
+
+    That happens as soon as another waits.
     """
     reclaim_within_cohort: NotRequired[pulumi.Input[Optional['ReclaimWithinCohortPolicy']]]
     """
-    Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may get running jobs preempted as soon as another waits.
+    Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may preempt running jobs.
+
+    That happens as soon as another waits.
     """
     within_cluster_queue: NotRequired[pulumi.Input[Optional['WithinClusterQueuePolicy']]]
     """
-    Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+    Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may preempt running jobs.
+
+    That happens as soon as another waits.
     """
 
 @pulumi.input_type
@@ -4304,11 +5162,19 @@ class PreemptionArgs:
                  reclaim_within_cohort: pulumi.Input[Optional['ReclaimWithinCohortPolicy']] = None,
                  within_cluster_queue: pulumi.Input[Optional['WithinClusterQueuePolicy']] = None):
         """
-        Kueue's preemption policies.
+        Kueue's preemption policies. Each is `Never` by default, except that `reclaimWithinCohort` is `Any` under `guaranteed`.
 
-        :param 'BorrowWithinCohortArgs' borrow_within_cohort: Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may get running jobs preempted as soon as another waits.
-        :param pulumi.Input['ReclaimWithinCohortPolicy'] reclaim_within_cohort: Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may get running jobs preempted as soon as another waits.
-        :param pulumi.Input['WithinClusterQueuePolicy'] within_cluster_queue: Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+        See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
+
+        :param 'BorrowWithinCohortArgs' borrow_within_cohort: Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may preempt running jobs.
+               
+               That happens as soon as another waits.
+        :param pulumi.Input['ReclaimWithinCohortPolicy'] reclaim_within_cohort: Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may preempt running jobs.
+               
+               That happens as soon as another waits.
+        :param pulumi.Input['WithinClusterQueuePolicy'] within_cluster_queue: Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may preempt running jobs.
+               
+               That happens as soon as another waits.
         """
         if borrow_within_cohort is not None:
             pulumi.set(__self__, "borrow_within_cohort", borrow_within_cohort)
@@ -4321,7 +5187,9 @@ class PreemptionArgs:
     @pulumi.getter(name="borrowWithinCohort")
     def borrow_within_cohort(self) -> Optional['BorrowWithinCohortArgs']:
         """
-        Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may get running jobs preempted as soon as another waits.
+        Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may preempt running jobs.
+
+        That happens as soon as another waits.
         """
         return pulumi.get(self, "borrow_within_cohort")
 
@@ -4333,7 +5201,9 @@ class PreemptionArgs:
     @pulumi.getter(name="reclaimWithinCohort")
     def reclaim_within_cohort(self) -> pulumi.Input[Optional['ReclaimWithinCohortPolicy']]:
         """
-        Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may get running jobs preempted as soon as another waits.
+        Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may preempt running jobs.
+
+        That happens as soon as another waits.
         """
         return pulumi.get(self, "reclaim_within_cohort")
 
@@ -4345,7 +5215,9 @@ class PreemptionArgs:
     @pulumi.getter(name="withinClusterQueue")
     def within_cluster_queue(self) -> pulumi.Input[Optional['WithinClusterQueuePolicy']]:
         """
-        Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+        Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may preempt running jobs.
+
+        That happens as soon as another waits.
         """
         return pulumi.get(self, "within_cluster_queue")
 
@@ -4360,15 +5232,19 @@ class PriorityClassArgsDict(TypedDict):
     """
     name: _builtins.str
     """
-    The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it lets running jobs finish, but strands those that wait under the old one.
+    The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it strands waiting jobs.
+
+    They wait under the old value. Running jobs finish.
     """
     value: pulumi.Input[_builtins.int]
     """
-    Higher goes first. Required. Changing it may get running jobs preempted as soon as another waits.
+    Higher goes first. Required. Changing it may preempt running jobs.
+
+    That happens as soon as another waits.
     """
     description: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    When to use it. Default: no description. Changing it leaves running nodes and jobs alone.
+    When to use it. Default: none. Changing it leaves running nodes and jobs alone.
     """
 
 @pulumi.input_type
@@ -4380,9 +5256,13 @@ class PriorityClassArgs:
         """
         A WorkloadPriorityClass.
 
-        :param _builtins.str name: The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it lets running jobs finish, but strands those that wait under the old one.
-        :param pulumi.Input[_builtins.int] value: Higher goes first. Required. Changing it may get running jobs preempted as soon as another waits.
-        :param pulumi.Input[_builtins.str] description: When to use it. Default: no description. Changing it leaves running nodes and jobs alone.
+        :param _builtins.str name: The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it strands waiting jobs.
+               
+               They wait under the old value. Running jobs finish.
+        :param pulumi.Input[_builtins.int] value: Higher goes first. Required. Changing it may preempt running jobs.
+               
+               That happens as soon as another waits.
+        :param pulumi.Input[_builtins.str] description: When to use it. Default: none. Changing it leaves running nodes and jobs alone.
         """
         pulumi.set(__self__, "name", name)
         pulumi.set(__self__, "value", value)
@@ -4393,7 +5273,9 @@ class PriorityClassArgs:
     @pulumi.getter
     def name(self) -> _builtins.str:
         """
-        The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it lets running jobs finish, but strands those that wait under the old one.
+        The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it strands waiting jobs.
+
+        They wait under the old value. Running jobs finish.
         """
         return pulumi.get(self, "name")
 
@@ -4405,7 +5287,9 @@ class PriorityClassArgs:
     @pulumi.getter
     def value(self) -> pulumi.Input[_builtins.int]:
         """
-        Higher goes first. Required. Changing it may get running jobs preempted as soon as another waits.
+        Higher goes first. Required. Changing it may preempt running jobs.
+
+        That happens as soon as another waits.
         """
         return pulumi.get(self, "value")
 
@@ -4417,7 +5301,7 @@ class PriorityClassArgs:
     @pulumi.getter
     def description(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        When to use it. Default: no description. Changing it leaves running nodes and jobs alone.
+        When to use it. Default: none. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "description")
 
@@ -4432,67 +5316,131 @@ class QueueConfigArgsDict(TypedDict):
     """
     admission_checks: NotRequired[Sequence['AdmissionCheckArgsDict']]
     """
-    Tests that a job has to pass once it has quota, each answered by a controller of its own. One that is missing or inactive stops the whole queue. Default: a job starts as soon as it has quota. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+    Tests that a job must pass. A missing or inactive one stops the queue.
+
+    Each is answered by a controller of its own, once the job has quota. Default: none. Changing it may evict running jobs.
+
+    A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
+
+    Example, in TypeScript or YAML: `{ queue: { admissionChecks: [{ name: "budget" }] } }`.
+
+    See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/admission_check/).
     """
     all_namespaces: NotRequired[pulumi.Input[Optional[_builtins.bool]]]
     """
-    Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands the jobs that wait in other namespaces.
+    Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands waiting jobs.
+
+    Those are the ones in other namespaces.
     """
     api_version: NotRequired['KueueApiVersion']
     """
-    Kueue's API version: `v1beta2` from Kueue 0.15 on, `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
+    Kueue's API version.
+
+    It serves `v1beta2` from 0.15 on, and `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
     """
     cohort: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    A cohort to join, which is a group of queues that lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: the pool lends to and borrows from no other. Changing it may get running jobs preempted as soon as another waits.
+    A cohort to join.
+
+    Its queues lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: none. Changing it may preempt running jobs.
+
+    That happens as soon as another waits.
+
+    Example, in TypeScript or YAML: `{ queue: { cohort: "company" } }`.
+
+    See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
     """
     covered_resources: NotRequired[Sequence[_builtins.str]]
     """
-    Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group's flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
+    The resources that have quota. A job that asks for another waits for ever.
+
+    The list is that of the main resource group. The job does not wait if another group covers the resource, or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and those in `limits` and `quota`. Changing it may strand waiting jobs.
+
+    Those are the ones that ask for a dropped resource. Running jobs finish.
     """
     create_cohort: NotRequired[_builtins.bool]
     """
-    Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+    Under `guaranteed`, whether the pool creates the Cohort.
+
+    Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false may preempt borrowers.
+
+    It takes away the quota that is guaranteed to no team.
     """
     create_local_queue: NotRequired[_builtins.bool]
     """
-    Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
+    Whether a pool with no teams gets a LocalQueue. Default: `true`. Changing it to false strands waiting jobs.
+
+    Running ones finish.
     """
     enabled: NotRequired[_builtins.bool]
     """
-    Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs; running ones finish.
+    Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs.
+
+    Running ones finish.
     """
     flavor_fungibility: NotRequired['FlavorFungibilityArgsDict']
     """
-    How Kueue chooses among flavors. Default: the first flavor in which the job fits without preempting, even if it has to borrow there. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+    How Kueue chooses among flavors. Default: the first that fits without preempting.
+
+    That holds even if the job has to borrow there. Changing it affects only waiting jobs.
+
+    They are placed or ordered differently.
     """
     headroom_percent: NotRequired[pulumi.Input[Optional[_builtins.int]]]
     """
-    The part of the cpu and memory limits that is kept out of quota, for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it to more cuts quota: running jobs finish, unless another team reclaims it.
+    How much of the cpu and memory limits stays out of quota.
+
+    It is for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it stops no node, but another team may reclaim lowered quota.
+
+    Otherwise jobs above a lowered quota finish.
     """
     name: NotRequired[_builtins.str]
     """
-    The name of the ClusterQueue, or of the Cohort under `guaranteed`. Default: the pool's. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+    The ClusterQueue's name, or under `guaranteed` the Cohort's. Default: the pool's. Changing it makes the update wait for running jobs.
+
+    That is because the LocalQueues are recreated.
     """
     preemption: NotRequired['PreemptionArgsDict']
     """
-    When a waiting job may evict a running one. Default: never, except that under `guaranteed` a team takes its guarantee back from those that borrowed it. Changing it may get running jobs preempted as soon as another waits.
+    When a waiting job may evict a running one. Default: only to take a guarantee back.
+
+    So it never does unless the sharing is `guaranteed`. Changing it may preempt running jobs.
+
+    That happens as soon as another waits.
+
+    Example, in TypeScript or YAML: `{ queue: { preemption: { withinClusterQueue: "LowerPriority" } } }`.
+
+    See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
     """
     priority_classes: NotRequired[Sequence['PriorityClassArgsDict']]
     """
-    WorkloadPriorityClasses to create. Default: none are created. Changing it does what each field says.
+    WorkloadPriorityClasses to create. Default: none. Changing it does what each field says.
+
+    Example, in TypeScript or YAML: `{ queue: { priorityClasses: [{ name: "urgent", value: 100 }] } }`.
+
+    See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/workload_priority_class/).
     """
     sharing: NotRequired['Sharing']
     """
-    `shared`: one ClusterQueue for all teams. `guaranteed`: a ClusterQueue for each team, in one Cohort. `external`: `name` is someone else's ClusterQueue. Default: `shared`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+    Whether teams share one ClusterQueue, have one each, or use someone else's.
+
+    Under `guaranteed` their ClusterQueues form one Cohort. Under `external`, `name` is the other ClusterQueue. Default: `shared`. Changing it makes the update wait for running jobs.
+
+    That is because the LocalQueues are recreated.
+
+    Example, in TypeScript or YAML: `{ queue: { sharing: "guaranteed" }, teams: [{ name: "a", share: 75 }, { name: "b" }] }`.
+
+    See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
     """
     stop_policy: NotRequired[pulumi.Input[Optional['StopPolicy']]]
     """
-    Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+    Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
     """
     strategy: NotRequired[pulumi.Input[Optional['QueueingStrategy']]]
     """
-    Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+    Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it affects only waiting jobs.
+
+    They are placed or ordered differently.
     """
 
 @pulumi.input_type
@@ -4517,22 +5465,86 @@ class QueueConfigArgs:
         """
         How Kueue hands out the pool.
 
-        :param Sequence['AdmissionCheckArgs'] admission_checks: Tests that a job has to pass once it has quota, each answered by a controller of its own. One that is missing or inactive stops the whole queue. Default: a job starts as soon as it has quota. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
-        :param pulumi.Input[_builtins.bool] all_namespaces: Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands the jobs that wait in other namespaces.
-        :param 'KueueApiVersion' api_version: Kueue's API version: `v1beta2` from Kueue 0.15 on, `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
-        :param pulumi.Input[_builtins.str] cohort: A cohort to join, which is a group of queues that lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: the pool lends to and borrows from no other. Changing it may get running jobs preempted as soon as another waits.
-        :param Sequence[_builtins.str] covered_resources: Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group's flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
-        :param _builtins.bool create_cohort: Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
-        :param _builtins.bool create_local_queue: Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
-        :param _builtins.bool enabled: Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs; running ones finish.
-        :param 'FlavorFungibilityArgs' flavor_fungibility: How Kueue chooses among flavors. Default: the first flavor in which the job fits without preempting, even if it has to borrow there. Changing it leaves running jobs alone, and places or orders waiting ones differently.
-        :param pulumi.Input[_builtins.int] headroom_percent: The part of the cpu and memory limits that is kept out of quota, for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it to more cuts quota: running jobs finish, unless another team reclaims it.
-        :param _builtins.str name: The name of the ClusterQueue, or of the Cohort under `guaranteed`. Default: the pool's. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
-        :param 'PreemptionArgs' preemption: When a waiting job may evict a running one. Default: never, except that under `guaranteed` a team takes its guarantee back from those that borrowed it. Changing it may get running jobs preempted as soon as another waits.
-        :param Sequence['PriorityClassArgs'] priority_classes: WorkloadPriorityClasses to create. Default: none are created. Changing it does what each field says.
-        :param 'Sharing' sharing: `shared`: one ClusterQueue for all teams. `guaranteed`: a ClusterQueue for each team, in one Cohort. `external`: `name` is someone else's ClusterQueue. Default: `shared`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
-        :param pulumi.Input['StopPolicy'] stop_policy: Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
-        :param pulumi.Input['QueueingStrategy'] strategy: Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+        :param Sequence['AdmissionCheckArgs'] admission_checks: Tests that a job must pass. A missing or inactive one stops the queue.
+               
+               Each is answered by a controller of its own, once the job has quota. Default: none. Changing it may evict running jobs.
+               
+               A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
+               
+               Example, in TypeScript or YAML: `{ queue: { admissionChecks: [{ name: "budget" }] } }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/admission_check/).
+        :param pulumi.Input[_builtins.bool] all_namespaces: Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands waiting jobs.
+               
+               Those are the ones in other namespaces.
+        :param 'KueueApiVersion' api_version: Kueue's API version.
+               
+               It serves `v1beta2` from 0.15 on, and `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
+        :param pulumi.Input[_builtins.str] cohort: A cohort to join.
+               
+               Its queues lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: none. Changing it may preempt running jobs.
+               
+               That happens as soon as another waits.
+               
+               Example, in TypeScript or YAML: `{ queue: { cohort: "company" } }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
+        :param Sequence[_builtins.str] covered_resources: The resources that have quota. A job that asks for another waits for ever.
+               
+               The list is that of the main resource group. The job does not wait if another group covers the resource, or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and those in `limits` and `quota`. Changing it may strand waiting jobs.
+               
+               Those are the ones that ask for a dropped resource. Running jobs finish.
+        :param _builtins.bool create_cohort: Under `guaranteed`, whether the pool creates the Cohort.
+               
+               Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false may preempt borrowers.
+               
+               It takes away the quota that is guaranteed to no team.
+        :param _builtins.bool create_local_queue: Whether a pool with no teams gets a LocalQueue. Default: `true`. Changing it to false strands waiting jobs.
+               
+               Running ones finish.
+        :param _builtins.bool enabled: Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs.
+               
+               Running ones finish.
+        :param 'FlavorFungibilityArgs' flavor_fungibility: How Kueue chooses among flavors. Default: the first that fits without preempting.
+               
+               That holds even if the job has to borrow there. Changing it affects only waiting jobs.
+               
+               They are placed or ordered differently.
+        :param pulumi.Input[_builtins.int] headroom_percent: How much of the cpu and memory limits stays out of quota.
+               
+               It is for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it stops no node, but another team may reclaim lowered quota.
+               
+               Otherwise jobs above a lowered quota finish.
+        :param _builtins.str name: The ClusterQueue's name, or under `guaranteed` the Cohort's. Default: the pool's. Changing it makes the update wait for running jobs.
+               
+               That is because the LocalQueues are recreated.
+        :param 'PreemptionArgs' preemption: When a waiting job may evict a running one. Default: only to take a guarantee back.
+               
+               So it never does unless the sharing is `guaranteed`. Changing it may preempt running jobs.
+               
+               That happens as soon as another waits.
+               
+               Example, in TypeScript or YAML: `{ queue: { preemption: { withinClusterQueue: "LowerPriority" } } }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
+        :param Sequence['PriorityClassArgs'] priority_classes: WorkloadPriorityClasses to create. Default: none. Changing it does what each field says.
+               
+               Example, in TypeScript or YAML: `{ queue: { priorityClasses: [{ name: "urgent", value: 100 }] } }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/workload_priority_class/).
+        :param 'Sharing' sharing: Whether teams share one ClusterQueue, have one each, or use someone else's.
+               
+               Under `guaranteed` their ClusterQueues form one Cohort. Under `external`, `name` is the other ClusterQueue. Default: `shared`. Changing it makes the update wait for running jobs.
+               
+               That is because the LocalQueues are recreated.
+               
+               Example, in TypeScript or YAML: `{ queue: { sharing: "guaranteed" }, teams: [{ name: "a", share: 75 }, { name: "b" }] }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
+        :param pulumi.Input['StopPolicy'] stop_policy: Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
+        :param pulumi.Input['QueueingStrategy'] strategy: Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it affects only waiting jobs.
+               
+               They are placed or ordered differently.
         """
         if admission_checks is not None:
             pulumi.set(__self__, "admission_checks", admission_checks)
@@ -4585,7 +5597,15 @@ class QueueConfigArgs:
     @pulumi.getter(name="admissionChecks")
     def admission_checks(self) -> Optional[Sequence['AdmissionCheckArgs']]:
         """
-        Tests that a job has to pass once it has quota, each answered by a controller of its own. One that is missing or inactive stops the whole queue. Default: a job starts as soon as it has quota. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+        Tests that a job must pass. A missing or inactive one stops the queue.
+
+        Each is answered by a controller of its own, once the job has quota. Default: none. Changing it may evict running jobs.
+
+        A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
+
+        Example, in TypeScript or YAML: `{ queue: { admissionChecks: [{ name: "budget" }] } }`.
+
+        See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/admission_check/).
         """
         return pulumi.get(self, "admission_checks")
 
@@ -4597,7 +5617,9 @@ class QueueConfigArgs:
     @pulumi.getter(name="allNamespaces")
     def all_namespaces(self) -> pulumi.Input[Optional[_builtins.bool]]:
         """
-        Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands the jobs that wait in other namespaces.
+        Admits jobs from any namespace, not only the teams'. Default: `false`. Changing it to false strands waiting jobs.
+
+        Those are the ones in other namespaces.
         """
         return pulumi.get(self, "all_namespaces")
 
@@ -4609,7 +5631,9 @@ class QueueConfigArgs:
     @pulumi.getter(name="apiVersion")
     def api_version(self) -> Optional['KueueApiVersion']:
         """
-        Kueue's API version: `v1beta2` from Kueue 0.15 on, `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
+        Kueue's API version.
+
+        It serves `v1beta2` from 0.15 on, and `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "api_version")
 
@@ -4621,7 +5645,15 @@ class QueueConfigArgs:
     @pulumi.getter
     def cohort(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        A cohort to join, which is a group of queues that lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: the pool lends to and borrows from no other. Changing it may get running jobs preempted as soon as another waits.
+        A cohort to join.
+
+        Its queues lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other's flavor as `external`. Default: none. Changing it may preempt running jobs.
+
+        That happens as soon as another waits.
+
+        Example, in TypeScript or YAML: `{ queue: { cohort: "company" } }`.
+
+        See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
         """
         return pulumi.get(self, "cohort")
 
@@ -4633,7 +5665,11 @@ class QueueConfigArgs:
     @pulumi.getter(name="coveredResources")
     def covered_resources(self) -> Optional[Sequence[_builtins.str]]:
         """
-        Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group's flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
+        The resources that have quota. A job that asks for another waits for ever.
+
+        The list is that of the main resource group. The job does not wait if another group covers the resource, or Kueue's configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and those in `limits` and `quota`. Changing it may strand waiting jobs.
+
+        Those are the ones that ask for a dropped resource. Running jobs finish.
         """
         return pulumi.get(self, "covered_resources")
 
@@ -4645,7 +5681,11 @@ class QueueConfigArgs:
     @pulumi.getter(name="createCohort")
     def create_cohort(self) -> Optional[_builtins.bool]:
         """
-        Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+        Under `guaranteed`, whether the pool creates the Cohort.
+
+        Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else's. Default: `true`. Changing it to false may preempt borrowers.
+
+        It takes away the quota that is guaranteed to no team.
         """
         return pulumi.get(self, "create_cohort")
 
@@ -4657,7 +5697,9 @@ class QueueConfigArgs:
     @pulumi.getter(name="createLocalQueue")
     def create_local_queue(self) -> Optional[_builtins.bool]:
         """
-        Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
+        Whether a pool with no teams gets a LocalQueue. Default: `true`. Changing it to false strands waiting jobs.
+
+        Running ones finish.
         """
         return pulumi.get(self, "create_local_queue")
 
@@ -4669,7 +5711,9 @@ class QueueConfigArgs:
     @pulumi.getter
     def enabled(self) -> Optional[_builtins.bool]:
         """
-        Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs; running ones finish.
+        Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs.
+
+        Running ones finish.
         """
         return pulumi.get(self, "enabled")
 
@@ -4681,7 +5725,11 @@ class QueueConfigArgs:
     @pulumi.getter(name="flavorFungibility")
     def flavor_fungibility(self) -> Optional['FlavorFungibilityArgs']:
         """
-        How Kueue chooses among flavors. Default: the first flavor in which the job fits without preempting, even if it has to borrow there. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+        How Kueue chooses among flavors. Default: the first that fits without preempting.
+
+        That holds even if the job has to borrow there. Changing it affects only waiting jobs.
+
+        They are placed or ordered differently.
         """
         return pulumi.get(self, "flavor_fungibility")
 
@@ -4693,7 +5741,11 @@ class QueueConfigArgs:
     @pulumi.getter(name="headroomPercent")
     def headroom_percent(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        The part of the cpu and memory limits that is kept out of quota, for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it to more cuts quota: running jobs finish, unless another team reclaims it.
+        How much of the cpu and memory limits stays out of quota.
+
+        It is for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it stops no node, but another team may reclaim lowered quota.
+
+        Otherwise jobs above a lowered quota finish.
         """
         return pulumi.get(self, "headroom_percent")
 
@@ -4705,7 +5757,9 @@ class QueueConfigArgs:
     @pulumi.getter
     def name(self) -> Optional[_builtins.str]:
         """
-        The name of the ClusterQueue, or of the Cohort under `guaranteed`. Default: the pool's. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+        The ClusterQueue's name, or under `guaranteed` the Cohort's. Default: the pool's. Changing it makes the update wait for running jobs.
+
+        That is because the LocalQueues are recreated.
         """
         return pulumi.get(self, "name")
 
@@ -4717,7 +5771,15 @@ class QueueConfigArgs:
     @pulumi.getter
     def preemption(self) -> Optional['PreemptionArgs']:
         """
-        When a waiting job may evict a running one. Default: never, except that under `guaranteed` a team takes its guarantee back from those that borrowed it. Changing it may get running jobs preempted as soon as another waits.
+        When a waiting job may evict a running one. Default: only to take a guarantee back.
+
+        So it never does unless the sharing is `guaranteed`. Changing it may preempt running jobs.
+
+        That happens as soon as another waits.
+
+        Example, in TypeScript or YAML: `{ queue: { preemption: { withinClusterQueue: "LowerPriority" } } }`.
+
+        See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
         """
         return pulumi.get(self, "preemption")
 
@@ -4729,7 +5791,11 @@ class QueueConfigArgs:
     @pulumi.getter(name="priorityClasses")
     def priority_classes(self) -> Optional[Sequence['PriorityClassArgs']]:
         """
-        WorkloadPriorityClasses to create. Default: none are created. Changing it does what each field says.
+        WorkloadPriorityClasses to create. Default: none. Changing it does what each field says.
+
+        Example, in TypeScript or YAML: `{ queue: { priorityClasses: [{ name: "urgent", value: 100 }] } }`.
+
+        See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/workload_priority_class/).
         """
         return pulumi.get(self, "priority_classes")
 
@@ -4741,7 +5807,15 @@ class QueueConfigArgs:
     @pulumi.getter
     def sharing(self) -> Optional['Sharing']:
         """
-        `shared`: one ClusterQueue for all teams. `guaranteed`: a ClusterQueue for each team, in one Cohort. `external`: `name` is someone else's ClusterQueue. Default: `shared`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+        Whether teams share one ClusterQueue, have one each, or use someone else's.
+
+        Under `guaranteed` their ClusterQueues form one Cohort. Under `external`, `name` is the other ClusterQueue. Default: `shared`. Changing it makes the update wait for running jobs.
+
+        That is because the LocalQueues are recreated.
+
+        Example, in TypeScript or YAML: `{ queue: { sharing: "guaranteed" }, teams: [{ name: "a", share: 75 }, { name: "b" }] }`.
+
+        See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
         """
         return pulumi.get(self, "sharing")
 
@@ -4753,7 +5827,7 @@ class QueueConfigArgs:
     @pulumi.getter(name="stopPolicy")
     def stop_policy(self) -> pulumi.Input[Optional['StopPolicy']]:
         """
-        Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+        Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
         """
         return pulumi.get(self, "stop_policy")
 
@@ -4765,7 +5839,9 @@ class QueueConfigArgs:
     @pulumi.getter
     def strategy(self) -> pulumi.Input[Optional['QueueingStrategy']]:
         """
-        Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+        Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it affects only waiting jobs.
+
+        They are placed or ordered differently.
         """
         return pulumi.get(self, "strategy")
 
@@ -4776,7 +5852,9 @@ class QueueConfigArgs:
 
 class RequirementArgsDict(TypedDict):
     """
-    A constraint on the nodes that Karpenter may launch.
+    A condition on a node label. Its `operator` is `In` by default.
+
+    See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
     """
     key: pulumi.Input[_builtins.str]
     """
@@ -4788,11 +5866,15 @@ class RequirementArgsDict(TypedDict):
     """
     operator: NotRequired[pulumi.Input[Optional['RequirementOperator']]]
     """
-    How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit; widening replaces none.
+    How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit.
+
+    Widening replaces none.
     """
     values: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]]
     """
-    One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit; widening replaces none.
+    One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit.
+
+    Widening replaces none.
     """
 
 @pulumi.input_type
@@ -4803,12 +5885,18 @@ class RequirementArgs:
                  operator: pulumi.Input[Optional['RequirementOperator']] = None,
                  values: pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]] = None):
         """
-        A constraint on the nodes that Karpenter may launch.
+        A condition on a node label. Its `operator` is `In` by default.
+
+        See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
 
         :param pulumi.Input[_builtins.str] key: The node label to constrain, such as `kubernetes.io/arch`. Required. Changing it replaces the nodes that lack the new label.
         :param pulumi.Input[_builtins.int] min_values: How many different values of the key each launch must be able to choose from. Default: one is enough. Changing it leaves running nodes and jobs alone.
-        :param pulumi.Input['RequirementOperator'] operator: How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit; widening replaces none.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] values: One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit; widening replaces none.
+        :param pulumi.Input['RequirementOperator'] operator: How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit.
+               
+               Widening replaces none.
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] values: One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit.
+               
+               Widening replaces none.
         """
         pulumi.set(__self__, "key", key)
         if min_values is not None:
@@ -4848,7 +5936,9 @@ class RequirementArgs:
     @pulumi.getter
     def operator(self) -> pulumi.Input[Optional['RequirementOperator']]:
         """
-        How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit; widening replaces none.
+        How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit.
+
+        Widening replaces none.
         """
         return pulumi.get(self, "operator")
 
@@ -4860,7 +5950,9 @@ class RequirementArgs:
     @pulumi.getter
     def values(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit; widening replaces none.
+        One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit.
+
+        Widening replaces none.
         """
         return pulumi.get(self, "values")
 
@@ -4875,23 +5967,31 @@ class ReservationArgsDict(TypedDict):
     """
     id: pulumi.Input[_builtins.str]
     """
-    Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+    Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the earlier reservation's nodes.
+
+    Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
     """
     nodes: pulumi.Input[_builtins.int]
     """
-    How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+    How many nodes it holds. Required. Changing it stops no node, but another team may reclaim lowered quota.
+
+    Otherwise jobs above a lowered quota finish.
     """
     ends: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+    When it ends.
+
+    Write it like `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: never. Changing it leaves running nodes and jobs alone.
     """
     hourly_price: NotRequired[pulumi.Input[Optional[_builtins.float]]]
     """
-    What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+    US dollars an hour for one node. Default: the on-demand price. Changing it changes only the cost ceiling.
     """
     starts: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+    When it starts, such as `2027-02-01T11:30:00Z`.
+
+    The pool warns until then. Default: already. Changing it changes no object.
     """
 
 @pulumi.input_type
@@ -4905,11 +6005,19 @@ class ReservationArgs:
         """
         An on-demand capacity reservation or a Capacity Block of AWS.
 
-        :param pulumi.Input[_builtins.str] id: Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
-        :param pulumi.Input[_builtins.int] nodes: How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
-        :param pulumi.Input[_builtins.str] ends: When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
-        :param pulumi.Input[_builtins.float] hourly_price: What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
-        :param pulumi.Input[_builtins.str] starts: When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+        :param pulumi.Input[_builtins.str] id: Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the earlier reservation's nodes.
+               
+               Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+        :param pulumi.Input[_builtins.int] nodes: How many nodes it holds. Required. Changing it stops no node, but another team may reclaim lowered quota.
+               
+               Otherwise jobs above a lowered quota finish.
+        :param pulumi.Input[_builtins.str] ends: When it ends.
+               
+               Write it like `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: never. Changing it leaves running nodes and jobs alone.
+        :param pulumi.Input[_builtins.float] hourly_price: US dollars an hour for one node. Default: the on-demand price. Changing it changes only the cost ceiling.
+        :param pulumi.Input[_builtins.str] starts: When it starts, such as `2027-02-01T11:30:00Z`.
+               
+               The pool warns until then. Default: already. Changing it changes no object.
         """
         pulumi.set(__self__, "id", id)
         pulumi.set(__self__, "nodes", nodes)
@@ -4924,7 +6032,9 @@ class ReservationArgs:
     @pulumi.getter
     def id(self) -> pulumi.Input[_builtins.str]:
         """
-        Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+        Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the earlier reservation's nodes.
+
+        Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
         """
         return pulumi.get(self, "id")
 
@@ -4936,7 +6046,9 @@ class ReservationArgs:
     @pulumi.getter
     def nodes(self) -> pulumi.Input[_builtins.int]:
         """
-        How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+        How many nodes it holds. Required. Changing it stops no node, but another team may reclaim lowered quota.
+
+        Otherwise jobs above a lowered quota finish.
         """
         return pulumi.get(self, "nodes")
 
@@ -4948,7 +6060,9 @@ class ReservationArgs:
     @pulumi.getter
     def ends(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+        When it ends.
+
+        Write it like `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: never. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "ends")
 
@@ -4960,7 +6074,7 @@ class ReservationArgs:
     @pulumi.getter(name="hourlyPrice")
     def hourly_price(self) -> pulumi.Input[Optional[_builtins.float]]:
         """
-        What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+        US dollars an hour for one node. Default: the on-demand price. Changing it changes only the cost ceiling.
         """
         return pulumi.get(self, "hourly_price")
 
@@ -4972,7 +6086,9 @@ class ReservationArgs:
     @pulumi.getter
     def starts(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+        When it starts, such as `2027-02-01T11:30:00Z`.
+
+        The pool warns until then. Default: already. Changing it changes no object.
         """
         return pulumi.get(self, "starts")
 
@@ -4984,6 +6100,8 @@ class ReservationArgs:
 class TaintArgsDict(TypedDict):
     """
     A taint on every node.
+
+    See [Kubernetes' page](https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/).
     """
     effect: pulumi.Input['TaintEffect']
     """
@@ -5006,6 +6124,8 @@ class TaintArgs:
                  value: pulumi.Input[Optional[_builtins.str]] = None):
         """
         A taint on every node.
+
+        See [Kubernetes' page](https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/).
 
         :param pulumi.Input['TaintEffect'] effect: What happens to a pod that does not tolerate it. Required. Changing it replaces every node, at the pace of the budgets.
         :param pulumi.Input[_builtins.str] key: The taint's key. Required. Changing it replaces every node, at the pace of the budgets.
@@ -5055,19 +6175,29 @@ class TaintArgs:
 
 class TeamArgsDict(TypedDict):
     """
-    A group of users with a namespace and a LocalQueue.
+    A group of users with a namespace and a LocalQueue. `clusterQueueName` and the fields after it need `sharing: guaranteed`.
     """
     name: _builtins.str
     """
-    The team's name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
+    The team's name. Required. Changing it moves the defaults of `namespace` and `clusterQueueName`.
+
+    Write those out to keep them. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
     """
     borrowing_limit: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]]]]
     """
-    Under `guaranteed`, the most that it may use above its guarantee, by flavor and resource. Default: no limit. Changing it lets running jobs finish; waiting ones may no longer fit.
+    The most that it may borrow, by flavor and resource.
+
+    It needs `sharing: guaranteed`. Default: no limit. Changing it may strand waiting jobs.
+
+    Running jobs finish.
     """
     cluster_queue_name: NotRequired[_builtins.str]
     """
-    Under `guaranteed`, its ClusterQueue's name. Default: `<queue.name>-<team>`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+    Its ClusterQueue's name.
+
+    It needs `sharing: guaranteed`. Default: `<queue.name>-<team>`. Changing it makes the update wait for running jobs.
+
+    That is because the LocalQueues are recreated.
     """
     create_namespace: NotRequired[_builtins.bool]
     """
@@ -5075,51 +6205,87 @@ class TeamArgsDict(TypedDict):
     """
     fair_share_weight: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    Its weight in fair sharing, which Kueue's own configuration has to turn on. Default: 1. Changing it may get running jobs preempted as soon as another waits.
+    Its weight in fair sharing, if Kueue has that on. Default: 1. Changing it may preempt running jobs.
+
+    That happens as soon as another waits.
     """
     flavor_shares: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.float]]]]]
     """
-    Under `guaranteed`, its percentage of single flavors, by flavor. Default: `share`. Changing it to less may get the team's running jobs preempted.
+    Its percentage, by flavor.
+
+    It needs `sharing: guaranteed`. Default: `share`. Changing it may preempt running jobs.
+
+    Those are the jobs of a team whose guarantee falls.
     """
     groups: NotRequired[Sequence[pulumi.Input[_builtins.str]]]
     """
-    Groups that may submit jobs in its namespace, through Kueue's user role. Default: the pool grants nobody that right. Changing it leaves running nodes and jobs alone.
+    Groups that may submit jobs in its namespace.
+
+    They get Kueue's user role. Default: none. Changing it leaves running nodes and jobs alone.
     """
     lending_limit: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]]]]
     """
-    Under `guaranteed`, the most of its guarantee that others may use, by flavor and resource. Default: all of it. Changing it lets running jobs finish; waiting ones may no longer fit.
+    The most that it lends, by flavor and resource.
+
+    It needs `sharing: guaranteed`. Default: its whole guarantee. Changing it may strand waiting jobs.
+
+    Running jobs finish.
     """
     metadata: NotRequired['MetadataArgsDict']
     """
-    Labels and annotations of the team's objects, over the pool's. Default: the pool's alone. Changing it leaves running nodes and jobs alone.
+    Added to the pool's, on the team's objects. Default: none. Changing it leaves running nodes and jobs alone.
     """
     namespace: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
+    Where its jobs run. Default: its name. Changing it strands waiting jobs.
+
+    They wait under the old value. Running jobs finish.
     """
     nodes: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.int]]]]]
     """
-    Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team's running jobs preempted.
+    Its whole nodes, by flavor. The flavor needs `quotaFrom: nodes`.
+
+    It needs `sharing: guaranteed`. Default: its share. Changing it may preempt running jobs.
+
+    Those are the jobs of a team whose guarantee falls.
     """
     previous_names: NotRequired[Sequence[_builtins.str]]
     """
-    Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+    Its earlier names, oldest first. Only an `unguarded` pool needs them.
+
+    By those, Pulumi knows the team's objects again after a rename. Default: none. Changing it does nothing by itself.
+
+    A name can go once every stack has been updated.
     """
     queue_name: NotRequired[_builtins.str]
     """
-    Its LocalQueue's name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool's name. Changing it lets running jobs finish, but strands those that wait under the old one.
+    What jobs give in the label `kueue.x-k8s.io/queue-name`.
+
+    It is the name of the team's LocalQueue. Default: the pool's name. Changing it strands waiting jobs.
+
+    They wait under the old value. Running jobs finish.
     """
     quota: NotRequired[pulumi.Input[Optional[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]]]]
     """
-    Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team's running jobs preempted.
+    Its guarantee, by flavor and resource.
+
+    It needs `sharing: guaranteed`. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it may preempt running jobs.
+
+    Those are the jobs of a team whose guarantee falls.
     """
     share: NotRequired[pulumi.Input[Optional[_builtins.float]]]
     """
-    Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others' guarantees leave, if that is less. Changing it to less may get the team's running jobs preempted.
+    Its percentage of each flavor.
+
+    It needs `sharing: guaranteed`. Default: an equal part of the rest.
+
+    That is the percent that no team claims, or what the others' guarantees leave, if that is less. Changing it may preempt running jobs.
+
+    Those are the jobs of a team whose guarantee falls.
     """
     stop_policy: NotRequired[pulumi.Input[Optional['StopPolicy']]]
     """
-    Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+    Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
     """
 
 @pulumi.input_type
@@ -5142,24 +6308,70 @@ class TeamArgs:
                  share: pulumi.Input[Optional[_builtins.float]] = None,
                  stop_policy: pulumi.Input[Optional['StopPolicy']] = None):
         """
-        A group of users with a namespace and a LocalQueue.
+        A group of users with a namespace and a LocalQueue. `clusterQueueName` and the fields after it need `sharing: guaranteed`.
 
-        :param _builtins.str name: The team's name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
-        :param pulumi.Input[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]] borrowing_limit: Under `guaranteed`, the most that it may use above its guarantee, by flavor and resource. Default: no limit. Changing it lets running jobs finish; waiting ones may no longer fit.
-        :param _builtins.str cluster_queue_name: Under `guaranteed`, its ClusterQueue's name. Default: `<queue.name>-<team>`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+        :param _builtins.str name: The team's name. Required. Changing it moves the defaults of `namespace` and `clusterQueueName`.
+               
+               Write those out to keep them. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
+        :param pulumi.Input[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]] borrowing_limit: The most that it may borrow, by flavor and resource.
+               
+               It needs `sharing: guaranteed`. Default: no limit. Changing it may strand waiting jobs.
+               
+               Running jobs finish.
+        :param _builtins.str cluster_queue_name: Its ClusterQueue's name.
+               
+               It needs `sharing: guaranteed`. Default: `<queue.name>-<team>`. Changing it makes the update wait for running jobs.
+               
+               That is because the LocalQueues are recreated.
         :param _builtins.bool create_namespace: Creates the namespace. It is never deleted. Default: `false`. Changing it leaves running nodes and jobs alone.
-        :param pulumi.Input[_builtins.str] fair_share_weight: Its weight in fair sharing, which Kueue's own configuration has to turn on. Default: 1. Changing it may get running jobs preempted as soon as another waits.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.float]]] flavor_shares: Under `guaranteed`, its percentage of single flavors, by flavor. Default: `share`. Changing it to less may get the team's running jobs preempted.
-        :param Sequence[pulumi.Input[_builtins.str]] groups: Groups that may submit jobs in its namespace, through Kueue's user role. Default: the pool grants nobody that right. Changing it leaves running nodes and jobs alone.
-        :param pulumi.Input[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]] lending_limit: Under `guaranteed`, the most of its guarantee that others may use, by flavor and resource. Default: all of it. Changing it lets running jobs finish; waiting ones may no longer fit.
-        :param 'MetadataArgs' metadata: Labels and annotations of the team's objects, over the pool's. Default: the pool's alone. Changing it leaves running nodes and jobs alone.
-        :param pulumi.Input[_builtins.str] namespace: Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.int]]] nodes: Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team's running jobs preempted.
-        :param Sequence[_builtins.str] previous_names: Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
-        :param _builtins.str queue_name: Its LocalQueue's name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool's name. Changing it lets running jobs finish, but strands those that wait under the old one.
-        :param pulumi.Input[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]] quota: Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team's running jobs preempted.
-        :param pulumi.Input[_builtins.float] share: Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others' guarantees leave, if that is less. Changing it to less may get the team's running jobs preempted.
-        :param pulumi.Input['StopPolicy'] stop_policy: Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+        :param pulumi.Input[_builtins.str] fair_share_weight: Its weight in fair sharing, if Kueue has that on. Default: 1. Changing it may preempt running jobs.
+               
+               That happens as soon as another waits.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.float]]] flavor_shares: Its percentage, by flavor.
+               
+               It needs `sharing: guaranteed`. Default: `share`. Changing it may preempt running jobs.
+               
+               Those are the jobs of a team whose guarantee falls.
+        :param Sequence[pulumi.Input[_builtins.str]] groups: Groups that may submit jobs in its namespace.
+               
+               They get Kueue's user role. Default: none. Changing it leaves running nodes and jobs alone.
+        :param pulumi.Input[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]] lending_limit: The most that it lends, by flavor and resource.
+               
+               It needs `sharing: guaranteed`. Default: its whole guarantee. Changing it may strand waiting jobs.
+               
+               Running jobs finish.
+        :param 'MetadataArgs' metadata: Added to the pool's, on the team's objects. Default: none. Changing it leaves running nodes and jobs alone.
+        :param pulumi.Input[_builtins.str] namespace: Where its jobs run. Default: its name. Changing it strands waiting jobs.
+               
+               They wait under the old value. Running jobs finish.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.int]]] nodes: Its whole nodes, by flavor. The flavor needs `quotaFrom: nodes`.
+               
+               It needs `sharing: guaranteed`. Default: its share. Changing it may preempt running jobs.
+               
+               Those are the jobs of a team whose guarantee falls.
+        :param Sequence[_builtins.str] previous_names: Its earlier names, oldest first. Only an `unguarded` pool needs them.
+               
+               By those, Pulumi knows the team's objects again after a rename. Default: none. Changing it does nothing by itself.
+               
+               A name can go once every stack has been updated.
+        :param _builtins.str queue_name: What jobs give in the label `kueue.x-k8s.io/queue-name`.
+               
+               It is the name of the team's LocalQueue. Default: the pool's name. Changing it strands waiting jobs.
+               
+               They wait under the old value. Running jobs finish.
+        :param pulumi.Input[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]] quota: Its guarantee, by flavor and resource.
+               
+               It needs `sharing: guaranteed`. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it may preempt running jobs.
+               
+               Those are the jobs of a team whose guarantee falls.
+        :param pulumi.Input[_builtins.float] share: Its percentage of each flavor.
+               
+               It needs `sharing: guaranteed`. Default: an equal part of the rest.
+               
+               That is the percent that no team claims, or what the others' guarantees leave, if that is less. Changing it may preempt running jobs.
+               
+               Those are the jobs of a team whose guarantee falls.
+        :param pulumi.Input['StopPolicy'] stop_policy: Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
         """
         pulumi.set(__self__, "name", name)
         if borrowing_limit is not None:
@@ -5199,7 +6411,9 @@ class TeamArgs:
     @pulumi.getter
     def name(self) -> _builtins.str:
         """
-        The team's name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
+        The team's name. Required. Changing it moves the defaults of `namespace` and `clusterQueueName`.
+
+        Write those out to keep them. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
         """
         return pulumi.get(self, "name")
 
@@ -5211,7 +6425,11 @@ class TeamArgs:
     @pulumi.getter(name="borrowingLimit")
     def borrowing_limit(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]]]:
         """
-        Under `guaranteed`, the most that it may use above its guarantee, by flavor and resource. Default: no limit. Changing it lets running jobs finish; waiting ones may no longer fit.
+        The most that it may borrow, by flavor and resource.
+
+        It needs `sharing: guaranteed`. Default: no limit. Changing it may strand waiting jobs.
+
+        Running jobs finish.
         """
         return pulumi.get(self, "borrowing_limit")
 
@@ -5223,7 +6441,11 @@ class TeamArgs:
     @pulumi.getter(name="clusterQueueName")
     def cluster_queue_name(self) -> Optional[_builtins.str]:
         """
-        Under `guaranteed`, its ClusterQueue's name. Default: `<queue.name>-<team>`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+        Its ClusterQueue's name.
+
+        It needs `sharing: guaranteed`. Default: `<queue.name>-<team>`. Changing it makes the update wait for running jobs.
+
+        That is because the LocalQueues are recreated.
         """
         return pulumi.get(self, "cluster_queue_name")
 
@@ -5247,7 +6469,9 @@ class TeamArgs:
     @pulumi.getter(name="fairShareWeight")
     def fair_share_weight(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        Its weight in fair sharing, which Kueue's own configuration has to turn on. Default: 1. Changing it may get running jobs preempted as soon as another waits.
+        Its weight in fair sharing, if Kueue has that on. Default: 1. Changing it may preempt running jobs.
+
+        That happens as soon as another waits.
         """
         return pulumi.get(self, "fair_share_weight")
 
@@ -5259,7 +6483,11 @@ class TeamArgs:
     @pulumi.getter(name="flavorShares")
     def flavor_shares(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.float]]]]:
         """
-        Under `guaranteed`, its percentage of single flavors, by flavor. Default: `share`. Changing it to less may get the team's running jobs preempted.
+        Its percentage, by flavor.
+
+        It needs `sharing: guaranteed`. Default: `share`. Changing it may preempt running jobs.
+
+        Those are the jobs of a team whose guarantee falls.
         """
         return pulumi.get(self, "flavor_shares")
 
@@ -5271,7 +6499,9 @@ class TeamArgs:
     @pulumi.getter
     def groups(self) -> Optional[Sequence[pulumi.Input[_builtins.str]]]:
         """
-        Groups that may submit jobs in its namespace, through Kueue's user role. Default: the pool grants nobody that right. Changing it leaves running nodes and jobs alone.
+        Groups that may submit jobs in its namespace.
+
+        They get Kueue's user role. Default: none. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "groups")
 
@@ -5283,7 +6513,11 @@ class TeamArgs:
     @pulumi.getter(name="lendingLimit")
     def lending_limit(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]]]:
         """
-        Under `guaranteed`, the most of its guarantee that others may use, by flavor and resource. Default: all of it. Changing it lets running jobs finish; waiting ones may no longer fit.
+        The most that it lends, by flavor and resource.
+
+        It needs `sharing: guaranteed`. Default: its whole guarantee. Changing it may strand waiting jobs.
+
+        Running jobs finish.
         """
         return pulumi.get(self, "lending_limit")
 
@@ -5295,7 +6529,7 @@ class TeamArgs:
     @pulumi.getter
     def metadata(self) -> Optional['MetadataArgs']:
         """
-        Labels and annotations of the team's objects, over the pool's. Default: the pool's alone. Changing it leaves running nodes and jobs alone.
+        Added to the pool's, on the team's objects. Default: none. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "metadata")
 
@@ -5307,7 +6541,9 @@ class TeamArgs:
     @pulumi.getter
     def namespace(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
+        Where its jobs run. Default: its name. Changing it strands waiting jobs.
+
+        They wait under the old value. Running jobs finish.
         """
         return pulumi.get(self, "namespace")
 
@@ -5319,7 +6555,11 @@ class TeamArgs:
     @pulumi.getter
     def nodes(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.int]]]]:
         """
-        Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team's running jobs preempted.
+        Its whole nodes, by flavor. The flavor needs `quotaFrom: nodes`.
+
+        It needs `sharing: guaranteed`. Default: its share. Changing it may preempt running jobs.
+
+        Those are the jobs of a team whose guarantee falls.
         """
         return pulumi.get(self, "nodes")
 
@@ -5331,7 +6571,11 @@ class TeamArgs:
     @pulumi.getter(name="previousNames")
     def previous_names(self) -> Optional[Sequence[_builtins.str]]:
         """
-        Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+        Its earlier names, oldest first. Only an `unguarded` pool needs them.
+
+        By those, Pulumi knows the team's objects again after a rename. Default: none. Changing it does nothing by itself.
+
+        A name can go once every stack has been updated.
         """
         return pulumi.get(self, "previous_names")
 
@@ -5343,7 +6587,11 @@ class TeamArgs:
     @pulumi.getter(name="queueName")
     def queue_name(self) -> Optional[_builtins.str]:
         """
-        Its LocalQueue's name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool's name. Changing it lets running jobs finish, but strands those that wait under the old one.
+        What jobs give in the label `kueue.x-k8s.io/queue-name`.
+
+        It is the name of the team's LocalQueue. Default: the pool's name. Changing it strands waiting jobs.
+
+        They wait under the old value. Running jobs finish.
         """
         return pulumi.get(self, "queue_name")
 
@@ -5355,7 +6603,11 @@ class TeamArgs:
     @pulumi.getter
     def quota(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]]]]]:
         """
-        Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team's running jobs preempted.
+        Its guarantee, by flavor and resource.
+
+        It needs `sharing: guaranteed`. Where every node has an accelerator, an entry for that brings the same part of the flavor's other resources with it. Default: its `nodes`, or else its share. Changing it may preempt running jobs.
+
+        Those are the jobs of a team whose guarantee falls.
         """
         return pulumi.get(self, "quota")
 
@@ -5367,7 +6619,13 @@ class TeamArgs:
     @pulumi.getter
     def share(self) -> pulumi.Input[Optional[_builtins.float]]:
         """
-        Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others' guarantees leave, if that is less. Changing it to less may get the team's running jobs preempted.
+        Its percentage of each flavor.
+
+        It needs `sharing: guaranteed`. Default: an equal part of the rest.
+
+        That is the percent that no team claims, or what the others' guarantees leave, if that is less. Changing it may preempt running jobs.
+
+        Those are the jobs of a team whose guarantee falls.
         """
         return pulumi.get(self, "share")
 
@@ -5379,7 +6637,7 @@ class TeamArgs:
     @pulumi.getter(name="stopPolicy")
     def stop_policy(self) -> pulumi.Input[Optional['StopPolicy']]:
         """
-        Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+        Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
         """
         return pulumi.get(self, "stop_policy")
 
@@ -5394,23 +6652,37 @@ class TimeSpanArgsDict(TypedDict):
     """
     end: pulumi.Input[_builtins.str]
     """
-    The minute after its last. One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it replaces no node, but may let waiting disruption start.
+    The minute after its last, which may be the next day.
+
+    One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
     start: pulumi.Input[_builtins.str]
     """
-    Its first minute, as `HH:MM`. Required. Changing it replaces no node, but may let waiting disruption start.
+    Its first minute, as `HH:MM`. Required. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
     days: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input['Weekday']]]]]
     """
-    The local days on which it starts. Default: every day. Changing it replaces no node, but may let waiting disruption start.
+    The local days on which it starts. Default: every day. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
     reasons: NotRequired[pulumi.Input[Optional[Sequence[pulumi.Input['DisruptionReason']]]]]
     """
-    The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+    The reasons that it applies to.
+
+    `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
     time_zone: NotRequired[pulumi.Input[Optional[_builtins.str]]]
     """
-    `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+    `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+
+    It replaces no node by itself.
     """
 
 @pulumi.input_type
@@ -5424,11 +6696,25 @@ class TimeSpanArgs:
         """
         A stretch of local time that comes back every week.
 
-        :param pulumi.Input[_builtins.str] end: The minute after its last. One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it replaces no node, but may let waiting disruption start.
-        :param pulumi.Input[_builtins.str] start: Its first minute, as `HH:MM`. Required. Changing it replaces no node, but may let waiting disruption start.
-        :param pulumi.Input[Sequence[pulumi.Input['Weekday']]] days: The local days on which it starts. Default: every day. Changing it replaces no node, but may let waiting disruption start.
-        :param pulumi.Input[Sequence[pulumi.Input['DisruptionReason']]] reasons: The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
-        :param pulumi.Input[_builtins.str] time_zone: `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+        :param pulumi.Input[_builtins.str] end: The minute after its last, which may be the next day.
+               
+               One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
+        :param pulumi.Input[_builtins.str] start: Its first minute, as `HH:MM`. Required. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
+        :param pulumi.Input[Sequence[pulumi.Input['Weekday']]] days: The local days on which it starts. Default: every day. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
+        :param pulumi.Input[Sequence[pulumi.Input['DisruptionReason']]] reasons: The reasons that it applies to.
+               
+               `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
+        :param pulumi.Input[_builtins.str] time_zone: `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+               
+               It replaces no node by itself.
         """
         pulumi.set(__self__, "end", end)
         pulumi.set(__self__, "start", start)
@@ -5445,7 +6731,11 @@ class TimeSpanArgs:
     @pulumi.getter
     def end(self) -> pulumi.Input[_builtins.str]:
         """
-        The minute after its last. One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it replaces no node, but may let waiting disruption start.
+        The minute after its last, which may be the next day.
+
+        One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "end")
 
@@ -5457,7 +6747,9 @@ class TimeSpanArgs:
     @pulumi.getter
     def start(self) -> pulumi.Input[_builtins.str]:
         """
-        Its first minute, as `HH:MM`. Required. Changing it replaces no node, but may let waiting disruption start.
+        Its first minute, as `HH:MM`. Required. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "start")
 
@@ -5469,7 +6761,9 @@ class TimeSpanArgs:
     @pulumi.getter
     def days(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['Weekday']]]]:
         """
-        The local days on which it starts. Default: every day. Changing it replaces no node, but may let waiting disruption start.
+        The local days on which it starts. Default: every day. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "days")
 
@@ -5481,7 +6775,11 @@ class TimeSpanArgs:
     @pulumi.getter
     def reasons(self) -> pulumi.Input[Optional[Sequence[pulumi.Input['DisruptionReason']]]]:
         """
-        The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+        The reasons that it applies to.
+
+        `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "reasons")
 
@@ -5493,7 +6791,9 @@ class TimeSpanArgs:
     @pulumi.getter(name="timeZone")
     def time_zone(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+        `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+
+        It replaces no node by itself.
         """
         return pulumi.get(self, "time_zone")
 

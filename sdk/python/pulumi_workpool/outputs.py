@@ -232,9 +232,13 @@ class Experiment(dict):
         :param Sequence[_builtins.str] flavors: The flavors that it tries.
         :param _builtins.str name: The Experiment's name.
         :param _builtins.str namespace: Its namespace.
-        :param Sequence['TemplateStatus'] template_statuses: One for each flavor; empty until Argo Rollouts has seen it.
+        :param Sequence['TemplateStatus'] template_statuses: One for each flavor.
+               
+               Empty until Argo Rollouts has seen it.
         :param _builtins.str available_at: When the pods of all flavors were up.
-        :param _builtins.str phase: `Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`. Absent until Argo Rollouts has seen it.
+        :param _builtins.str phase: `Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`.
+               
+               Absent until Argo Rollouts has seen it.
         """
         pulumi.set(__self__, "flavors", flavors)
         pulumi.set(__self__, "name", name)
@@ -273,7 +277,9 @@ class Experiment(dict):
     @pulumi.getter(name="templateStatuses")
     def template_statuses(self) -> Sequence['outputs.TemplateStatus']:
         """
-        One for each flavor; empty until Argo Rollouts has seen it.
+        One for each flavor.
+
+        Empty until Argo Rollouts has seen it.
         """
         return pulumi.get(self, "template_statuses")
 
@@ -289,7 +295,9 @@ class Experiment(dict):
     @pulumi.getter
     def phase(self) -> Optional[_builtins.str]:
         """
-        `Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`. Absent until Argo Rollouts has seen it.
+        `Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`.
+
+        Absent until Argo Rollouts has seen it.
         """
         return pulumi.get(self, "phase")
 
@@ -377,9 +385,13 @@ class FlavorSelector(dict):
         """
         What a job's pod template needs to be given one flavor.
 
-        :param Mapping[str, _builtins.str] annotations: For a flavor with a topology, the annotation that accepts any placement. Leave it out if the pod names a level.
+        :param Mapping[str, _builtins.str] annotations: For a flavor with a topology, the annotation that accepts any placement.
+               
+               Leave it out if the pod names a level.
         :param Mapping[str, _builtins.str] node_selector: The label of its NodePool, or those of `existingNodes`.
-        :param Sequence['FlavorToleration'] tolerations: One for each of its `optInTaints`. Kueue adds those for `taints`.
+        :param Sequence['FlavorToleration'] tolerations: One for each of its `optInTaints`.
+               
+               Kueue adds those for `taints`.
         """
         pulumi.set(__self__, "annotations", annotations)
         pulumi.set(__self__, "node_selector", node_selector)
@@ -389,7 +401,9 @@ class FlavorSelector(dict):
     @pulumi.getter
     def annotations(self) -> Mapping[str, _builtins.str]:
         """
-        For a flavor with a topology, the annotation that accepts any placement. Leave it out if the pod names a level.
+        For a flavor with a topology, the annotation that accepts any placement.
+
+        Leave it out if the pod names a level.
         """
         return pulumi.get(self, "annotations")
 
@@ -405,7 +419,9 @@ class FlavorSelector(dict):
     @pulumi.getter
     def tolerations(self) -> Sequence['outputs.FlavorToleration']:
         """
-        One for each of its `optInTaints`. Kueue adds those for `taints`.
+        One for each of its `optInTaints`.
+
+        Kueue adds those for `taints`.
         """
         return pulumi.get(self, "tolerations")
 
@@ -547,6 +563,8 @@ class FlavorTaint(dict):
 class FlavorToleration(dict):
     """
     A toleration of one of a flavor's `optInTaints`.
+
+    See [Kubernetes' page](https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/).
     """
     def __init__(__self__, *,
                  effect: _builtins.str,
@@ -555,6 +573,8 @@ class FlavorToleration(dict):
                  value: Optional[_builtins.str] = None):
         """
         A toleration of one of a flavor's `optInTaints`.
+
+        See [Kubernetes' page](https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/).
 
         :param _builtins.str effect: The taint's effect.
         :param _builtins.str key: The taint's key.
@@ -842,6 +862,8 @@ class LeaseCandidate(dict):
 class LeaseCandidateList(dict):
     """
     The candidates that were declared, not those that are live.
+
+    See [Kubernetes' page](https://kubernetes.io/docs/reference/kubernetes-api/coordination/lease-candidate-v1beta1/).
     """
     @staticmethod
     def __key_warning(key: str):
@@ -867,6 +889,8 @@ class LeaseCandidateList(dict):
                  metadata: 'outputs.ListMetadata'):
         """
         The candidates that were declared, not those that are live.
+
+        See [Kubernetes' page](https://kubernetes.io/docs/reference/kubernetes-api/coordination/lease-candidate-v1beta1/).
 
         :param _builtins.str api_version: `coordination.k8s.io/` and the first `candidateApiVersion`, or `v1alpha2`.
         :param Sequence['LeaseCandidate'] items: The candidates.
@@ -1164,6 +1188,8 @@ class LocalQueue(dict):
 class LocalQueueStatus(dict):
     """
     A LocalQueue's status at the last update or refresh, in v1beta1's words under both API versions.
+
+    See [Kueue's page](https://kueue.sigs.k8s.io/docs/reference/kueue.v1beta1/).
     """
     @staticmethod
     def __key_warning(key: str):
@@ -1203,6 +1229,8 @@ class LocalQueueStatus(dict):
                  fair_sharing: Optional['outputs.FairSharingStatus'] = None):
         """
         A LocalQueue's status at the last update or refresh, in v1beta1's words under both API versions.
+
+        See [Kueue's page](https://kueue.sigs.k8s.io/docs/reference/kueue.v1beta1/).
 
         :param _builtins.int admitted_workloads: Workloads that hold quota and have passed their checks. Their pods may still be pending.
         :param Sequence['Condition'] conditions: Empty until Kueue has seen the queue.
@@ -1401,6 +1429,8 @@ class TeamQueue(dict):
 class TemplateStatus(dict):
     """
     How one flavor fares in an experiment.
+
+    See [Argo Rollouts' page](https://argo-rollouts.readthedocs.io/en/stable/features/experiment/).
     """
     @staticmethod
     def __key_warning(key: str):
@@ -1445,6 +1475,8 @@ class TemplateStatus(dict):
                  status: Optional[_builtins.str] = None):
         """
         How one flavor fares in an experiment.
+
+        See [Argo Rollouts' page](https://argo-rollouts.readthedocs.io/en/stable/features/experiment/).
 
         :param _builtins.int available_replicas: Pods that are available.
         :param _builtins.str name: The flavor.

@@ -58,39 +58,151 @@ class WorkPoolArgs:
         """
         The set of arguments for constructing a WorkPool resource.
 
-        :param Sequence[_builtins.str] adopt: Objects that exist already, as `Kind/name` or `Kind/namespace/name`. Pulumi imports them instead of creating them. Default: nothing is imported. Changing it replaces no node as long as the inputs match the live objects; `workpool import` writes such inputs.
-        :param 'DeletionPolicy' deletion_policy: What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: `protect`. Changing it leaves running nodes and jobs alone.
-        :param 'DisruptionConfigArgs' disruption: When Karpenter may remove or replace nodes. Default: each field's own default, so a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
-        :param Sequence['ExperimentConfigArgs'] experiments: Trials that show whether a flavor can get nodes and start a pod. Default: none are run. Changing it runs the new and the changed ones; batch jobs are left alone.
-        :param Sequence['FlavorArgs'] flavors: The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by adding or reordering leaves running nodes and jobs alone. Removing a flavor drains its nodes: retire it first.
-        :param Sequence[_builtins.str] ignore_warnings: The ids of warnings to silence. Default: every warning is shown. Changing it leaves running nodes and jobs alone.
-        :param 'IngressConfigArgs' ingress_config: Runs an ingress controller. Default: no controller and no load balancer; `{}` runs one with each field's default. Changing it does what each field says.
-        :param pulumi.Input[Sequence['InstanceTypeArgs']] instance_types: Adds to the catalogue of AWS instance types, or overrides the given fields of a type in it: for new types, agreed prices and other clouds. Default: the catalogue alone. Changing it does what each field says.
-        :param pulumi.Input[_builtins.str] karpenter_version: The release of Karpenter to check against, such as `"1.9"`. The newest that workpool knows is 1.15. Default: 1.14, with a warning for what needs a later one. Changing it replaces no node. From 1.15 on, freezes and windows with no `reasons` apply to node repair too.
-        :param pulumi.Input[_builtins.str] kueue_version: The release of Kueue that the cluster runs, such as `"0.19.2"`, or `"0.19"` for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: an answer has to hold on 0.17.0 and on 0.19.2. Changing it changes no object, and upgrades nothing. A review takes it to stand for an upgrade.
-        :param Sequence['LeaseConfigArgs'] leases: Leases for leader election. Default: none are created. Changing it by adding or reordering disturbs no leader. Removing a Lease makes its leader exit.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] limits: The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
-        :param pulumi.Input[_builtins.float] max_hourly_cost: The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
-        :param 'MetadataArgs' metadata: Labels and annotations of every object, never of nodes. Default: only those that workpool sets itself. Changing it leaves running nodes and jobs alone.
-        :param _builtins.str name: The name that the pool's objects are called after. It never gets a random suffix. Default: the resource's name. Changing it deletes the NodePools, which drains every node at once.
-        :param pulumi.Input[_builtins.str] namespace: The home of leases, experiments, ingress, and the LocalQueue of a pool with no teams. Default: `default`. Changing it moves those objects, and leaves nodes alone.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_annotations: Annotations of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+        :param Sequence[_builtins.str] adopt: Existing objects to import, as `Kind/name` or `Kind/namespace/name`. Default: none. Changing it replaces no node if the inputs match the objects.
+               
+               `workpool import` writes such inputs.
+        :param 'DeletionPolicy' deletion_policy: What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+               
+               `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: `protect`. Changing it leaves running nodes and jobs alone.
+        :param 'DisruptionConfigArgs' disruption: When Karpenter may remove or replace nodes. Default: each field's own.
+               
+               So a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
+               
+               Example, in TypeScript or YAML: `{ disruption: { expireAfter: "Never" } }`.
+               
+               See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
+        :param Sequence['ExperimentConfigArgs'] experiments: Trials of whether a flavor can start a pod. Default: none. Changing it runs the new and changed ones.
+               
+               Batch jobs are left alone.
+               
+               See [Argo Rollouts' page](https://argo-rollouts.readthedocs.io/en/stable/features/experiment/).
+        :param Sequence['FlavorArgs'] flavors: The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by removing a flavor drains its nodes: retire it first.
+               
+               Adding or reordering leaves running nodes and jobs alone.
+               
+               Example, in TypeScript or YAML: `{ flavors: [{ name: "cpu", limits: { cpu: "400" } }] }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
+        :param Sequence[_builtins.str] ignore_warnings: The ids of warnings to silence. Default: none. Changing it leaves running nodes and jobs alone.
+        :param 'IngressConfigArgs' ingress_config: Runs an ingress controller, even if it is `{}`. Default: none. Changing it does what each field says.
+               
+               Example, in TypeScript or YAML: `{ ingressConfig: { enableMetrics: true } }`.
+        :param pulumi.Input[Sequence['InstanceTypeArgs']] instance_types: Adds to the catalogue of AWS instance types, or corrects it.
+               
+               Only the given fields of a known type are overridden. Use it for new types, agreed prices and other clouds. Default: none. Changing it does what each field says.
+        :param pulumi.Input[_builtins.str] karpenter_version: The cluster's release of Karpenter, such as `"1.9"`.
+               
+               The newest that workpool knows is 1.15. With none given, what needs a release after the default draws a warning. Default: 1.14. Changing it replaces no node. From 1.15 on, freezes and windows also cover node repair.
+        :param pulumi.Input[_builtins.str] kueue_version: The cluster's release of Kueue, such as `"0.19.2"`.
+               
+               `"0.19"` stands for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: both 0.17.0 and 0.19.2 are checked. Changing it changes no object, but is reviewed as an upgrade.
+        :param Sequence['LeaseConfigArgs'] leases: Leases for leader election. Default: none. Changing it by removing a Lease makes its leader exit.
+               
+               Adding or reordering disturbs no leader.
+               
+               Example, in TypeScript or YAML: `{ leases: [{ name: "trainer", serviceAccounts: ["trainer"] }] }`.
+               
+               See [Kubernetes' page](https://kubernetes.io/docs/concepts/architecture/leases/).
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] limits: The most that the nodes may add up to, by resource.
+               
+               Quota follows it. Default: no limit. Changing it stops no node, but another team may reclaim lowered quota.
+               
+               Otherwise jobs above a lowered quota finish.
+               
+               Example, in TypeScript or YAML: `{ limits: { cpu: "400", memory: "1600Gi" } }`.
+               
+               See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
+        :param pulumi.Input[_builtins.float] max_hourly_cost: Refuses limits that allow a higher cost, in US dollars an hour.
+               
+               It counts on-demand prices and those of reservations. A cost that cannot be told is an error too. Default: no check. Changing it changes no object.
+        :param 'MetadataArgs' metadata: Labels and annotations of every object, never of nodes. Default: none. Changing it leaves running nodes and jobs alone.
+        :param _builtins.str name: What the pool's objects are called after.
+               
+               It never gets a random suffix. Default: the resource's name. Changing it drains every node at once.
+        :param pulumi.Input[_builtins.str] namespace: The home of leases, experiments and ingress.
+               
+               A pool with no teams has its LocalQueue there too. Default: `default`. Changing it moves only those objects.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_annotations: Annotations of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
         :param 'NodeClassArgs' node_class: The node class to use, or to create. Default: the EC2NodeClass `default`. Changing it does what each field says.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_labels: Labels of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_overhead: What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
-        :param pulumi.Input[Sequence['TaintArgs']] opt_in_taints: Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
-        :param Sequence['PatchArgs'] patches: Edits to the emitted objects, applied in order. Default: the objects stay as the other inputs make them. Changing it does whatever editing those fields does: `workpool review` tells.
-        :param 'QueueConfigArgs' queue: How Kueue hands out the pool. Default: each field's own default, so Kueue's objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] quota: Kueue's quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
-        :param 'QuotaFrom' quota_from: Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
-        :param pulumi.Input[_builtins.int] replicas: Keeps exactly this many nodes, whatever the load. Default: nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
-        :param pulumi.Input[Sequence['RequirementArgs']] requirements: Which nodes Karpenter may launch. Default: any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] select_on: Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
-        :param pulumi.Input[Sequence['TaintArgs']] startup_taints: Taints that a new node has until some DaemonSet removes them. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
-        :param pulumi.Input[Sequence['TaintArgs']] taints: Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
-        :param Sequence['TeamArgs'] teams: Who may submit jobs. Default: one LocalQueue in the pool's namespace. Changing it by adding a team may shrink the others' shares. Removing one strands its waiting jobs; running ones finish.
-        :param pulumi.Input[_builtins.str] termination_grace_period: The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
-        :param pulumi.Input[_builtins.int] weight: Karpenter tries NodePools of higher weight first. Default: no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+               
+               Example, in TypeScript or YAML: `{ nodeClass: { name: "batch" } }`.
+               
+               See [Karpenter's page](https://karpenter.sh/docs/concepts/nodeclasses/).
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_labels: Labels of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
+               
+               Example, in TypeScript or YAML: `{ nodeLabels: { "example.com/tier": "batch" } }`.
+               
+               See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_overhead: What DaemonSets take of each node.
+               
+               `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+               
+               Otherwise jobs above a lowered quota finish.
+        :param pulumi.Input[Sequence['TaintArgs']] opt_in_taints: Taints that a job must tolerate itself to get the flavor.
+               
+               A common one is `nvidia.com/gpu`. Default: none. Changing it replaces every node, at the pace of the budgets.
+               
+               Example, in TypeScript or YAML: `{ optInTaints: [{ key: "example.com/costly", effect: "NoSchedule" }] }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-taints-for-user-selective-scheduling).
+        :param Sequence['PatchArgs'] patches: Edits to the emitted objects, applied in order. Default: none. Changing it does what editing the patched fields does.
+               
+               `workpool review` tells what that is.
+               
+               Example, in TypeScript or YAML: `{ patches: [{ kind: "NodePool", set: { "metadata.labels.owner": "ml" } }] }`.
+        :param 'QueueConfigArgs' queue: How Kueue hands out the pool. Default: each field's own.
+               
+               So Kueue's objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
+               
+               Example, in TypeScript or YAML: `{ queue: { strategy: "StrictFIFO" } }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/).
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] quota: Kueue's quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+               
+               Otherwise jobs above a lowered quota finish.
+               
+               Example, in TypeScript or YAML: `{ quota: { cpu: "300" } }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavors-and-resources).
+        :param 'QuotaFrom' quota_from: Whether quota follows the limits or whole nodes.
+               
+               It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+               
+               Otherwise jobs above a lowered quota finish.
+        :param pulumi.Input[_builtins.int] replicas: Keeps exactly this many nodes, whatever the load. Default: nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+               
+               A live NodePool cannot gain or lose this field.
+        :param pulumi.Input[Sequence['RequirementArgs']] requirements: Which nodes Karpenter may launch. Default: any. Changing it replaces the nodes that no longer fit.
+               
+               Widening replaces none.
+               
+               Example, in TypeScript or YAML: `{ requirements: [{ key: "kubernetes.io/arch", values: ["amd64"] }] }`.
+               
+               See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] select_on: Node labels by which a job can choose the flavor.
+               
+               The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: its NodePool's and well-known labels. Changing it affects only new jobs.
+               
+               They run only on nodes that have the labels.
+        :param pulumi.Input[Sequence['TaintArgs']] startup_taints: Taints that a DaemonSet removes from each new node. Default: none. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Sequence['TaintArgs']] taints: Taints that admitted jobs tolerate without asking.
+               
+               They keep other pods off the nodes. Default: none. Changing it replaces every node, at the pace of the budgets.
+               
+               Example, in TypeScript or YAML: `{ taints: [{ key: "example.com/batch", effect: "NoSchedule" }] }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-tolerations-for-automatic-scheduling).
+        :param Sequence['TeamArgs'] teams: Who may submit jobs. Default: one LocalQueue in the pool's namespace. Changing it may shrink shares, or strand a removed team's jobs.
+               
+               That team's running jobs finish.
+               
+               Example, in TypeScript or YAML: `{ teams: [{ name: "vision" }, { name: "speech" }] }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/local_queue/).
+        :param pulumi.Input[_builtins.str] termination_grace_period: The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+               
+               It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: no limit. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.int] weight: Karpenter tries NodePools of higher weight first. Default: tried last. Changing it leaves running nodes and jobs alone.
         """
         if adopt is not None:
             pulumi.set(__self__, "adopt", adopt)
@@ -167,7 +279,9 @@ class WorkPoolArgs:
     @pulumi.getter
     def adopt(self) -> Optional[Sequence[_builtins.str]]:
         """
-        Objects that exist already, as `Kind/name` or `Kind/namespace/name`. Pulumi imports them instead of creating them. Default: nothing is imported. Changing it replaces no node as long as the inputs match the live objects; `workpool import` writes such inputs.
+        Existing objects to import, as `Kind/name` or `Kind/namespace/name`. Default: none. Changing it replaces no node if the inputs match the objects.
+
+        `workpool import` writes such inputs.
         """
         return pulumi.get(self, "adopt")
 
@@ -179,7 +293,9 @@ class WorkPoolArgs:
     @pulumi.getter(name="deletionPolicy")
     def deletion_policy(self) -> Optional['DeletionPolicy']:
         """
-        What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: `protect`. Changing it leaves running nodes and jobs alone.
+        What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+
+        `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: `protect`. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "deletion_policy")
 
@@ -191,7 +307,13 @@ class WorkPoolArgs:
     @pulumi.getter
     def disruption(self) -> Optional['DisruptionConfigArgs']:
         """
-        When Karpenter may remove or replace nodes. Default: each field's own default, so a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
+        When Karpenter may remove or replace nodes. Default: each field's own.
+
+        So a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
+
+        Example, in TypeScript or YAML: `{ disruption: { expireAfter: "Never" } }`.
+
+        See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
         """
         return pulumi.get(self, "disruption")
 
@@ -203,7 +325,11 @@ class WorkPoolArgs:
     @pulumi.getter
     def experiments(self) -> Optional[Sequence['ExperimentConfigArgs']]:
         """
-        Trials that show whether a flavor can get nodes and start a pod. Default: none are run. Changing it runs the new and the changed ones; batch jobs are left alone.
+        Trials of whether a flavor can start a pod. Default: none. Changing it runs the new and changed ones.
+
+        Batch jobs are left alone.
+
+        See [Argo Rollouts' page](https://argo-rollouts.readthedocs.io/en/stable/features/experiment/).
         """
         return pulumi.get(self, "experiments")
 
@@ -215,7 +341,13 @@ class WorkPoolArgs:
     @pulumi.getter
     def flavors(self) -> Optional[Sequence['FlavorArgs']]:
         """
-        The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by adding or reordering leaves running nodes and jobs alone. Removing a flavor drains its nodes: retire it first.
+        The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by removing a flavor drains its nodes: retire it first.
+
+        Adding or reordering leaves running nodes and jobs alone.
+
+        Example, in TypeScript or YAML: `{ flavors: [{ name: "cpu", limits: { cpu: "400" } }] }`.
+
+        See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
         """
         return pulumi.get(self, "flavors")
 
@@ -227,7 +359,7 @@ class WorkPoolArgs:
     @pulumi.getter(name="ignoreWarnings")
     def ignore_warnings(self) -> Optional[Sequence[_builtins.str]]:
         """
-        The ids of warnings to silence. Default: every warning is shown. Changing it leaves running nodes and jobs alone.
+        The ids of warnings to silence. Default: none. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "ignore_warnings")
 
@@ -239,7 +371,9 @@ class WorkPoolArgs:
     @pulumi.getter(name="ingressConfig")
     def ingress_config(self) -> Optional['IngressConfigArgs']:
         """
-        Runs an ingress controller. Default: no controller and no load balancer; `{}` runs one with each field's default. Changing it does what each field says.
+        Runs an ingress controller, even if it is `{}`. Default: none. Changing it does what each field says.
+
+        Example, in TypeScript or YAML: `{ ingressConfig: { enableMetrics: true } }`.
         """
         return pulumi.get(self, "ingress_config")
 
@@ -251,7 +385,9 @@ class WorkPoolArgs:
     @pulumi.getter(name="instanceTypes")
     def instance_types(self) -> pulumi.Input[Optional[Sequence['InstanceTypeArgs']]]:
         """
-        Adds to the catalogue of AWS instance types, or overrides the given fields of a type in it: for new types, agreed prices and other clouds. Default: the catalogue alone. Changing it does what each field says.
+        Adds to the catalogue of AWS instance types, or corrects it.
+
+        Only the given fields of a known type are overridden. Use it for new types, agreed prices and other clouds. Default: none. Changing it does what each field says.
         """
         return pulumi.get(self, "instance_types")
 
@@ -263,7 +399,9 @@ class WorkPoolArgs:
     @pulumi.getter(name="karpenterVersion")
     def karpenter_version(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The release of Karpenter to check against, such as `"1.9"`. The newest that workpool knows is 1.15. Default: 1.14, with a warning for what needs a later one. Changing it replaces no node. From 1.15 on, freezes and windows with no `reasons` apply to node repair too.
+        The cluster's release of Karpenter, such as `"1.9"`.
+
+        The newest that workpool knows is 1.15. With none given, what needs a release after the default draws a warning. Default: 1.14. Changing it replaces no node. From 1.15 on, freezes and windows also cover node repair.
         """
         return pulumi.get(self, "karpenter_version")
 
@@ -275,7 +413,9 @@ class WorkPoolArgs:
     @pulumi.getter(name="kueueVersion")
     def kueue_version(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The release of Kueue that the cluster runs, such as `"0.19.2"`, or `"0.19"` for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: an answer has to hold on 0.17.0 and on 0.19.2. Changing it changes no object, and upgrades nothing. A review takes it to stand for an upgrade.
+        The cluster's release of Kueue, such as `"0.19.2"`.
+
+        `"0.19"` stands for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: both 0.17.0 and 0.19.2 are checked. Changing it changes no object, but is reviewed as an upgrade.
         """
         return pulumi.get(self, "kueue_version")
 
@@ -287,7 +427,13 @@ class WorkPoolArgs:
     @pulumi.getter
     def leases(self) -> Optional[Sequence['LeaseConfigArgs']]:
         """
-        Leases for leader election. Default: none are created. Changing it by adding or reordering disturbs no leader. Removing a Lease makes its leader exit.
+        Leases for leader election. Default: none. Changing it by removing a Lease makes its leader exit.
+
+        Adding or reordering disturbs no leader.
+
+        Example, in TypeScript or YAML: `{ leases: [{ name: "trainer", serviceAccounts: ["trainer"] }] }`.
+
+        See [Kubernetes' page](https://kubernetes.io/docs/concepts/architecture/leases/).
         """
         return pulumi.get(self, "leases")
 
@@ -299,7 +445,15 @@ class WorkPoolArgs:
     @pulumi.getter
     def limits(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+        The most that the nodes may add up to, by resource.
+
+        Quota follows it. Default: no limit. Changing it stops no node, but another team may reclaim lowered quota.
+
+        Otherwise jobs above a lowered quota finish.
+
+        Example, in TypeScript or YAML: `{ limits: { cpu: "400", memory: "1600Gi" } }`.
+
+        See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
         """
         return pulumi.get(self, "limits")
 
@@ -311,7 +465,9 @@ class WorkPoolArgs:
     @pulumi.getter(name="maxHourlyCost")
     def max_hourly_cost(self) -> pulumi.Input[Optional[_builtins.float]]:
         """
-        The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+        Refuses limits that allow a higher cost, in US dollars an hour.
+
+        It counts on-demand prices and those of reservations. A cost that cannot be told is an error too. Default: no check. Changing it changes no object.
         """
         return pulumi.get(self, "max_hourly_cost")
 
@@ -323,7 +479,7 @@ class WorkPoolArgs:
     @pulumi.getter
     def metadata(self) -> Optional['MetadataArgs']:
         """
-        Labels and annotations of every object, never of nodes. Default: only those that workpool sets itself. Changing it leaves running nodes and jobs alone.
+        Labels and annotations of every object, never of nodes. Default: none. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "metadata")
 
@@ -335,7 +491,9 @@ class WorkPoolArgs:
     @pulumi.getter
     def name(self) -> Optional[_builtins.str]:
         """
-        The name that the pool's objects are called after. It never gets a random suffix. Default: the resource's name. Changing it deletes the NodePools, which drains every node at once.
+        What the pool's objects are called after.
+
+        It never gets a random suffix. Default: the resource's name. Changing it drains every node at once.
         """
         return pulumi.get(self, "name")
 
@@ -347,7 +505,9 @@ class WorkPoolArgs:
     @pulumi.getter
     def namespace(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The home of leases, experiments, ingress, and the LocalQueue of a pool with no teams. Default: `default`. Changing it moves those objects, and leaves nodes alone.
+        The home of leases, experiments and ingress.
+
+        A pool with no teams has its LocalQueue there too. Default: `default`. Changing it moves only those objects.
         """
         return pulumi.get(self, "namespace")
 
@@ -359,7 +519,7 @@ class WorkPoolArgs:
     @pulumi.getter(name="nodeAnnotations")
     def node_annotations(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Annotations of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+        Annotations of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
         """
         return pulumi.get(self, "node_annotations")
 
@@ -372,6 +532,10 @@ class WorkPoolArgs:
     def node_class(self) -> Optional['NodeClassArgs']:
         """
         The node class to use, or to create. Default: the EC2NodeClass `default`. Changing it does what each field says.
+
+        Example, in TypeScript or YAML: `{ nodeClass: { name: "batch" } }`.
+
+        See [Karpenter's page](https://karpenter.sh/docs/concepts/nodeclasses/).
         """
         return pulumi.get(self, "node_class")
 
@@ -383,7 +547,11 @@ class WorkPoolArgs:
     @pulumi.getter(name="nodeLabels")
     def node_labels(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Labels of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+        Labels of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
+
+        Example, in TypeScript or YAML: `{ nodeLabels: { "example.com/tier": "batch" } }`.
+
+        See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
         """
         return pulumi.get(self, "node_labels")
 
@@ -395,7 +563,11 @@ class WorkPoolArgs:
     @pulumi.getter(name="nodeOverhead")
     def node_overhead(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+        What DaemonSets take of each node.
+
+        `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+
+        Otherwise jobs above a lowered quota finish.
         """
         return pulumi.get(self, "node_overhead")
 
@@ -407,7 +579,13 @@ class WorkPoolArgs:
     @pulumi.getter(name="optInTaints")
     def opt_in_taints(self) -> pulumi.Input[Optional[Sequence['TaintArgs']]]:
         """
-        Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+        Taints that a job must tolerate itself to get the flavor.
+
+        A common one is `nvidia.com/gpu`. Default: none. Changing it replaces every node, at the pace of the budgets.
+
+        Example, in TypeScript or YAML: `{ optInTaints: [{ key: "example.com/costly", effect: "NoSchedule" }] }`.
+
+        See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-taints-for-user-selective-scheduling).
         """
         return pulumi.get(self, "opt_in_taints")
 
@@ -419,7 +597,11 @@ class WorkPoolArgs:
     @pulumi.getter
     def patches(self) -> Optional[Sequence['PatchArgs']]:
         """
-        Edits to the emitted objects, applied in order. Default: the objects stay as the other inputs make them. Changing it does whatever editing those fields does: `workpool review` tells.
+        Edits to the emitted objects, applied in order. Default: none. Changing it does what editing the patched fields does.
+
+        `workpool review` tells what that is.
+
+        Example, in TypeScript or YAML: `{ patches: [{ kind: "NodePool", set: { "metadata.labels.owner": "ml" } }] }`.
         """
         return pulumi.get(self, "patches")
 
@@ -431,7 +613,13 @@ class WorkPoolArgs:
     @pulumi.getter
     def queue(self) -> Optional['QueueConfigArgs']:
         """
-        How Kueue hands out the pool. Default: each field's own default, so Kueue's objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
+        How Kueue hands out the pool. Default: each field's own.
+
+        So Kueue's objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
+
+        Example, in TypeScript or YAML: `{ queue: { strategy: "StrictFIFO" } }`.
+
+        See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/).
         """
         return pulumi.get(self, "queue")
 
@@ -443,7 +631,13 @@ class WorkPoolArgs:
     @pulumi.getter
     def quota(self) -> pulumi.Input[Optional[Mapping[str, pulumi.Input[_builtins.str]]]]:
         """
-        Kueue's quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+        Kueue's quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+
+        Otherwise jobs above a lowered quota finish.
+
+        Example, in TypeScript or YAML: `{ quota: { cpu: "300" } }`.
+
+        See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavors-and-resources).
         """
         return pulumi.get(self, "quota")
 
@@ -455,7 +649,11 @@ class WorkPoolArgs:
     @pulumi.getter(name="quotaFrom")
     def quota_from(self) -> Optional['QuotaFrom']:
         """
-        Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+        Whether quota follows the limits or whole nodes.
+
+        It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+
+        Otherwise jobs above a lowered quota finish.
         """
         return pulumi.get(self, "quota_from")
 
@@ -467,7 +665,9 @@ class WorkPoolArgs:
     @pulumi.getter
     def replicas(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        Keeps exactly this many nodes, whatever the load. Default: nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+        Keeps exactly this many nodes, whatever the load. Default: nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+
+        A live NodePool cannot gain or lose this field.
         """
         return pulumi.get(self, "replicas")
 
@@ -479,7 +679,13 @@ class WorkPoolArgs:
     @pulumi.getter
     def requirements(self) -> pulumi.Input[Optional[Sequence['RequirementArgs']]]:
         """
-        Which nodes Karpenter may launch. Default: any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+        Which nodes Karpenter may launch. Default: any. Changing it replaces the nodes that no longer fit.
+
+        Widening replaces none.
+
+        Example, in TypeScript or YAML: `{ requirements: [{ key: "kubernetes.io/arch", values: ["amd64"] }] }`.
+
+        See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
         """
         return pulumi.get(self, "requirements")
 
@@ -491,7 +697,11 @@ class WorkPoolArgs:
     @pulumi.getter(name="selectOn")
     def select_on(self) -> pulumi.Input[Optional[Sequence[pulumi.Input[_builtins.str]]]]:
         """
-        Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+        Node labels by which a job can choose the flavor.
+
+        The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: its NodePool's and well-known labels. Changing it affects only new jobs.
+
+        They run only on nodes that have the labels.
         """
         return pulumi.get(self, "select_on")
 
@@ -503,7 +713,7 @@ class WorkPoolArgs:
     @pulumi.getter(name="startupTaints")
     def startup_taints(self) -> pulumi.Input[Optional[Sequence['TaintArgs']]]:
         """
-        Taints that a new node has until some DaemonSet removes them. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+        Taints that a DaemonSet removes from each new node. Default: none. Changing it replaces every node, at the pace of the budgets.
         """
         return pulumi.get(self, "startup_taints")
 
@@ -515,7 +725,13 @@ class WorkPoolArgs:
     @pulumi.getter
     def taints(self) -> pulumi.Input[Optional[Sequence['TaintArgs']]]:
         """
-        Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+        Taints that admitted jobs tolerate without asking.
+
+        They keep other pods off the nodes. Default: none. Changing it replaces every node, at the pace of the budgets.
+
+        Example, in TypeScript or YAML: `{ taints: [{ key: "example.com/batch", effect: "NoSchedule" }] }`.
+
+        See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-tolerations-for-automatic-scheduling).
         """
         return pulumi.get(self, "taints")
 
@@ -527,7 +743,13 @@ class WorkPoolArgs:
     @pulumi.getter
     def teams(self) -> Optional[Sequence['TeamArgs']]:
         """
-        Who may submit jobs. Default: one LocalQueue in the pool's namespace. Changing it by adding a team may shrink the others' shares. Removing one strands its waiting jobs; running ones finish.
+        Who may submit jobs. Default: one LocalQueue in the pool's namespace. Changing it may shrink shares, or strand a removed team's jobs.
+
+        That team's running jobs finish.
+
+        Example, in TypeScript or YAML: `{ teams: [{ name: "vision" }, { name: "speech" }] }`.
+
+        See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/local_queue/).
         """
         return pulumi.get(self, "teams")
 
@@ -539,7 +761,9 @@ class WorkPoolArgs:
     @pulumi.getter(name="terminationGracePeriod")
     def termination_grace_period(self) -> pulumi.Input[Optional[_builtins.str]]:
         """
-        The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+        The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+
+        It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: no limit. Changing it replaces every node, at the pace of the budgets.
         """
         return pulumi.get(self, "termination_grace_period")
 
@@ -551,7 +775,7 @@ class WorkPoolArgs:
     @pulumi.getter
     def weight(self) -> pulumi.Input[Optional[_builtins.int]]:
         """
-        Karpenter tries NodePools of higher weight first. Default: no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+        Karpenter tries NodePools of higher weight first. Default: tried last. Changing it leaves running nodes and jobs alone.
         """
         return pulumi.get(self, "weight")
 
@@ -603,42 +827,172 @@ class WorkPool(pulumi.ComponentResource):
         """
         A pool of batch capacity: the Karpenter NodePools that buy the nodes, the Kueue queues that hand them out, and the Leases, ingress and experiments that go with them.
 
+        ## Example Usage
+        ### Two teams share 32 GPUs
+        ```python
+        import pulumi
+        import pulumi_kubernetes as k8s
+        import pulumi_workpool as workpool
+
+        cluster = k8s.Provider("cluster", kubeconfig="", render_yaml_to_directory="manifests")
+
+        workpool.WorkPool(
+            "training",
+            requirements=[{"key": "karpenter.sh/capacity-type", "values": ["on-demand"]}],
+            limits={"nvidia.com/gpu": "32"},
+            teams=[{"name": "vision"}, {"name": "speech"}],
+            opts=pulumi.ResourceOptions(provider=cluster),
+        )
+        ```
+
 
         :param str resource_name: The name of the resource.
         :param pulumi.ResourceOptions opts: Options for the resource.
-        :param Sequence[_builtins.str] adopt: Objects that exist already, as `Kind/name` or `Kind/namespace/name`. Pulumi imports them instead of creating them. Default: nothing is imported. Changing it replaces no node as long as the inputs match the live objects; `workpool import` writes such inputs.
-        :param 'DeletionPolicy' deletion_policy: What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: `protect`. Changing it leaves running nodes and jobs alone.
-        :param Union['DisruptionConfigArgs', 'DisruptionConfigArgsDict'] disruption: When Karpenter may remove or replace nodes. Default: each field's own default, so a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
-        :param Sequence[Union['ExperimentConfigArgs', 'ExperimentConfigArgsDict']] experiments: Trials that show whether a flavor can get nodes and start a pod. Default: none are run. Changing it runs the new and the changed ones; batch jobs are left alone.
-        :param Sequence[Union['FlavorArgs', 'FlavorArgsDict']] flavors: The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by adding or reordering leaves running nodes and jobs alone. Removing a flavor drains its nodes: retire it first.
-        :param Sequence[_builtins.str] ignore_warnings: The ids of warnings to silence. Default: every warning is shown. Changing it leaves running nodes and jobs alone.
-        :param Union['IngressConfigArgs', 'IngressConfigArgsDict'] ingress_config: Runs an ingress controller. Default: no controller and no load balancer; `{}` runs one with each field's default. Changing it does what each field says.
-        :param pulumi.Input[Sequence[Union['InstanceTypeArgs', 'InstanceTypeArgsDict']]] instance_types: Adds to the catalogue of AWS instance types, or overrides the given fields of a type in it: for new types, agreed prices and other clouds. Default: the catalogue alone. Changing it does what each field says.
-        :param pulumi.Input[_builtins.str] karpenter_version: The release of Karpenter to check against, such as `"1.9"`. The newest that workpool knows is 1.15. Default: 1.14, with a warning for what needs a later one. Changing it replaces no node. From 1.15 on, freezes and windows with no `reasons` apply to node repair too.
-        :param pulumi.Input[_builtins.str] kueue_version: The release of Kueue that the cluster runs, such as `"0.19.2"`, or `"0.19"` for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: an answer has to hold on 0.17.0 and on 0.19.2. Changing it changes no object, and upgrades nothing. A review takes it to stand for an upgrade.
-        :param Sequence[Union['LeaseConfigArgs', 'LeaseConfigArgsDict']] leases: Leases for leader election. Default: none are created. Changing it by adding or reordering disturbs no leader. Removing a Lease makes its leader exit.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] limits: The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
-        :param pulumi.Input[_builtins.float] max_hourly_cost: The most that the pool's nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
-        :param Union['MetadataArgs', 'MetadataArgsDict'] metadata: Labels and annotations of every object, never of nodes. Default: only those that workpool sets itself. Changing it leaves running nodes and jobs alone.
-        :param _builtins.str name: The name that the pool's objects are called after. It never gets a random suffix. Default: the resource's name. Changing it deletes the NodePools, which drains every node at once.
-        :param pulumi.Input[_builtins.str] namespace: The home of leases, experiments, ingress, and the LocalQueue of a pool with no teams. Default: `default`. Changing it moves those objects, and leaves nodes alone.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_annotations: Annotations of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+        :param Sequence[_builtins.str] adopt: Existing objects to import, as `Kind/name` or `Kind/namespace/name`. Default: none. Changing it replaces no node if the inputs match the objects.
+               
+               `workpool import` writes such inputs.
+        :param 'DeletionPolicy' deletion_policy: What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+               
+               `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: `protect`. Changing it leaves running nodes and jobs alone.
+        :param Union['DisruptionConfigArgs', 'DisruptionConfigArgsDict'] disruption: When Karpenter may remove or replace nodes. Default: each field's own.
+               
+               So a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
+               
+               Example, in TypeScript or YAML: `{ disruption: { expireAfter: "Never" } }`.
+               
+               See [Karpenter's page](https://karpenter.sh/docs/concepts/disruption/).
+        :param Sequence[Union['ExperimentConfigArgs', 'ExperimentConfigArgsDict']] experiments: Trials of whether a flavor can start a pod. Default: none. Changing it runs the new and changed ones.
+               
+               Batch jobs are left alone.
+               
+               See [Argo Rollouts' page](https://argo-rollouts.readthedocs.io/en/stable/features/experiment/).
+        :param Sequence[Union['FlavorArgs', 'FlavorArgsDict']] flavors: The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by removing a flavor drains its nodes: retire it first.
+               
+               Adding or reordering leaves running nodes and jobs alone.
+               
+               Example, in TypeScript or YAML: `{ flavors: [{ name: "cpu", limits: { cpu: "400" } }] }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
+        :param Sequence[_builtins.str] ignore_warnings: The ids of warnings to silence. Default: none. Changing it leaves running nodes and jobs alone.
+        :param Union['IngressConfigArgs', 'IngressConfigArgsDict'] ingress_config: Runs an ingress controller, even if it is `{}`. Default: none. Changing it does what each field says.
+               
+               Example, in TypeScript or YAML: `{ ingressConfig: { enableMetrics: true } }`.
+        :param pulumi.Input[Sequence[Union['InstanceTypeArgs', 'InstanceTypeArgsDict']]] instance_types: Adds to the catalogue of AWS instance types, or corrects it.
+               
+               Only the given fields of a known type are overridden. Use it for new types, agreed prices and other clouds. Default: none. Changing it does what each field says.
+        :param pulumi.Input[_builtins.str] karpenter_version: The cluster's release of Karpenter, such as `"1.9"`.
+               
+               The newest that workpool knows is 1.15. With none given, what needs a release after the default draws a warning. Default: 1.14. Changing it replaces no node. From 1.15 on, freezes and windows also cover node repair.
+        :param pulumi.Input[_builtins.str] kueue_version: The cluster's release of Kueue, such as `"0.19.2"`.
+               
+               `"0.19"` stands for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: both 0.17.0 and 0.19.2 are checked. Changing it changes no object, but is reviewed as an upgrade.
+        :param Sequence[Union['LeaseConfigArgs', 'LeaseConfigArgsDict']] leases: Leases for leader election. Default: none. Changing it by removing a Lease makes its leader exit.
+               
+               Adding or reordering disturbs no leader.
+               
+               Example, in TypeScript or YAML: `{ leases: [{ name: "trainer", serviceAccounts: ["trainer"] }] }`.
+               
+               See [Kubernetes' page](https://kubernetes.io/docs/concepts/architecture/leases/).
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] limits: The most that the nodes may add up to, by resource.
+               
+               Quota follows it. Default: no limit. Changing it stops no node, but another team may reclaim lowered quota.
+               
+               Otherwise jobs above a lowered quota finish.
+               
+               Example, in TypeScript or YAML: `{ limits: { cpu: "400", memory: "1600Gi" } }`.
+               
+               See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
+        :param pulumi.Input[_builtins.float] max_hourly_cost: Refuses limits that allow a higher cost, in US dollars an hour.
+               
+               It counts on-demand prices and those of reservations. A cost that cannot be told is an error too. Default: no check. Changing it changes no object.
+        :param Union['MetadataArgs', 'MetadataArgsDict'] metadata: Labels and annotations of every object, never of nodes. Default: none. Changing it leaves running nodes and jobs alone.
+        :param _builtins.str name: What the pool's objects are called after.
+               
+               It never gets a random suffix. Default: the resource's name. Changing it drains every node at once.
+        :param pulumi.Input[_builtins.str] namespace: The home of leases, experiments and ingress.
+               
+               A pool with no teams has its LocalQueue there too. Default: `default`. Changing it moves only those objects.
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_annotations: Annotations of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
         :param Union['NodeClassArgs', 'NodeClassArgsDict'] node_class: The node class to use, or to create. Default: the EC2NodeClass `default`. Changing it does what each field says.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_labels: Labels of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_overhead: What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
-        :param pulumi.Input[Sequence[Union['TaintArgs', 'TaintArgsDict']]] opt_in_taints: Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
-        :param Sequence[Union['PatchArgs', 'PatchArgsDict']] patches: Edits to the emitted objects, applied in order. Default: the objects stay as the other inputs make them. Changing it does whatever editing those fields does: `workpool review` tells.
-        :param Union['QueueConfigArgs', 'QueueConfigArgsDict'] queue: How Kueue hands out the pool. Default: each field's own default, so Kueue's objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
-        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] quota: Kueue's quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
-        :param 'QuotaFrom' quota_from: Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
-        :param pulumi.Input[_builtins.int] replicas: Keeps exactly this many nodes, whatever the load. Default: nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
-        :param pulumi.Input[Sequence[Union['RequirementArgs', 'RequirementArgsDict']]] requirements: Which nodes Karpenter may launch. Default: any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
-        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] select_on: Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
-        :param pulumi.Input[Sequence[Union['TaintArgs', 'TaintArgsDict']]] startup_taints: Taints that a new node has until some DaemonSet removes them. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
-        :param pulumi.Input[Sequence[Union['TaintArgs', 'TaintArgsDict']]] taints: Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
-        :param Sequence[Union['TeamArgs', 'TeamArgsDict']] teams: Who may submit jobs. Default: one LocalQueue in the pool's namespace. Changing it by adding a team may shrink the others' shares. Removing one strands its waiting jobs; running ones finish.
-        :param pulumi.Input[_builtins.str] termination_grace_period: The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
-        :param pulumi.Input[_builtins.int] weight: Karpenter tries NodePools of higher weight first. Default: no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+               
+               Example, in TypeScript or YAML: `{ nodeClass: { name: "batch" } }`.
+               
+               See [Karpenter's page](https://karpenter.sh/docs/concepts/nodeclasses/).
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_labels: Labels of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
+               
+               Example, in TypeScript or YAML: `{ nodeLabels: { "example.com/tier": "batch" } }`.
+               
+               See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] node_overhead: What DaemonSets take of each node.
+               
+               `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+               
+               Otherwise jobs above a lowered quota finish.
+        :param pulumi.Input[Sequence[Union['TaintArgs', 'TaintArgsDict']]] opt_in_taints: Taints that a job must tolerate itself to get the flavor.
+               
+               A common one is `nvidia.com/gpu`. Default: none. Changing it replaces every node, at the pace of the budgets.
+               
+               Example, in TypeScript or YAML: `{ optInTaints: [{ key: "example.com/costly", effect: "NoSchedule" }] }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-taints-for-user-selective-scheduling).
+        :param Sequence[Union['PatchArgs', 'PatchArgsDict']] patches: Edits to the emitted objects, applied in order. Default: none. Changing it does what editing the patched fields does.
+               
+               `workpool review` tells what that is.
+               
+               Example, in TypeScript or YAML: `{ patches: [{ kind: "NodePool", set: { "metadata.labels.owner": "ml" } }] }`.
+        :param Union['QueueConfigArgs', 'QueueConfigArgsDict'] queue: How Kueue hands out the pool. Default: each field's own.
+               
+               So Kueue's objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
+               
+               Example, in TypeScript or YAML: `{ queue: { strategy: "StrictFIFO" } }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/).
+        :param pulumi.Input[Mapping[str, pulumi.Input[_builtins.str]]] quota: Kueue's quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+               
+               Otherwise jobs above a lowered quota finish.
+               
+               Example, in TypeScript or YAML: `{ quota: { cpu: "300" } }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavors-and-resources).
+        :param 'QuotaFrom' quota_from: Whether quota follows the limits or whole nodes.
+               
+               It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team's share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+               
+               Otherwise jobs above a lowered quota finish.
+        :param pulumi.Input[_builtins.int] replicas: Keeps exactly this many nodes, whatever the load. Default: nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+               
+               A live NodePool cannot gain or lose this field.
+        :param pulumi.Input[Sequence[Union['RequirementArgs', 'RequirementArgsDict']]] requirements: Which nodes Karpenter may launch. Default: any. Changing it replaces the nodes that no longer fit.
+               
+               Widening replaces none.
+               
+               Example, in TypeScript or YAML: `{ requirements: [{ key: "kubernetes.io/arch", values: ["amd64"] }] }`.
+               
+               See [Karpenter's page](https://karpenter.sh/docs/concepts/nodepools/).
+        :param pulumi.Input[Sequence[pulumi.Input[_builtins.str]]] select_on: Node labels by which a job can choose the flavor.
+               
+               The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: its NodePool's and well-known labels. Changing it affects only new jobs.
+               
+               They run only on nodes that have the labels.
+        :param pulumi.Input[Sequence[Union['TaintArgs', 'TaintArgsDict']]] startup_taints: Taints that a DaemonSet removes from each new node. Default: none. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[Sequence[Union['TaintArgs', 'TaintArgsDict']]] taints: Taints that admitted jobs tolerate without asking.
+               
+               They keep other pods off the nodes. Default: none. Changing it replaces every node, at the pace of the budgets.
+               
+               Example, in TypeScript or YAML: `{ taints: [{ key: "example.com/batch", effect: "NoSchedule" }] }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-tolerations-for-automatic-scheduling).
+        :param Sequence[Union['TeamArgs', 'TeamArgsDict']] teams: Who may submit jobs. Default: one LocalQueue in the pool's namespace. Changing it may shrink shares, or strand a removed team's jobs.
+               
+               That team's running jobs finish.
+               
+               Example, in TypeScript or YAML: `{ teams: [{ name: "vision" }, { name: "speech" }] }`.
+               
+               See [Kueue's page](https://kueue.sigs.k8s.io/docs/concepts/local_queue/).
+        :param pulumi.Input[_builtins.str] termination_grace_period: The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+               
+               It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: no limit. Changing it replaces every node, at the pace of the budgets.
+        :param pulumi.Input[_builtins.int] weight: Karpenter tries NodePools of higher weight first. Default: tried last. Changing it leaves running nodes and jobs alone.
         """
         ...
     @overload
@@ -648,6 +1002,24 @@ class WorkPool(pulumi.ComponentResource):
                  opts: Optional[pulumi.ResourceOptions] = None):
         """
         A pool of batch capacity: the Karpenter NodePools that buy the nodes, the Kueue queues that hand them out, and the Leases, ingress and experiments that go with them.
+
+        ## Example Usage
+        ### Two teams share 32 GPUs
+        ```python
+        import pulumi
+        import pulumi_kubernetes as k8s
+        import pulumi_workpool as workpool
+
+        cluster = k8s.Provider("cluster", kubeconfig="", render_yaml_to_directory="manifests")
+
+        workpool.WorkPool(
+            "training",
+            requirements=[{"key": "karpenter.sh/capacity-type", "values": ["on-demand"]}],
+            limits={"nvidia.com/gpu": "32"},
+            teams=[{"name": "vision"}, {"name": "speech"}],
+            opts=pulumi.ResourceOptions(provider=cluster),
+        )
+        ```
 
 
         :param str resource_name: The name of the resource.
@@ -765,7 +1137,7 @@ class WorkPool(pulumi.ComponentResource):
     @pulumi.getter(name="clusterQueues")
     def cluster_queues(self) -> pulumi.Output[Sequence[_builtins.str]]:
         """
-        The names of the ClusterQueues that the pool creates.
+        The created ClusterQueues' names.
         """
         return pulumi.get(self, "cluster_queues")
 
@@ -781,7 +1153,9 @@ class WorkPool(pulumi.ComponentResource):
     @pulumi.getter(name="flavorSelectors")
     def flavor_selectors(self) -> pulumi.Output[Mapping[str, 'outputs.FlavorSelector']]:
         """
-        What a job's pod template needs to reach each flavor, by flavor. That of an `external` flavor is among its owner's outputs.
+        How a job reaches each flavor.
+
+        That of an `external` flavor is among its owner's outputs.
         """
         return pulumi.get(self, "flavor_selectors")
 
@@ -789,7 +1163,9 @@ class WorkPool(pulumi.ComponentResource):
     @pulumi.getter(name="hourlyCostCeiling")
     def hourly_cost_ceiling(self) -> pulumi.Output[Optional[_builtins.float]]:
         """
-        The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices and those of reservations. Absent if a NodePool is not limited, or a price is not known.
+        The most that the nodes can cost, in US dollars an hour, if that is known.
+
+        It counts whole nodes within the limits, at on-demand prices and those of reservations. It is absent if a NodePool is not limited, or a price is not known.
         """
         return pulumi.get(self, "hourly_cost_ceiling")
 
@@ -829,7 +1205,7 @@ class WorkPool(pulumi.ComponentResource):
     @pulumi.getter(name="nodePools")
     def node_pools(self) -> pulumi.Output[Sequence[_builtins.str]]:
         """
-        The names of the NodePools, in the order of the flavors that have one.
+        The NodePools' names, in the flavors' order.
         """
         return pulumi.get(self, "node_pools")
 
@@ -845,7 +1221,7 @@ class WorkPool(pulumi.ComponentResource):
     @pulumi.getter(name="resourceFlavors")
     def resource_flavors(self) -> pulumi.Output[Sequence[_builtins.str]]:
         """
-        The names of the ResourceFlavors that the pool creates.
+        The created ResourceFlavors' names.
         """
         return pulumi.get(self, "resource_flavors")
 

@@ -3,240 +3,510 @@
 
 
 export const BorrowWithinCohortPolicy = {
+    /**
+     * A job that has to borrow preempts nothing in other queues.
+     */
     Never: "Never",
+    /**
+     * A job that has to borrow may preempt other queues' borrowers that have a lower priority.
+     */
     LowerPriority: "LowerPriority",
 } as const;
 
 export type BorrowWithinCohortPolicy = (typeof BorrowWithinCohortPolicy)[keyof typeof BorrowWithinCohortPolicy];
 
 export const CandidateApiVersion = {
+    /**
+     * The candidates are objects of `coordination.k8s.io/v1alpha2`.
+     */
     V1alpha2: "v1alpha2",
+    /**
+     * The candidates are objects of `coordination.k8s.io/v1beta1`.
+     */
     V1beta1: "v1beta1",
 } as const;
 
 export type CandidateApiVersion = (typeof CandidateApiVersion)[keyof typeof CandidateApiVersion];
 
 export const ClientAddressMethod = {
+    /**
+     * Packets reach the ingress pods with the client's address on them.
+     */
     Direct: "direct",
+    /**
+     * The load balancer names the client in a header at the start of each connection.
+     */
     ProxyProtocol: "proxy-protocol",
 } as const;
 
 export type ClientAddressMethod = (typeof ClientAddressMethod)[keyof typeof ClientAddressMethod];
 
 export const ConsolidationPolicy = {
+    /**
+     * Karpenter removes only nodes on which no job runs.
+     */
     WhenEmpty: "WhenEmpty",
+    /**
+     * Karpenter also evicts running pods whenever fewer or cheaper nodes would hold them.
+     */
     WhenEmptyOrUnderutilized: "WhenEmptyOrUnderutilized",
+    /**
+     * Karpenter also evicts running pods where the saving outweighs the disruption. It needs Karpenter 1.14.
+     */
     Balanced: "Balanced",
 } as const;
 
 export type ConsolidationPolicy = (typeof ConsolidationPolicy)[keyof typeof ConsolidationPolicy];
 
 export const DeletionPolicy = {
+    /**
+     * Pulumi refuses to delete the NodePools and the classes that the pool created.
+     */
     Protect: "protect",
+    /**
+     * Pulumi forgets them, and they stay in the cluster with their nodes.
+     */
     Retain: "retain",
+    /**
+     * Pulumi deletes them, which drains every node at once.
+     */
     Delete: "delete",
 } as const;
 
 export type DeletionPolicy = (typeof DeletionPolicy)[keyof typeof DeletionPolicy];
 
 export const DisruptionReason = {
+    /**
+     * The node no longer matches its NodePool or its class.
+     */
     Drifted: "Drifted",
+    /**
+     * No job runs on the node.
+     */
     Empty: "Empty",
+    /**
+     * The node's pods would fit on other or cheaper nodes.
+     */
     Underutilized: "Underutilized",
+    /**
+     * Node repair replaces the node. It needs Karpenter 1.15.
+     */
     Unhealthy: "Unhealthy",
 } as const;
 
 export type DisruptionReason = (typeof DisruptionReason)[keyof typeof DisruptionReason];
 
 export const Drift = {
+    /**
+     * A drifted node stays until no job runs on it.
+     */
     WhenEmpty: "whenEmpty",
+    /**
+     * Drifted nodes are replaced at the pace of the budgets, and the guard lets their jobs be evicted.
+     */
     Replace: "replace",
 } as const;
 
 export type Drift = (typeof Drift)[keyof typeof Drift];
 
 export const Ec2HttpTokens = {
+    /**
+     * Only requests with a token (IMDSv2) are answered.
+     */
     Required: "required",
+    /**
+     * Requests with no token (IMDSv1) are answered too.
+     */
     Optional: "optional",
 } as const;
 
 export type Ec2HttpTokens = (typeof Ec2HttpTokens)[keyof typeof Ec2HttpTokens];
 
 export const Ec2ImageFamily = {
+    /**
+     * Amazon Linux 2.
+     */
     AL2: "AL2",
+    /**
+     * Amazon Linux 2023.
+     */
     AL2023: "AL2023",
+    /**
+     * Bottlerocket, whose user data is TOML.
+     */
     Bottlerocket: "Bottlerocket",
+    /**
+     * An image of your own. Your user data has to join the node to the cluster.
+     */
     Custom: "Custom",
+    /**
+     * Windows Server 2019.
+     */
     Windows2019: "Windows2019",
+    /**
+     * Windows Server 2022.
+     */
     Windows2022: "Windows2022",
+    /**
+     * Windows Server 2025.
+     */
     Windows2025: "Windows2025",
 } as const;
 
 export type Ec2ImageFamily = (typeof Ec2ImageFamily)[keyof typeof Ec2ImageFamily];
 
 export const Ec2InstanceStorePolicy = {
+    /**
+     * The instance's own disks become one striped volume, which holds the pods' files.
+     */
     RAID0: "RAID0",
 } as const;
 
 export type Ec2InstanceStorePolicy = (typeof Ec2InstanceStorePolicy)[keyof typeof Ec2InstanceStorePolicy];
 
 export const Ec2InterfaceType = {
+    /**
+     * An ordinary network interface, with IP addresses.
+     */
     Interface: "interface",
+    /**
+     * An Elastic Fabric Adapter with no IP address.
+     */
     EfaOnly: "efa-only",
 } as const;
 
 export type Ec2InterfaceType = (typeof Ec2InterfaceType)[keyof typeof Ec2InterfaceType];
 
 export const Ec2MatchCriteria = {
+    /**
+     * Any instance that matches the reservation may use it.
+     */
     Open: "open",
+    /**
+     * Only an instance that names the reservation may use it.
+     */
     Targeted: "targeted",
 } as const;
 
 export type Ec2MatchCriteria = (typeof Ec2MatchCriteria)[keyof typeof Ec2MatchCriteria];
 
 export const Ec2Switch = {
+    /**
+     * The feature is on.
+     */
     Enabled: "enabled",
+    /**
+     * The feature is off.
+     */
     Disabled: "disabled",
 } as const;
 
 export type Ec2Switch = (typeof Ec2Switch)[keyof typeof Ec2Switch];
 
 export const Ec2VolumeType = {
+    /**
+     * A magnetic disk of the previous generation.
+     */
     Standard: "standard",
+    /**
+     * An SSD with provisioned IOPS, of the earlier generation.
+     */
     Io1: "io1",
+    /**
+     * An SSD with provisioned IOPS.
+     */
     Io2: "io2",
+    /**
+     * A general-purpose SSD whose speed grows with its size.
+     */
     Gp2: "gp2",
+    /**
+     * A hard disk for data that is seldom read.
+     */
     Sc1: "sc1",
+    /**
+     * A hard disk for large sequential reads and writes.
+     */
     St1: "st1",
+    /**
+     * A general-purpose SSD whose `iops` and `throughput` you can set.
+     */
     Gp3: "gp3",
 } as const;
 
 export type Ec2VolumeType = (typeof Ec2VolumeType)[keyof typeof Ec2VolumeType];
 
 export const ExperimentWait = {
+    /**
+     * `pulumi up` does not wait for the experiment.
+     */
     None: "none",
+    /**
+     * `pulumi up` waits until all pods are up, or the experiment has ended.
+     */
     Running: "running",
+    /**
+     * `pulumi up` waits until the experiment has ended.
+     */
     Finished: "finished",
 } as const;
 
 export type ExperimentWait = (typeof ExperimentWait)[keyof typeof ExperimentWait];
 
 export const FungibilityPolicy = {
+    /**
+     * Kueue may take this flavor without a look at later ones.
+     */
     MayStopSearch: "MayStopSearch",
+    /**
+     * Kueue first looks for a later flavor in which the job fits better.
+     */
     TryNextFlavor: "TryNextFlavor",
 } as const;
 
 export type FungibilityPolicy = (typeof FungibilityPolicy)[keyof typeof FungibilityPolicy];
 
 export const FungibilityPreference = {
+    /**
+     * Kueue prefers a flavor in which the job borrows to one in which it preempts.
+     */
     BorrowingOverPreemption: "BorrowingOverPreemption",
+    /**
+     * Kueue prefers a flavor in which the job preempts to one in which it borrows.
+     */
     PreemptionOverBorrowing: "PreemptionOverBorrowing",
 } as const;
 
 export type FungibilityPreference = (typeof FungibilityPreference)[keyof typeof FungibilityPreference];
 
 export const IngressController = {
+    /**
+     * Traefik, which reads most of ingress-nginx's annotations too.
+     */
     Traefik: "traefik",
+    /**
+     * ingress-nginx, which upstream has retired. It gets no more security fixes.
+     */
     Nginx: "nginx",
 } as const;
 
 export type IngressController = (typeof IngressController)[keyof typeof IngressController];
 
 export const KueueApiVersion = {
+    /**
+     * Kueue serves this version from 0.15 on.
+     */
     V1beta2: "v1beta2",
+    /**
+     * Kueue serves this version up to 0.19.
+     */
     V1beta1: "v1beta1",
 } as const;
 
 export type KueueApiVersion = (typeof KueueApiVersion)[keyof typeof KueueApiVersion];
 
 export const LoadBalancerScheme = {
+    /**
+     * The load balancer has only private addresses.
+     */
     Internal: "internal",
+    /**
+     * The load balancer has public addresses, so anyone can reach it.
+     */
     InternetFacing: "internet-facing",
 } as const;
 
 export type LoadBalancerScheme = (typeof LoadBalancerScheme)[keyof typeof LoadBalancerScheme];
 
 export const NlbTargetType = {
+    /**
+     * The load balancer sends traffic straight to the ingress pods.
+     */
     Ip: "ip",
+    /**
+     * The load balancer sends traffic to a port on the nodes.
+     */
     Instance: "instance",
 } as const;
 
 export type NlbTargetType = (typeof NlbTargetType)[keyof typeof NlbTargetType];
 
 export const QueueingStrategy = {
+    /**
+     * A later job that fits may pass an earlier one that does not.
+     */
     BestEffortFIFO: "BestEffortFIFO",
+    /**
+     * A job that does not fit blocks all jobs behind it.
+     */
     StrictFIFO: "StrictFIFO",
 } as const;
 
 export type QueueingStrategy = (typeof QueueingStrategy)[keyof typeof QueueingStrategy];
 
 export const QuotaFrom = {
+    /**
+     * Quota is the limits, less the headroom.
+     */
     Limits: "limits",
+    /**
+     * Quota is what whole nodes have for jobs. The flavor's nodes must all have one size.
+     */
     Nodes: "nodes",
 } as const;
 
 export type QuotaFrom = (typeof QuotaFrom)[keyof typeof QuotaFrom];
 
 export const ReclaimWithinCohortPolicy = {
+    /**
+     * A queue waits until the jobs that borrowed its quota have finished.
+     */
     Never: "Never",
+    /**
+     * A waiting job may preempt borrowers that have a lower priority.
+     */
     LowerPriority: "LowerPriority",
+    /**
+     * A waiting job that fits its own queue's quota may preempt borrowers of any priority.
+     */
     Any: "Any",
 } as const;
 
 export type ReclaimWithinCohortPolicy = (typeof ReclaimWithinCohortPolicy)[keyof typeof ReclaimWithinCohortPolicy];
 
 export const RequirementOperator = {
+    /**
+     * The label has one of the values.
+     */
     In: "In",
+    /**
+     * The label is absent, or has none of the values.
+     */
     NotIn: "NotIn",
+    /**
+     * The node has the label, with any value.
+     */
     Exists: "Exists",
+    /**
+     * The node does not have the label.
+     */
     DoesNotExist: "DoesNotExist",
+    /**
+     * The label is a number greater than the value.
+     */
     Gt: "Gt",
+    /**
+     * The label is a number less than the value.
+     */
     Lt: "Lt",
+    /**
+     * The label is a number greater than or equal to the value.
+     */
     Gte: "Gte",
+    /**
+     * The label is a number less than or equal to the value.
+     */
     Lte: "Lte",
 } as const;
 
 export type RequirementOperator = (typeof RequirementOperator)[keyof typeof RequirementOperator];
 
 export const Sharing = {
+    /**
+     * All teams share one ClusterQueue, and none has a guarantee.
+     */
     Shared: "shared",
+    /**
+     * Each team has a ClusterQueue with a guaranteed part of the quota, and lends what it does not use.
+     */
     Guaranteed: "guaranteed",
+    /**
+     * The teams' LocalQueues lead to someone else's ClusterQueue, which `queue.name` names.
+     */
     External: "external",
 } as const;
 
 export type Sharing = (typeof Sharing)[keyof typeof Sharing];
 
 export const StopPolicy = {
+    /**
+     * The queue admits jobs.
+     */
     None: "None",
+    /**
+     * The queue admits no more jobs, and running ones finish.
+     */
     Hold: "Hold",
+    /**
+     * The queue admits no more jobs, and running ones are evicted at once.
+     */
     HoldAndDrain: "HoldAndDrain",
 } as const;
 
 export type StopPolicy = (typeof StopPolicy)[keyof typeof StopPolicy];
 
 export const TaintEffect = {
+    /**
+     * A pod that does not tolerate the taint is not placed on the node.
+     */
     NoSchedule: "NoSchedule",
+    /**
+     * A pod that does not tolerate the taint goes elsewhere if it can. Kueue ignores such a taint.
+     */
     PreferNoSchedule: "PreferNoSchedule",
+    /**
+     * A pod that does not tolerate the taint is not placed on the node, and is evicted if it runs there.
+     */
     NoExecute: "NoExecute",
 } as const;
 
 export type TaintEffect = (typeof TaintEffect)[keyof typeof TaintEffect];
 
 export const Weekday = {
+    /**
+     * Sunday.
+     */
     Sun: "sun",
+    /**
+     * Monday.
+     */
     Mon: "mon",
+    /**
+     * Tuesday.
+     */
     Tue: "tue",
+    /**
+     * Wednesday.
+     */
     Wed: "wed",
+    /**
+     * Thursday.
+     */
     Thu: "thu",
+    /**
+     * Friday.
+     */
     Fri: "fri",
+    /**
+     * Saturday.
+     */
     Sat: "sat",
 } as const;
 
 export type Weekday = (typeof Weekday)[keyof typeof Weekday];
 
 export const WithinClusterQueuePolicy = {
+    /**
+     * A waiting job preempts no job of its own queue.
+     */
     Never: "Never",
+    /**
+     * A waiting job may preempt jobs of its own queue that have a lower priority.
+     */
     LowerPriority: "LowerPriority",
+    /**
+     * It may preempt those of a lower priority, and newer ones of its own priority.
+     */
     LowerOrNewerEqualPriority: "LowerOrNewerEqualPriority",
 } as const;
 

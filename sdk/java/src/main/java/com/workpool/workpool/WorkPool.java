@@ -26,18 +26,52 @@ import javax.annotation.Nullable;
 /**
  * A pool of batch capacity: the Karpenter NodePools that buy the nodes, the Kueue queues that hand them out, and the Leases, ingress and experiments that go with them.
  * 
+ * ## Example Usage
+ * ### Two teams share 32 GPUs
+ * <pre>
+ * {@code
+ * package example;
+ * 
+ * import com.pulumi.Pulumi;
+ * import com.pulumi.kubernetes.Provider;
+ * import com.pulumi.kubernetes.ProviderArgs;
+ * import com.pulumi.resources.ComponentResourceOptions;
+ * import com.workpool.workpool.WorkPool;
+ * import com.workpool.workpool.WorkPoolArgs;
+ * import com.workpool.workpool.inputs.*;
+ * import java.util.Map;
+ * 
+ * public class App {
+ *     public static void main(String[] args) {
+ *         Pulumi.run(ctx -> {
+ *             var cluster = new Provider("cluster",
+ *                     ProviderArgs.builder().kubeconfig("").renderYamlToDirectory("manifests").build());
+ * 
+ *             new WorkPool("training",
+ *                     WorkPoolArgs.builder()
+ *                             .requirements(RequirementArgs.builder().key("karpenter.sh/capacity-type").values("on-demand").build())
+ *                             .limits(Map.of("nvidia.com/gpu", "32"))
+ *                             .teams(TeamArgs.builder().name("vision").build(), TeamArgs.builder().name("speech").build())
+ *                             .build(),
+ *                     ComponentResourceOptions.builder().providers(cluster).build());
+ *         });
+ *     }
+ * }
+ * }
+ * </pre>
+ * 
  */
 @ResourceType(type="workpool:index:WorkPool")
 public class WorkPool extends com.pulumi.resources.ComponentResource {
     /**
-     * The names of the ClusterQueues that the pool creates.
+     * The created ClusterQueues&#39; names.
      * 
      */
     @Export(name="clusterQueues", refs={List.class,String.class}, tree="[0,1]")
     private Output<List<String>> clusterQueues;
 
     /**
-     * @return The names of the ClusterQueues that the pool creates.
+     * @return The created ClusterQueues&#39; names.
      * 
      */
     public Output<List<String>> clusterQueues() {
@@ -58,28 +92,36 @@ public class WorkPool extends com.pulumi.resources.ComponentResource {
         return this.experiments;
     }
     /**
-     * What a job&#39;s pod template needs to reach each flavor, by flavor. That of an `external` flavor is among its owner&#39;s outputs.
+     * How a job reaches each flavor.
+     * 
+     * That of an `external` flavor is among its owner&#39;s outputs.
      * 
      */
     @Export(name="flavorSelectors", refs={Map.class,String.class,FlavorSelector.class}, tree="[0,1,2]")
     private Output<Map<String,FlavorSelector>> flavorSelectors;
 
     /**
-     * @return What a job&#39;s pod template needs to reach each flavor, by flavor. That of an `external` flavor is among its owner&#39;s outputs.
+     * @return How a job reaches each flavor.
+     * 
+     * That of an `external` flavor is among its owner&#39;s outputs.
      * 
      */
     public Output<Map<String,FlavorSelector>> flavorSelectors() {
         return this.flavorSelectors;
     }
     /**
-     * The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices and those of reservations. Absent if a NodePool is not limited, or a price is not known.
+     * The most that the nodes can cost, in US dollars an hour, if that is known.
+     * 
+     * It counts whole nodes within the limits, at on-demand prices and those of reservations. It is absent if a NodePool is not limited, or a price is not known.
      * 
      */
     @Export(name="hourlyCostCeiling", refs={Double.class}, tree="[0]")
     private Output</* @Nullable */ Double> hourlyCostCeiling;
 
     /**
-     * @return The most that whole nodes within the limits cost in an hour, in US dollars at on-demand prices and those of reservations. Absent if a NodePool is not limited, or a price is not known.
+     * @return The most that the nodes can cost, in US dollars an hour, if that is known.
+     * 
+     * It counts whole nodes within the limits, at on-demand prices and those of reservations. It is absent if a NodePool is not limited, or a price is not known.
      * 
      */
     public Output<Optional<Double>> hourlyCostCeiling() {
@@ -142,14 +184,14 @@ public class WorkPool extends com.pulumi.resources.ComponentResource {
         return this.localQueues;
     }
     /**
-     * The names of the NodePools, in the order of the flavors that have one.
+     * The NodePools&#39; names, in the flavors&#39; order.
      * 
      */
     @Export(name="nodePools", refs={List.class,String.class}, tree="[0,1]")
     private Output<List<String>> nodePools;
 
     /**
-     * @return The names of the NodePools, in the order of the flavors that have one.
+     * @return The NodePools&#39; names, in the flavors&#39; order.
      * 
      */
     public Output<List<String>> nodePools() {
@@ -170,14 +212,14 @@ public class WorkPool extends com.pulumi.resources.ComponentResource {
         return this.quota;
     }
     /**
-     * The names of the ResourceFlavors that the pool creates.
+     * The created ResourceFlavors&#39; names.
      * 
      */
     @Export(name="resourceFlavors", refs={List.class,String.class}, tree="[0,1]")
     private Output<List<String>> resourceFlavors;
 
     /**
-     * @return The names of the ResourceFlavors that the pool creates.
+     * @return The created ResourceFlavors&#39; names.
      * 
      */
     public Output<List<String>> resourceFlavors() {

@@ -36,14 +36,18 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     public static final WorkPoolArgs Empty = new WorkPoolArgs();
 
     /**
-     * Objects that exist already, as `Kind/name` or `Kind/namespace/name`. Pulumi imports them instead of creating them. Default: nothing is imported. Changing it replaces no node as long as the inputs match the live objects; `workpool import` writes such inputs.
+     * Existing objects to import, as `Kind/name` or `Kind/namespace/name`. Default: none. Changing it replaces no node if the inputs match the objects.
+     * 
+     * `workpool import` writes such inputs.
      * 
      */
     @Import(name="adopt")
     private @Nullable List<String> adopt;
 
     /**
-     * @return Objects that exist already, as `Kind/name` or `Kind/namespace/name`. Pulumi imports them instead of creating them. Default: nothing is imported. Changing it replaces no node as long as the inputs match the live objects; `workpool import` writes such inputs.
+     * @return Existing objects to import, as `Kind/name` or `Kind/namespace/name`. Default: none. Changing it replaces no node if the inputs match the objects.
+     * 
+     * `workpool import` writes such inputs.
      * 
      */
     public Optional<List<String>> adopt() {
@@ -51,14 +55,18 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: `protect`. Changing it leaves running nodes and jobs alone.
+     * What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+     * 
+     * `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: `protect`. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="deletionPolicy")
     private @Nullable DeletionPolicy deletionPolicy;
 
     /**
-     * @return What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: `protect`. Changing it leaves running nodes and jobs alone.
+     * @return What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+     * 
+     * `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: `protect`. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<DeletionPolicy> deletionPolicy() {
@@ -66,14 +74,26 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * When Karpenter may remove or replace nodes. Default: each field&#39;s own default, so a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
+     * When Karpenter may remove or replace nodes. Default: each field&#39;s own.
+     * 
+     * So a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
+     * 
+     * Example, in TypeScript or YAML: `{ disruption: { expireAfter: &#34;Never&#34; } }`.
+     * 
+     * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/disruption/).
      * 
      */
     @Import(name="disruption")
     private @Nullable DisruptionConfigArgs disruption;
 
     /**
-     * @return When Karpenter may remove or replace nodes. Default: each field&#39;s own default, so a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
+     * @return When Karpenter may remove or replace nodes. Default: each field&#39;s own.
+     * 
+     * So a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
+     * 
+     * Example, in TypeScript or YAML: `{ disruption: { expireAfter: &#34;Never&#34; } }`.
+     * 
+     * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/disruption/).
      * 
      */
     public Optional<DisruptionConfigArgs> disruption() {
@@ -81,14 +101,22 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Trials that show whether a flavor can get nodes and start a pod. Default: none are run. Changing it runs the new and the changed ones; batch jobs are left alone.
+     * Trials of whether a flavor can start a pod. Default: none. Changing it runs the new and changed ones.
+     * 
+     * Batch jobs are left alone.
+     * 
+     * See [Argo Rollouts&#39; page](https://argo-rollouts.readthedocs.io/en/stable/features/experiment/).
      * 
      */
     @Import(name="experiments")
     private @Nullable List<ExperimentConfigArgs> experiments;
 
     /**
-     * @return Trials that show whether a flavor can get nodes and start a pod. Default: none are run. Changing it runs the new and the changed ones; batch jobs are left alone.
+     * @return Trials of whether a flavor can start a pod. Default: none. Changing it runs the new and changed ones.
+     * 
+     * Batch jobs are left alone.
+     * 
+     * See [Argo Rollouts&#39; page](https://argo-rollouts.readthedocs.io/en/stable/features/experiment/).
      * 
      */
     public Optional<List<ExperimentConfigArgs>> experiments() {
@@ -96,14 +124,26 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by adding or reordering leaves running nodes and jobs alone. Removing a flavor drains its nodes: retire it first.
+     * The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by removing a flavor drains its nodes: retire it first.
+     * 
+     * Adding or reordering leaves running nodes and jobs alone.
+     * 
+     * Example, in TypeScript or YAML: `{ flavors: [{ name: &#34;cpu&#34;, limits: { cpu: &#34;400&#34; } }] }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
      * 
      */
     @Import(name="flavors")
     private @Nullable List<FlavorArgs> flavors;
 
     /**
-     * @return The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by adding or reordering leaves running nodes and jobs alone. Removing a flavor drains its nodes: retire it first.
+     * @return The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by removing a flavor drains its nodes: retire it first.
+     * 
+     * Adding or reordering leaves running nodes and jobs alone.
+     * 
+     * Example, in TypeScript or YAML: `{ flavors: [{ name: &#34;cpu&#34;, limits: { cpu: &#34;400&#34; } }] }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
      * 
      */
     public Optional<List<FlavorArgs>> flavors() {
@@ -111,14 +151,14 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The ids of warnings to silence. Default: every warning is shown. Changing it leaves running nodes and jobs alone.
+     * The ids of warnings to silence. Default: none. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="ignoreWarnings")
     private @Nullable List<String> ignoreWarnings;
 
     /**
-     * @return The ids of warnings to silence. Default: every warning is shown. Changing it leaves running nodes and jobs alone.
+     * @return The ids of warnings to silence. Default: none. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<List<String>> ignoreWarnings() {
@@ -126,14 +166,18 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Runs an ingress controller. Default: no controller and no load balancer; `{}` runs one with each field&#39;s default. Changing it does what each field says.
+     * Runs an ingress controller, even if it is `{}`. Default: none. Changing it does what each field says.
+     * 
+     * Example, in TypeScript or YAML: `{ ingressConfig: { enableMetrics: true } }`.
      * 
      */
     @Import(name="ingressConfig")
     private @Nullable IngressConfigArgs ingressConfig;
 
     /**
-     * @return Runs an ingress controller. Default: no controller and no load balancer; `{}` runs one with each field&#39;s default. Changing it does what each field says.
+     * @return Runs an ingress controller, even if it is `{}`. Default: none. Changing it does what each field says.
+     * 
+     * Example, in TypeScript or YAML: `{ ingressConfig: { enableMetrics: true } }`.
      * 
      */
     public Optional<IngressConfigArgs> ingressConfig() {
@@ -141,14 +185,18 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Adds to the catalogue of AWS instance types, or overrides the given fields of a type in it: for new types, agreed prices and other clouds. Default: the catalogue alone. Changing it does what each field says.
+     * Adds to the catalogue of AWS instance types, or corrects it.
+     * 
+     * Only the given fields of a known type are overridden. Use it for new types, agreed prices and other clouds. Default: none. Changing it does what each field says.
      * 
      */
     @Import(name="instanceTypes")
     private @Nullable Output<List<InstanceTypeArgs>> instanceTypes;
 
     /**
-     * @return Adds to the catalogue of AWS instance types, or overrides the given fields of a type in it: for new types, agreed prices and other clouds. Default: the catalogue alone. Changing it does what each field says.
+     * @return Adds to the catalogue of AWS instance types, or corrects it.
+     * 
+     * Only the given fields of a known type are overridden. Use it for new types, agreed prices and other clouds. Default: none. Changing it does what each field says.
      * 
      */
     public Optional<Output<List<InstanceTypeArgs>>> instanceTypes() {
@@ -156,14 +204,18 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The release of Karpenter to check against, such as `&#34;1.9&#34;`. The newest that workpool knows is 1.15. Default: 1.14, with a warning for what needs a later one. Changing it replaces no node. From 1.15 on, freezes and windows with no `reasons` apply to node repair too.
+     * The cluster&#39;s release of Karpenter, such as `&#34;1.9&#34;`.
+     * 
+     * The newest that workpool knows is 1.15. With none given, what needs a release after the default draws a warning. Default: 1.14. Changing it replaces no node. From 1.15 on, freezes and windows also cover node repair.
      * 
      */
     @Import(name="karpenterVersion")
     private @Nullable Output<String> karpenterVersion;
 
     /**
-     * @return The release of Karpenter to check against, such as `&#34;1.9&#34;`. The newest that workpool knows is 1.15. Default: 1.14, with a warning for what needs a later one. Changing it replaces no node. From 1.15 on, freezes and windows with no `reasons` apply to node repair too.
+     * @return The cluster&#39;s release of Karpenter, such as `&#34;1.9&#34;`.
+     * 
+     * The newest that workpool knows is 1.15. With none given, what needs a release after the default draws a warning. Default: 1.14. Changing it replaces no node. From 1.15 on, freezes and windows also cover node repair.
      * 
      */
     public Optional<Output<String>> karpenterVersion() {
@@ -171,14 +223,18 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The release of Kueue that the cluster runs, such as `&#34;0.19.2&#34;`, or `&#34;0.19&#34;` for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: an answer has to hold on 0.17.0 and on 0.19.2. Changing it changes no object, and upgrades nothing. A review takes it to stand for an upgrade.
+     * The cluster&#39;s release of Kueue, such as `&#34;0.19.2&#34;`.
+     * 
+     * `&#34;0.19&#34;` stands for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: both 0.17.0 and 0.19.2 are checked. Changing it changes no object, but is reviewed as an upgrade.
      * 
      */
     @Import(name="kueueVersion")
     private @Nullable Output<String> kueueVersion;
 
     /**
-     * @return The release of Kueue that the cluster runs, such as `&#34;0.19.2&#34;`, or `&#34;0.19&#34;` for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: an answer has to hold on 0.17.0 and on 0.19.2. Changing it changes no object, and upgrades nothing. A review takes it to stand for an upgrade.
+     * @return The cluster&#39;s release of Kueue, such as `&#34;0.19.2&#34;`.
+     * 
+     * `&#34;0.19&#34;` stands for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: both 0.17.0 and 0.19.2 are checked. Changing it changes no object, but is reviewed as an upgrade.
      * 
      */
     public Optional<Output<String>> kueueVersion() {
@@ -186,14 +242,26 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Leases for leader election. Default: none are created. Changing it by adding or reordering disturbs no leader. Removing a Lease makes its leader exit.
+     * Leases for leader election. Default: none. Changing it by removing a Lease makes its leader exit.
+     * 
+     * Adding or reordering disturbs no leader.
+     * 
+     * Example, in TypeScript or YAML: `{ leases: [{ name: &#34;trainer&#34;, serviceAccounts: [&#34;trainer&#34;] }] }`.
+     * 
+     * See [Kubernetes&#39; page](https://kubernetes.io/docs/concepts/architecture/leases/).
      * 
      */
     @Import(name="leases")
     private @Nullable List<LeaseConfigArgs> leases;
 
     /**
-     * @return Leases for leader election. Default: none are created. Changing it by adding or reordering disturbs no leader. Removing a Lease makes its leader exit.
+     * @return Leases for leader election. Default: none. Changing it by removing a Lease makes its leader exit.
+     * 
+     * Adding or reordering disturbs no leader.
+     * 
+     * Example, in TypeScript or YAML: `{ leases: [{ name: &#34;trainer&#34;, serviceAccounts: [&#34;trainer&#34;] }] }`.
+     * 
+     * See [Kubernetes&#39; page](https://kubernetes.io/docs/concepts/architecture/leases/).
      * 
      */
     public Optional<List<LeaseConfigArgs>> leases() {
@@ -201,14 +269,30 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * The most that the nodes may add up to, by resource.
+     * 
+     * Quota follows it. Default: no limit. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
+     * 
+     * Example, in TypeScript or YAML: `{ limits: { cpu: &#34;400&#34;, memory: &#34;1600Gi&#34; } }`.
+     * 
+     * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodepools/).
      * 
      */
     @Import(name="limits")
     private @Nullable Output<Map<String,String>> limits;
 
     /**
-     * @return The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * @return The most that the nodes may add up to, by resource.
+     * 
+     * Quota follows it. Default: no limit. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
+     * 
+     * Example, in TypeScript or YAML: `{ limits: { cpu: &#34;400&#34;, memory: &#34;1600Gi&#34; } }`.
+     * 
+     * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodepools/).
      * 
      */
     public Optional<Output<Map<String,String>>> limits() {
@@ -216,14 +300,18 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The most that the pool&#39;s nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+     * Refuses limits that allow a higher cost, in US dollars an hour.
+     * 
+     * It counts on-demand prices and those of reservations. A cost that cannot be told is an error too. Default: no check. Changing it changes no object.
      * 
      */
     @Import(name="maxHourlyCost")
     private @Nullable Output<Double> maxHourlyCost;
 
     /**
-     * @return The most that the pool&#39;s nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+     * @return Refuses limits that allow a higher cost, in US dollars an hour.
+     * 
+     * It counts on-demand prices and those of reservations. A cost that cannot be told is an error too. Default: no check. Changing it changes no object.
      * 
      */
     public Optional<Output<Double>> maxHourlyCost() {
@@ -231,14 +319,14 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Labels and annotations of every object, never of nodes. Default: only those that workpool sets itself. Changing it leaves running nodes and jobs alone.
+     * Labels and annotations of every object, never of nodes. Default: none. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="metadata")
     private @Nullable MetadataArgs metadata;
 
     /**
-     * @return Labels and annotations of every object, never of nodes. Default: only those that workpool sets itself. Changing it leaves running nodes and jobs alone.
+     * @return Labels and annotations of every object, never of nodes. Default: none. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<MetadataArgs> metadata() {
@@ -246,14 +334,18 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The name that the pool&#39;s objects are called after. It never gets a random suffix. Default: the resource&#39;s name. Changing it deletes the NodePools, which drains every node at once.
+     * What the pool&#39;s objects are called after.
+     * 
+     * It never gets a random suffix. Default: the resource&#39;s name. Changing it drains every node at once.
      * 
      */
     @Import(name="name")
     private @Nullable String name;
 
     /**
-     * @return The name that the pool&#39;s objects are called after. It never gets a random suffix. Default: the resource&#39;s name. Changing it deletes the NodePools, which drains every node at once.
+     * @return What the pool&#39;s objects are called after.
+     * 
+     * It never gets a random suffix. Default: the resource&#39;s name. Changing it drains every node at once.
      * 
      */
     public Optional<String> name() {
@@ -261,14 +353,18 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The home of leases, experiments, ingress, and the LocalQueue of a pool with no teams. Default: `default`. Changing it moves those objects, and leaves nodes alone.
+     * The home of leases, experiments and ingress.
+     * 
+     * A pool with no teams has its LocalQueue there too. Default: `default`. Changing it moves only those objects.
      * 
      */
     @Import(name="namespace")
     private @Nullable Output<String> namespace;
 
     /**
-     * @return The home of leases, experiments, ingress, and the LocalQueue of a pool with no teams. Default: `default`. Changing it moves those objects, and leaves nodes alone.
+     * @return The home of leases, experiments and ingress.
+     * 
+     * A pool with no teams has its LocalQueue there too. Default: `default`. Changing it moves only those objects.
      * 
      */
     public Optional<Output<String>> namespace() {
@@ -276,14 +372,14 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Annotations of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+     * Annotations of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     @Import(name="nodeAnnotations")
     private @Nullable Output<Map<String,String>> nodeAnnotations;
 
     /**
-     * @return Annotations of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+     * @return Annotations of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     public Optional<Output<Map<String,String>>> nodeAnnotations() {
@@ -293,6 +389,10 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     /**
      * The node class to use, or to create. Default: the EC2NodeClass `default`. Changing it does what each field says.
      * 
+     * Example, in TypeScript or YAML: `{ nodeClass: { name: &#34;batch&#34; } }`.
+     * 
+     * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodeclasses/).
+     * 
      */
     @Import(name="nodeClass")
     private @Nullable NodeClassArgs nodeClass;
@@ -300,20 +400,32 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     /**
      * @return The node class to use, or to create. Default: the EC2NodeClass `default`. Changing it does what each field says.
      * 
+     * Example, in TypeScript or YAML: `{ nodeClass: { name: &#34;batch&#34; } }`.
+     * 
+     * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodeclasses/).
+     * 
      */
     public Optional<NodeClassArgs> nodeClass() {
         return Optional.ofNullable(this.nodeClass);
     }
 
     /**
-     * Labels of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+     * Labels of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
+     * 
+     * Example, in TypeScript or YAML: `{ nodeLabels: { &#34;example.com/tier&#34;: &#34;batch&#34; } }`.
+     * 
+     * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodepools/).
      * 
      */
     @Import(name="nodeLabels")
     private @Nullable Output<Map<String,String>> nodeLabels;
 
     /**
-     * @return Labels of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+     * @return Labels of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
+     * 
+     * Example, in TypeScript or YAML: `{ nodeLabels: { &#34;example.com/tier&#34;: &#34;batch&#34; } }`.
+     * 
+     * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodepools/).
      * 
      */
     public Optional<Output<Map<String,String>>> nodeLabels() {
@@ -321,14 +433,22 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * What DaemonSets take of each node.
+     * 
+     * `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
      * 
      */
     @Import(name="nodeOverhead")
     private @Nullable Output<Map<String,String>> nodeOverhead;
 
     /**
-     * @return What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * @return What DaemonSets take of each node.
+     * 
+     * `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
      * 
      */
     public Optional<Output<Map<String,String>>> nodeOverhead() {
@@ -336,14 +456,26 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+     * Taints that a job must tolerate itself to get the flavor.
+     * 
+     * A common one is `nvidia.com/gpu`. Default: none. Changing it replaces every node, at the pace of the budgets.
+     * 
+     * Example, in TypeScript or YAML: `{ optInTaints: [{ key: &#34;example.com/costly&#34;, effect: &#34;NoSchedule&#34; }] }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-taints-for-user-selective-scheduling).
      * 
      */
     @Import(name="optInTaints")
     private @Nullable Output<List<TaintArgs>> optInTaints;
 
     /**
-     * @return Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+     * @return Taints that a job must tolerate itself to get the flavor.
+     * 
+     * A common one is `nvidia.com/gpu`. Default: none. Changing it replaces every node, at the pace of the budgets.
+     * 
+     * Example, in TypeScript or YAML: `{ optInTaints: [{ key: &#34;example.com/costly&#34;, effect: &#34;NoSchedule&#34; }] }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-taints-for-user-selective-scheduling).
      * 
      */
     public Optional<Output<List<TaintArgs>>> optInTaints() {
@@ -351,14 +483,22 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Edits to the emitted objects, applied in order. Default: the objects stay as the other inputs make them. Changing it does whatever editing those fields does: `workpool review` tells.
+     * Edits to the emitted objects, applied in order. Default: none. Changing it does what editing the patched fields does.
+     * 
+     * `workpool review` tells what that is.
+     * 
+     * Example, in TypeScript or YAML: `{ patches: [{ kind: &#34;NodePool&#34;, set: { &#34;metadata.labels.owner&#34;: &#34;ml&#34; } }] }`.
      * 
      */
     @Import(name="patches")
     private @Nullable List<PatchArgs> patches;
 
     /**
-     * @return Edits to the emitted objects, applied in order. Default: the objects stay as the other inputs make them. Changing it does whatever editing those fields does: `workpool review` tells.
+     * @return Edits to the emitted objects, applied in order. Default: none. Changing it does what editing the patched fields does.
+     * 
+     * `workpool review` tells what that is.
+     * 
+     * Example, in TypeScript or YAML: `{ patches: [{ kind: &#34;NodePool&#34;, set: { &#34;metadata.labels.owner&#34;: &#34;ml&#34; } }] }`.
      * 
      */
     public Optional<List<PatchArgs>> patches() {
@@ -366,14 +506,26 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * How Kueue hands out the pool. Default: each field&#39;s own default, so Kueue&#39;s objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
+     * How Kueue hands out the pool. Default: each field&#39;s own.
+     * 
+     * So Kueue&#39;s objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
+     * 
+     * Example, in TypeScript or YAML: `{ queue: { strategy: &#34;StrictFIFO&#34; } }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/).
      * 
      */
     @Import(name="queue")
     private @Nullable QueueConfigArgs queue;
 
     /**
-     * @return How Kueue hands out the pool. Default: each field&#39;s own default, so Kueue&#39;s objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
+     * @return How Kueue hands out the pool. Default: each field&#39;s own.
+     * 
+     * So Kueue&#39;s objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
+     * 
+     * Example, in TypeScript or YAML: `{ queue: { strategy: &#34;StrictFIFO&#34; } }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/).
      * 
      */
     public Optional<QueueConfigArgs> queue() {
@@ -381,14 +533,26 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Kueue&#39;s quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * Kueue&#39;s quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
+     * 
+     * Example, in TypeScript or YAML: `{ quota: { cpu: &#34;300&#34; } }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavors-and-resources).
      * 
      */
     @Import(name="quota")
     private @Nullable Output<Map<String,String>> quota;
 
     /**
-     * @return Kueue&#39;s quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * @return Kueue&#39;s quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
+     * 
+     * Example, in TypeScript or YAML: `{ quota: { cpu: &#34;300&#34; } }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavors-and-resources).
      * 
      */
     public Optional<Output<Map<String,String>>> quota() {
@@ -396,14 +560,22 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team&#39;s share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * Whether quota follows the limits or whole nodes.
+     * 
+     * It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team&#39;s share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
      * 
      */
     @Import(name="quotaFrom")
     private @Nullable QuotaFrom quotaFrom;
 
     /**
-     * @return Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team&#39;s share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * @return Whether quota follows the limits or whole nodes.
+     * 
+     * It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team&#39;s share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
      * 
      */
     public Optional<QuotaFrom> quotaFrom() {
@@ -411,14 +583,18 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Keeps exactly this many nodes, whatever the load. Default: nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+     * Keeps exactly this many nodes, whatever the load. Default: nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+     * 
+     * A live NodePool cannot gain or lose this field.
      * 
      */
     @Import(name="replicas")
     private @Nullable Output<Integer> replicas;
 
     /**
-     * @return Keeps exactly this many nodes, whatever the load. Default: nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+     * @return Keeps exactly this many nodes, whatever the load. Default: nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+     * 
+     * A live NodePool cannot gain or lose this field.
      * 
      */
     public Optional<Output<Integer>> replicas() {
@@ -426,14 +602,26 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Which nodes Karpenter may launch. Default: any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+     * Which nodes Karpenter may launch. Default: any. Changing it replaces the nodes that no longer fit.
+     * 
+     * Widening replaces none.
+     * 
+     * Example, in TypeScript or YAML: `{ requirements: [{ key: &#34;kubernetes.io/arch&#34;, values: [&#34;amd64&#34;] }] }`.
+     * 
+     * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodepools/).
      * 
      */
     @Import(name="requirements")
     private @Nullable Output<List<RequirementArgs>> requirements;
 
     /**
-     * @return Which nodes Karpenter may launch. Default: any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+     * @return Which nodes Karpenter may launch. Default: any. Changing it replaces the nodes that no longer fit.
+     * 
+     * Widening replaces none.
+     * 
+     * Example, in TypeScript or YAML: `{ requirements: [{ key: &#34;kubernetes.io/arch&#34;, values: [&#34;amd64&#34;] }] }`.
+     * 
+     * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodepools/).
      * 
      */
     public Optional<Output<List<RequirementArgs>>> requirements() {
@@ -441,14 +629,22 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+     * Node labels by which a job can choose the flavor.
+     * 
+     * The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: its NodePool&#39;s and well-known labels. Changing it affects only new jobs.
+     * 
+     * They run only on nodes that have the labels.
      * 
      */
     @Import(name="selectOn")
     private @Nullable Output<List<String>> selectOn;
 
     /**
-     * @return Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+     * @return Node labels by which a job can choose the flavor.
+     * 
+     * The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: its NodePool&#39;s and well-known labels. Changing it affects only new jobs.
+     * 
+     * They run only on nodes that have the labels.
      * 
      */
     public Optional<Output<List<String>>> selectOn() {
@@ -456,14 +652,14 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Taints that a new node has until some DaemonSet removes them. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+     * Taints that a DaemonSet removes from each new node. Default: none. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     @Import(name="startupTaints")
     private @Nullable Output<List<TaintArgs>> startupTaints;
 
     /**
-     * @return Taints that a new node has until some DaemonSet removes them. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+     * @return Taints that a DaemonSet removes from each new node. Default: none. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     public Optional<Output<List<TaintArgs>>> startupTaints() {
@@ -471,14 +667,26 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+     * Taints that admitted jobs tolerate without asking.
+     * 
+     * They keep other pods off the nodes. Default: none. Changing it replaces every node, at the pace of the budgets.
+     * 
+     * Example, in TypeScript or YAML: `{ taints: [{ key: &#34;example.com/batch&#34;, effect: &#34;NoSchedule&#34; }] }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-tolerations-for-automatic-scheduling).
      * 
      */
     @Import(name="taints")
     private @Nullable Output<List<TaintArgs>> taints;
 
     /**
-     * @return Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+     * @return Taints that admitted jobs tolerate without asking.
+     * 
+     * They keep other pods off the nodes. Default: none. Changing it replaces every node, at the pace of the budgets.
+     * 
+     * Example, in TypeScript or YAML: `{ taints: [{ key: &#34;example.com/batch&#34;, effect: &#34;NoSchedule&#34; }] }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-tolerations-for-automatic-scheduling).
      * 
      */
     public Optional<Output<List<TaintArgs>>> taints() {
@@ -486,14 +694,26 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Who may submit jobs. Default: one LocalQueue in the pool&#39;s namespace. Changing it by adding a team may shrink the others&#39; shares. Removing one strands its waiting jobs; running ones finish.
+     * Who may submit jobs. Default: one LocalQueue in the pool&#39;s namespace. Changing it may shrink shares, or strand a removed team&#39;s jobs.
+     * 
+     * That team&#39;s running jobs finish.
+     * 
+     * Example, in TypeScript or YAML: `{ teams: [{ name: &#34;vision&#34; }, { name: &#34;speech&#34; }] }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/local_queue/).
      * 
      */
     @Import(name="teams")
     private @Nullable List<TeamArgs> teams;
 
     /**
-     * @return Who may submit jobs. Default: one LocalQueue in the pool&#39;s namespace. Changing it by adding a team may shrink the others&#39; shares. Removing one strands its waiting jobs; running ones finish.
+     * @return Who may submit jobs. Default: one LocalQueue in the pool&#39;s namespace. Changing it may shrink shares, or strand a removed team&#39;s jobs.
+     * 
+     * That team&#39;s running jobs finish.
+     * 
+     * Example, in TypeScript or YAML: `{ teams: [{ name: &#34;vision&#34; }, { name: &#34;speech&#34; }] }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/local_queue/).
      * 
      */
     public Optional<List<TeamArgs>> teams() {
@@ -501,14 +721,18 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+     * The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+     * 
+     * It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: no limit. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     @Import(name="terminationGracePeriod")
     private @Nullable Output<String> terminationGracePeriod;
 
     /**
-     * @return The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+     * @return The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+     * 
+     * It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: no limit. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     public Optional<Output<String>> terminationGracePeriod() {
@@ -516,14 +740,14 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Karpenter tries NodePools of higher weight first. Default: no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+     * Karpenter tries NodePools of higher weight first. Default: tried last. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="weight")
     private @Nullable Output<Integer> weight;
 
     /**
-     * @return Karpenter tries NodePools of higher weight first. Default: no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+     * @return Karpenter tries NodePools of higher weight first. Default: tried last. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<Output<Integer>> weight() {
@@ -587,7 +811,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param adopt Objects that exist already, as `Kind/name` or `Kind/namespace/name`. Pulumi imports them instead of creating them. Default: nothing is imported. Changing it replaces no node as long as the inputs match the live objects; `workpool import` writes such inputs.
+         * @param adopt Existing objects to import, as `Kind/name` or `Kind/namespace/name`. Default: none. Changing it replaces no node if the inputs match the objects.
+         * 
+         * `workpool import` writes such inputs.
          * 
          * @return builder
          * 
@@ -598,7 +824,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param adopt Objects that exist already, as `Kind/name` or `Kind/namespace/name`. Pulumi imports them instead of creating them. Default: nothing is imported. Changing it replaces no node as long as the inputs match the live objects; `workpool import` writes such inputs.
+         * @param adopt Existing objects to import, as `Kind/name` or `Kind/namespace/name`. Default: none. Changing it replaces no node if the inputs match the objects.
+         * 
+         * `workpool import` writes such inputs.
          * 
          * @return builder
          * 
@@ -608,7 +836,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param deletionPolicy What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: `protect`. Changing it leaves running nodes and jobs alone.
+         * @param deletionPolicy What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+         * 
+         * `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: `protect`. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -619,7 +849,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param disruption When Karpenter may remove or replace nodes. Default: each field&#39;s own default, so a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
+         * @param disruption When Karpenter may remove or replace nodes. Default: each field&#39;s own.
+         * 
+         * So a node goes once it has been empty for 10 minutes, and expires after 30 days. Changing it does what each field says.
+         * 
+         * Example, in TypeScript or YAML: `{ disruption: { expireAfter: &#34;Never&#34; } }`.
+         * 
+         * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/disruption/).
          * 
          * @return builder
          * 
@@ -630,7 +866,11 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param experiments Trials that show whether a flavor can get nodes and start a pod. Default: none are run. Changing it runs the new and the changed ones; batch jobs are left alone.
+         * @param experiments Trials of whether a flavor can start a pod. Default: none. Changing it runs the new and changed ones.
+         * 
+         * Batch jobs are left alone.
+         * 
+         * See [Argo Rollouts&#39; page](https://argo-rollouts.readthedocs.io/en/stable/features/experiment/).
          * 
          * @return builder
          * 
@@ -641,7 +881,11 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param experiments Trials that show whether a flavor can get nodes and start a pod. Default: none are run. Changing it runs the new and the changed ones; batch jobs are left alone.
+         * @param experiments Trials of whether a flavor can start a pod. Default: none. Changing it runs the new and changed ones.
+         * 
+         * Batch jobs are left alone.
+         * 
+         * See [Argo Rollouts&#39; page](https://argo-rollouts.readthedocs.io/en/stable/features/experiment/).
          * 
          * @return builder
          * 
@@ -651,7 +895,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param flavors The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by adding or reordering leaves running nodes and jobs alone. Removing a flavor drains its nodes: retire it first.
+         * @param flavors The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by removing a flavor drains its nodes: retire it first.
+         * 
+         * Adding or reordering leaves running nodes and jobs alone.
+         * 
+         * Example, in TypeScript or YAML: `{ flavors: [{ name: &#34;cpu&#34;, limits: { cpu: &#34;400&#34; } }] }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
          * 
          * @return builder
          * 
@@ -662,7 +912,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param flavors The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by adding or reordering leaves running nodes and jobs alone. Removing a flavor drains its nodes: retire it first.
+         * @param flavors The kinds of node, in the order that quota is tried. Default: one flavor, `default`. Changing it by removing a flavor drains its nodes: retire it first.
+         * 
+         * Adding or reordering leaves running nodes and jobs alone.
+         * 
+         * Example, in TypeScript or YAML: `{ flavors: [{ name: &#34;cpu&#34;, limits: { cpu: &#34;400&#34; } }] }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
          * 
          * @return builder
          * 
@@ -672,7 +928,7 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param ignoreWarnings The ids of warnings to silence. Default: every warning is shown. Changing it leaves running nodes and jobs alone.
+         * @param ignoreWarnings The ids of warnings to silence. Default: none. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -683,7 +939,7 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param ignoreWarnings The ids of warnings to silence. Default: every warning is shown. Changing it leaves running nodes and jobs alone.
+         * @param ignoreWarnings The ids of warnings to silence. Default: none. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -693,7 +949,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param ingressConfig Runs an ingress controller. Default: no controller and no load balancer; `{}` runs one with each field&#39;s default. Changing it does what each field says.
+         * @param ingressConfig Runs an ingress controller, even if it is `{}`. Default: none. Changing it does what each field says.
+         * 
+         * Example, in TypeScript or YAML: `{ ingressConfig: { enableMetrics: true } }`.
          * 
          * @return builder
          * 
@@ -704,7 +962,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param instanceTypes Adds to the catalogue of AWS instance types, or overrides the given fields of a type in it: for new types, agreed prices and other clouds. Default: the catalogue alone. Changing it does what each field says.
+         * @param instanceTypes Adds to the catalogue of AWS instance types, or corrects it.
+         * 
+         * Only the given fields of a known type are overridden. Use it for new types, agreed prices and other clouds. Default: none. Changing it does what each field says.
          * 
          * @return builder
          * 
@@ -715,7 +975,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param instanceTypes Adds to the catalogue of AWS instance types, or overrides the given fields of a type in it: for new types, agreed prices and other clouds. Default: the catalogue alone. Changing it does what each field says.
+         * @param instanceTypes Adds to the catalogue of AWS instance types, or corrects it.
+         * 
+         * Only the given fields of a known type are overridden. Use it for new types, agreed prices and other clouds. Default: none. Changing it does what each field says.
          * 
          * @return builder
          * 
@@ -725,7 +987,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param instanceTypes Adds to the catalogue of AWS instance types, or overrides the given fields of a type in it: for new types, agreed prices and other clouds. Default: the catalogue alone. Changing it does what each field says.
+         * @param instanceTypes Adds to the catalogue of AWS instance types, or corrects it.
+         * 
+         * Only the given fields of a known type are overridden. Use it for new types, agreed prices and other clouds. Default: none. Changing it does what each field says.
          * 
          * @return builder
          * 
@@ -735,7 +999,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param karpenterVersion The release of Karpenter to check against, such as `&#34;1.9&#34;`. The newest that workpool knows is 1.15. Default: 1.14, with a warning for what needs a later one. Changing it replaces no node. From 1.15 on, freezes and windows with no `reasons` apply to node repair too.
+         * @param karpenterVersion The cluster&#39;s release of Karpenter, such as `&#34;1.9&#34;`.
+         * 
+         * The newest that workpool knows is 1.15. With none given, what needs a release after the default draws a warning. Default: 1.14. Changing it replaces no node. From 1.15 on, freezes and windows also cover node repair.
          * 
          * @return builder
          * 
@@ -746,7 +1012,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param karpenterVersion The release of Karpenter to check against, such as `&#34;1.9&#34;`. The newest that workpool knows is 1.15. Default: 1.14, with a warning for what needs a later one. Changing it replaces no node. From 1.15 on, freezes and windows with no `reasons` apply to node repair too.
+         * @param karpenterVersion The cluster&#39;s release of Karpenter, such as `&#34;1.9&#34;`.
+         * 
+         * The newest that workpool knows is 1.15. With none given, what needs a release after the default draws a warning. Default: 1.14. Changing it replaces no node. From 1.15 on, freezes and windows also cover node repair.
          * 
          * @return builder
          * 
@@ -756,7 +1024,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param kueueVersion The release of Kueue that the cluster runs, such as `&#34;0.19.2&#34;`, or `&#34;0.19&#34;` for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: an answer has to hold on 0.17.0 and on 0.19.2. Changing it changes no object, and upgrades nothing. A review takes it to stand for an upgrade.
+         * @param kueueVersion The cluster&#39;s release of Kueue, such as `&#34;0.19.2&#34;`.
+         * 
+         * `&#34;0.19&#34;` stands for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: both 0.17.0 and 0.19.2 are checked. Changing it changes no object, but is reviewed as an upgrade.
          * 
          * @return builder
          * 
@@ -767,7 +1037,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param kueueVersion The release of Kueue that the cluster runs, such as `&#34;0.19.2&#34;`, or `&#34;0.19&#34;` for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: an answer has to hold on 0.17.0 and on 0.19.2. Changing it changes no object, and upgrades nothing. A review takes it to stand for an upgrade.
+         * @param kueueVersion The cluster&#39;s release of Kueue, such as `&#34;0.19.2&#34;`.
+         * 
+         * `&#34;0.19&#34;` stands for the newest patch that workpool knows. It knows 0.17 to 0.20. A secret counts as not given. Default: both 0.17.0 and 0.19.2 are checked. Changing it changes no object, but is reviewed as an upgrade.
          * 
          * @return builder
          * 
@@ -777,7 +1049,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param leases Leases for leader election. Default: none are created. Changing it by adding or reordering disturbs no leader. Removing a Lease makes its leader exit.
+         * @param leases Leases for leader election. Default: none. Changing it by removing a Lease makes its leader exit.
+         * 
+         * Adding or reordering disturbs no leader.
+         * 
+         * Example, in TypeScript or YAML: `{ leases: [{ name: &#34;trainer&#34;, serviceAccounts: [&#34;trainer&#34;] }] }`.
+         * 
+         * See [Kubernetes&#39; page](https://kubernetes.io/docs/concepts/architecture/leases/).
          * 
          * @return builder
          * 
@@ -788,7 +1066,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param leases Leases for leader election. Default: none are created. Changing it by adding or reordering disturbs no leader. Removing a Lease makes its leader exit.
+         * @param leases Leases for leader election. Default: none. Changing it by removing a Lease makes its leader exit.
+         * 
+         * Adding or reordering disturbs no leader.
+         * 
+         * Example, in TypeScript or YAML: `{ leases: [{ name: &#34;trainer&#34;, serviceAccounts: [&#34;trainer&#34;] }] }`.
+         * 
+         * See [Kubernetes&#39; page](https://kubernetes.io/docs/concepts/architecture/leases/).
          * 
          * @return builder
          * 
@@ -798,7 +1082,15 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param limits The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+         * @param limits The most that the nodes may add up to, by resource.
+         * 
+         * Quota follows it. Default: no limit. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
+         * 
+         * Example, in TypeScript or YAML: `{ limits: { cpu: &#34;400&#34;, memory: &#34;1600Gi&#34; } }`.
+         * 
+         * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodepools/).
          * 
          * @return builder
          * 
@@ -809,7 +1101,15 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param limits The most capacity that the NodePool may have, by resource. Quota follows it. Default: no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+         * @param limits The most that the nodes may add up to, by resource.
+         * 
+         * Quota follows it. Default: no limit. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
+         * 
+         * Example, in TypeScript or YAML: `{ limits: { cpu: &#34;400&#34;, memory: &#34;1600Gi&#34; } }`.
+         * 
+         * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodepools/).
          * 
          * @return builder
          * 
@@ -819,7 +1119,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param maxHourlyCost The most that the pool&#39;s nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+         * @param maxHourlyCost Refuses limits that allow a higher cost, in US dollars an hour.
+         * 
+         * It counts on-demand prices and those of reservations. A cost that cannot be told is an error too. Default: no check. Changing it changes no object.
          * 
          * @return builder
          * 
@@ -830,7 +1132,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param maxHourlyCost The most that the pool&#39;s nodes may cost in an hour, in US dollars at on-demand prices and those of reservations. It is an error if the limits allow more, or if that cannot be told. Default: no such check. Changing it changes no object.
+         * @param maxHourlyCost Refuses limits that allow a higher cost, in US dollars an hour.
+         * 
+         * It counts on-demand prices and those of reservations. A cost that cannot be told is an error too. Default: no check. Changing it changes no object.
          * 
          * @return builder
          * 
@@ -840,7 +1144,7 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param metadata Labels and annotations of every object, never of nodes. Default: only those that workpool sets itself. Changing it leaves running nodes and jobs alone.
+         * @param metadata Labels and annotations of every object, never of nodes. Default: none. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -851,7 +1155,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The name that the pool&#39;s objects are called after. It never gets a random suffix. Default: the resource&#39;s name. Changing it deletes the NodePools, which drains every node at once.
+         * @param name What the pool&#39;s objects are called after.
+         * 
+         * It never gets a random suffix. Default: the resource&#39;s name. Changing it drains every node at once.
          * 
          * @return builder
          * 
@@ -862,7 +1168,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param namespace The home of leases, experiments, ingress, and the LocalQueue of a pool with no teams. Default: `default`. Changing it moves those objects, and leaves nodes alone.
+         * @param namespace The home of leases, experiments and ingress.
+         * 
+         * A pool with no teams has its LocalQueue there too. Default: `default`. Changing it moves only those objects.
          * 
          * @return builder
          * 
@@ -873,7 +1181,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param namespace The home of leases, experiments, ingress, and the LocalQueue of a pool with no teams. Default: `default`. Changing it moves those objects, and leaves nodes alone.
+         * @param namespace The home of leases, experiments and ingress.
+         * 
+         * A pool with no teams has its LocalQueue there too. Default: `default`. Changing it moves only those objects.
          * 
          * @return builder
          * 
@@ -883,7 +1193,7 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodeAnnotations Annotations of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+         * @param nodeAnnotations Annotations of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -894,7 +1204,7 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodeAnnotations Annotations of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+         * @param nodeAnnotations Annotations of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -906,6 +1216,10 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         /**
          * @param nodeClass The node class to use, or to create. Default: the EC2NodeClass `default`. Changing it does what each field says.
          * 
+         * Example, in TypeScript or YAML: `{ nodeClass: { name: &#34;batch&#34; } }`.
+         * 
+         * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodeclasses/).
+         * 
          * @return builder
          * 
          */
@@ -915,7 +1229,11 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodeLabels Labels of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+         * @param nodeLabels Labels of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
+         * 
+         * Example, in TypeScript or YAML: `{ nodeLabels: { &#34;example.com/tier&#34;: &#34;batch&#34; } }`.
+         * 
+         * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodepools/).
          * 
          * @return builder
          * 
@@ -926,7 +1244,11 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodeLabels Labels of every node. Default: only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+         * @param nodeLabels Labels of every node. Default: none. Changing it replaces every node, at the pace of the budgets.
+         * 
+         * Example, in TypeScript or YAML: `{ nodeLabels: { &#34;example.com/tier&#34;: &#34;batch&#34; } }`.
+         * 
+         * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodepools/).
          * 
          * @return builder
          * 
@@ -936,7 +1258,11 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodeOverhead What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+         * @param nodeOverhead What DaemonSets take of each node.
+         * 
+         * `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
          * 
          * @return builder
          * 
@@ -947,7 +1273,11 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodeOverhead What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+         * @param nodeOverhead What DaemonSets take of each node.
+         * 
+         * `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
          * 
          * @return builder
          * 
@@ -957,7 +1287,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param optInTaints Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param optInTaints Taints that a job must tolerate itself to get the flavor.
+         * 
+         * A common one is `nvidia.com/gpu`. Default: none. Changing it replaces every node, at the pace of the budgets.
+         * 
+         * Example, in TypeScript or YAML: `{ optInTaints: [{ key: &#34;example.com/costly&#34;, effect: &#34;NoSchedule&#34; }] }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-taints-for-user-selective-scheduling).
          * 
          * @return builder
          * 
@@ -968,7 +1304,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param optInTaints Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param optInTaints Taints that a job must tolerate itself to get the flavor.
+         * 
+         * A common one is `nvidia.com/gpu`. Default: none. Changing it replaces every node, at the pace of the budgets.
+         * 
+         * Example, in TypeScript or YAML: `{ optInTaints: [{ key: &#34;example.com/costly&#34;, effect: &#34;NoSchedule&#34; }] }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-taints-for-user-selective-scheduling).
          * 
          * @return builder
          * 
@@ -978,7 +1320,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param optInTaints Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param optInTaints Taints that a job must tolerate itself to get the flavor.
+         * 
+         * A common one is `nvidia.com/gpu`. Default: none. Changing it replaces every node, at the pace of the budgets.
+         * 
+         * Example, in TypeScript or YAML: `{ optInTaints: [{ key: &#34;example.com/costly&#34;, effect: &#34;NoSchedule&#34; }] }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-taints-for-user-selective-scheduling).
          * 
          * @return builder
          * 
@@ -988,7 +1336,11 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param patches Edits to the emitted objects, applied in order. Default: the objects stay as the other inputs make them. Changing it does whatever editing those fields does: `workpool review` tells.
+         * @param patches Edits to the emitted objects, applied in order. Default: none. Changing it does what editing the patched fields does.
+         * 
+         * `workpool review` tells what that is.
+         * 
+         * Example, in TypeScript or YAML: `{ patches: [{ kind: &#34;NodePool&#34;, set: { &#34;metadata.labels.owner&#34;: &#34;ml&#34; } }] }`.
          * 
          * @return builder
          * 
@@ -999,7 +1351,11 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param patches Edits to the emitted objects, applied in order. Default: the objects stay as the other inputs make them. Changing it does whatever editing those fields does: `workpool review` tells.
+         * @param patches Edits to the emitted objects, applied in order. Default: none. Changing it does what editing the patched fields does.
+         * 
+         * `workpool review` tells what that is.
+         * 
+         * Example, in TypeScript or YAML: `{ patches: [{ kind: &#34;NodePool&#34;, set: { &#34;metadata.labels.owner&#34;: &#34;ml&#34; } }] }`.
          * 
          * @return builder
          * 
@@ -1009,7 +1365,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param queue How Kueue hands out the pool. Default: each field&#39;s own default, so Kueue&#39;s objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
+         * @param queue How Kueue hands out the pool. Default: each field&#39;s own.
+         * 
+         * So Kueue&#39;s objects are created, with one ClusterQueue that all teams share. Changing it does what each field says.
+         * 
+         * Example, in TypeScript or YAML: `{ queue: { strategy: &#34;StrictFIFO&#34; } }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/).
          * 
          * @return builder
          * 
@@ -1020,7 +1382,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param quota Kueue&#39;s quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+         * @param quota Kueue&#39;s quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
+         * 
+         * Example, in TypeScript or YAML: `{ quota: { cpu: &#34;300&#34; } }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavors-and-resources).
          * 
          * @return builder
          * 
@@ -1031,7 +1399,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param quota Kueue&#39;s quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+         * @param quota Kueue&#39;s quota, by resource. Default: what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
+         * 
+         * Example, in TypeScript or YAML: `{ quota: { cpu: &#34;300&#34; } }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavors-and-resources).
          * 
          * @return builder
          * 
@@ -1041,7 +1415,11 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param quotaFrom Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team&#39;s share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+         * @param quotaFrom Whether quota follows the limits or whole nodes.
+         * 
+         * It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team&#39;s share to whole nodes; it needs nodes of one size. Default: `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
          * 
          * @return builder
          * 
@@ -1052,7 +1430,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param replicas Keeps exactly this many nodes, whatever the load. Default: nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+         * @param replicas Keeps exactly this many nodes, whatever the load. Default: nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+         * 
+         * A live NodePool cannot gain or lose this field.
          * 
          * @return builder
          * 
@@ -1063,7 +1443,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param replicas Keeps exactly this many nodes, whatever the load. Default: nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+         * @param replicas Keeps exactly this many nodes, whatever the load. Default: nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+         * 
+         * A live NodePool cannot gain or lose this field.
          * 
          * @return builder
          * 
@@ -1073,7 +1455,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param requirements Which nodes Karpenter may launch. Default: any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+         * @param requirements Which nodes Karpenter may launch. Default: any. Changing it replaces the nodes that no longer fit.
+         * 
+         * Widening replaces none.
+         * 
+         * Example, in TypeScript or YAML: `{ requirements: [{ key: &#34;kubernetes.io/arch&#34;, values: [&#34;amd64&#34;] }] }`.
+         * 
+         * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodepools/).
          * 
          * @return builder
          * 
@@ -1084,7 +1472,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param requirements Which nodes Karpenter may launch. Default: any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+         * @param requirements Which nodes Karpenter may launch. Default: any. Changing it replaces the nodes that no longer fit.
+         * 
+         * Widening replaces none.
+         * 
+         * Example, in TypeScript or YAML: `{ requirements: [{ key: &#34;kubernetes.io/arch&#34;, values: [&#34;amd64&#34;] }] }`.
+         * 
+         * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodepools/).
          * 
          * @return builder
          * 
@@ -1094,7 +1488,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param requirements Which nodes Karpenter may launch. Default: any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+         * @param requirements Which nodes Karpenter may launch. Default: any. Changing it replaces the nodes that no longer fit.
+         * 
+         * Widening replaces none.
+         * 
+         * Example, in TypeScript or YAML: `{ requirements: [{ key: &#34;kubernetes.io/arch&#34;, values: [&#34;amd64&#34;] }] }`.
+         * 
+         * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodepools/).
          * 
          * @return builder
          * 
@@ -1104,7 +1504,11 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param selectOn Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+         * @param selectOn Node labels by which a job can choose the flavor.
+         * 
+         * The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: its NodePool&#39;s and well-known labels. Changing it affects only new jobs.
+         * 
+         * They run only on nodes that have the labels.
          * 
          * @return builder
          * 
@@ -1115,7 +1519,11 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param selectOn Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+         * @param selectOn Node labels by which a job can choose the flavor.
+         * 
+         * The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: its NodePool&#39;s and well-known labels. Changing it affects only new jobs.
+         * 
+         * They run only on nodes that have the labels.
          * 
          * @return builder
          * 
@@ -1125,7 +1533,11 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param selectOn Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+         * @param selectOn Node labels by which a job can choose the flavor.
+         * 
+         * The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: its NodePool&#39;s and well-known labels. Changing it affects only new jobs.
+         * 
+         * They run only on nodes that have the labels.
          * 
          * @return builder
          * 
@@ -1135,7 +1547,7 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param startupTaints Taints that a new node has until some DaemonSet removes them. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param startupTaints Taints that a DaemonSet removes from each new node. Default: none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -1146,7 +1558,7 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param startupTaints Taints that a new node has until some DaemonSet removes them. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param startupTaints Taints that a DaemonSet removes from each new node. Default: none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -1156,7 +1568,7 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param startupTaints Taints that a new node has until some DaemonSet removes them. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param startupTaints Taints that a DaemonSet removes from each new node. Default: none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -1166,7 +1578,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param taints Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param taints Taints that admitted jobs tolerate without asking.
+         * 
+         * They keep other pods off the nodes. Default: none. Changing it replaces every node, at the pace of the budgets.
+         * 
+         * Example, in TypeScript or YAML: `{ taints: [{ key: &#34;example.com/batch&#34;, effect: &#34;NoSchedule&#34; }] }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-tolerations-for-automatic-scheduling).
          * 
          * @return builder
          * 
@@ -1177,7 +1595,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param taints Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param taints Taints that admitted jobs tolerate without asking.
+         * 
+         * They keep other pods off the nodes. Default: none. Changing it replaces every node, at the pace of the budgets.
+         * 
+         * Example, in TypeScript or YAML: `{ taints: [{ key: &#34;example.com/batch&#34;, effect: &#34;NoSchedule&#34; }] }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-tolerations-for-automatic-scheduling).
          * 
          * @return builder
          * 
@@ -1187,7 +1611,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param taints Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param taints Taints that admitted jobs tolerate without asking.
+         * 
+         * They keep other pods off the nodes. Default: none. Changing it replaces every node, at the pace of the budgets.
+         * 
+         * Example, in TypeScript or YAML: `{ taints: [{ key: &#34;example.com/batch&#34;, effect: &#34;NoSchedule&#34; }] }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/#resourceflavor-tolerations-for-automatic-scheduling).
          * 
          * @return builder
          * 
@@ -1197,7 +1627,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param teams Who may submit jobs. Default: one LocalQueue in the pool&#39;s namespace. Changing it by adding a team may shrink the others&#39; shares. Removing one strands its waiting jobs; running ones finish.
+         * @param teams Who may submit jobs. Default: one LocalQueue in the pool&#39;s namespace. Changing it may shrink shares, or strand a removed team&#39;s jobs.
+         * 
+         * That team&#39;s running jobs finish.
+         * 
+         * Example, in TypeScript or YAML: `{ teams: [{ name: &#34;vision&#34; }, { name: &#34;speech&#34; }] }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/local_queue/).
          * 
          * @return builder
          * 
@@ -1208,7 +1644,13 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param teams Who may submit jobs. Default: one LocalQueue in the pool&#39;s namespace. Changing it by adding a team may shrink the others&#39; shares. Removing one strands its waiting jobs; running ones finish.
+         * @param teams Who may submit jobs. Default: one LocalQueue in the pool&#39;s namespace. Changing it may shrink shares, or strand a removed team&#39;s jobs.
+         * 
+         * That team&#39;s running jobs finish.
+         * 
+         * Example, in TypeScript or YAML: `{ teams: [{ name: &#34;vision&#34; }, { name: &#34;speech&#34; }] }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/local_queue/).
          * 
          * @return builder
          * 
@@ -1218,7 +1660,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param terminationGracePeriod The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+         * @param terminationGracePeriod The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+         * 
+         * It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: no limit. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -1229,7 +1673,9 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param terminationGracePeriod The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+         * @param terminationGracePeriod The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+         * 
+         * It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: no limit. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -1239,7 +1685,7 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param weight Karpenter tries NodePools of higher weight first. Default: no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+         * @param weight Karpenter tries NodePools of higher weight first. Default: tried last. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -1250,7 +1696,7 @@ public final class WorkPoolArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param weight Karpenter tries NodePools of higher weight first. Default: no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+         * @param weight Karpenter tries NodePools of higher weight first. Default: tried last. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 

@@ -10,7 +10,15 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum BorrowWithinCohortPolicy {
+        /**
+         * A job that has to borrow preempts nothing in other queues.
+         * 
+         */
         Never("Never"),
+        /**
+         * A job that has to borrow may preempt other queues&#39; borrowers that have a lower priority.
+         * 
+         */
         LowerPriority("LowerPriority");
 
         private final String value;

@@ -10,7 +10,15 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum CandidateApiVersion {
+        /**
+         * The candidates are objects of `coordination.k8s.io/v1alpha2`.
+         * 
+         */
         V1alpha2("v1alpha2"),
+        /**
+         * The candidates are objects of `coordination.k8s.io/v1beta1`.
+         * 
+         */
         V1beta1("v1beta1");
 
         private final String value;

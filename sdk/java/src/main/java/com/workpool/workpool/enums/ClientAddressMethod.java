@@ -10,7 +10,15 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum ClientAddressMethod {
+        /**
+         * Packets reach the ingress pods with the client&#39;s address on them.
+         * 
+         */
         Direct("direct"),
+        /**
+         * The load balancer names the client in a header at the start of each connection.
+         * 
+         */
         ProxyProtocol("proxy-protocol");
 
         private final String value;

@@ -10,8 +10,20 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum ConsolidationPolicy {
+        /**
+         * Karpenter removes only nodes on which no job runs.
+         * 
+         */
         WhenEmpty("WhenEmpty"),
+        /**
+         * Karpenter also evicts running pods whenever fewer or cheaper nodes would hold them.
+         * 
+         */
         WhenEmptyOrUnderutilized("WhenEmptyOrUnderutilized"),
+        /**
+         * Karpenter also evicts running pods where the saving outweighs the disruption. It needs Karpenter 1.14.
+         * 
+         */
         Balanced("Balanced");
 
         private final String value;

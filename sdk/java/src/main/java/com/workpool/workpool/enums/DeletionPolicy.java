@@ -10,8 +10,20 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum DeletionPolicy {
+        /**
+         * Pulumi refuses to delete the NodePools and the classes that the pool created.
+         * 
+         */
         Protect("protect"),
+        /**
+         * Pulumi forgets them, and they stay in the cluster with their nodes.
+         * 
+         */
         Retain("retain"),
+        /**
+         * Pulumi deletes them, which drains every node at once.
+         * 
+         */
         Delete("delete");
 
         private final String value;

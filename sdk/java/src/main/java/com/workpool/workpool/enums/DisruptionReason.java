@@ -10,9 +10,25 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum DisruptionReason {
+        /**
+         * The node no longer matches its NodePool or its class.
+         * 
+         */
         Drifted("Drifted"),
+        /**
+         * No job runs on the node.
+         * 
+         */
         Empty("Empty"),
+        /**
+         * The node&#39;s pods would fit on other or cheaper nodes.
+         * 
+         */
         Underutilized("Underutilized"),
+        /**
+         * Node repair replaces the node. It needs Karpenter 1.15.
+         * 
+         */
         Unhealthy("Unhealthy");
 
         private final String value;

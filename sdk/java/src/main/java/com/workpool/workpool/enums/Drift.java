@@ -10,7 +10,15 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum Drift {
+        /**
+         * A drifted node stays until no job runs on it.
+         * 
+         */
         WhenEmpty("whenEmpty"),
+        /**
+         * Drifted nodes are replaced at the pace of the budgets, and the guard lets their jobs be evicted.
+         * 
+         */
         Replace("replace");
 
         private final String value;

@@ -10,7 +10,15 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum Ec2HttpTokens {
+        /**
+         * Only requests with a token (IMDSv2) are answered.
+         * 
+         */
         Required("required"),
+        /**
+         * Requests with no token (IMDSv1) are answered too.
+         * 
+         */
         Optional("optional");
 
         private final String value;

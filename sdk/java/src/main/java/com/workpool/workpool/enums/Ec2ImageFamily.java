@@ -10,12 +10,40 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum Ec2ImageFamily {
+        /**
+         * Amazon Linux 2.
+         * 
+         */
         AL2("AL2"),
+        /**
+         * Amazon Linux 2023.
+         * 
+         */
         AL2023("AL2023"),
+        /**
+         * Bottlerocket, whose user data is TOML.
+         * 
+         */
         Bottlerocket("Bottlerocket"),
+        /**
+         * An image of your own. Your user data has to join the node to the cluster.
+         * 
+         */
         Custom("Custom"),
+        /**
+         * Windows Server 2019.
+         * 
+         */
         Windows2019("Windows2019"),
+        /**
+         * Windows Server 2022.
+         * 
+         */
         Windows2022("Windows2022"),
+        /**
+         * Windows Server 2025.
+         * 
+         */
         Windows2025("Windows2025");
 
         private final String value;

@@ -10,6 +10,10 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum Ec2InstanceStorePolicy {
+        /**
+         * The instance&#39;s own disks become one striped volume, which holds the pods&#39; files.
+         * 
+         */
         RAID0("RAID0");
 
         private final String value;

@@ -10,7 +10,15 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum Ec2InterfaceType {
+        /**
+         * An ordinary network interface, with IP addresses.
+         * 
+         */
         Interface("interface"),
+        /**
+         * An Elastic Fabric Adapter with no IP address.
+         * 
+         */
         EfaOnly("efa-only");
 
         private final String value;

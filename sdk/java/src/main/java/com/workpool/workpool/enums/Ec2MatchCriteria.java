@@ -10,7 +10,15 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum Ec2MatchCriteria {
+        /**
+         * Any instance that matches the reservation may use it.
+         * 
+         */
         Open("open"),
+        /**
+         * Only an instance that names the reservation may use it.
+         * 
+         */
         Targeted("targeted");
 
         private final String value;

@@ -10,7 +10,15 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum Ec2Switch {
+        /**
+         * The feature is on.
+         * 
+         */
         Enabled("enabled"),
+        /**
+         * The feature is off.
+         * 
+         */
         Disabled("disabled");
 
         private final String value;

@@ -10,12 +10,40 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum Ec2VolumeType {
+        /**
+         * A magnetic disk of the previous generation.
+         * 
+         */
         Standard("standard"),
+        /**
+         * An SSD with provisioned IOPS, of the earlier generation.
+         * 
+         */
         Io1("io1"),
+        /**
+         * An SSD with provisioned IOPS.
+         * 
+         */
         Io2("io2"),
+        /**
+         * A general-purpose SSD whose speed grows with its size.
+         * 
+         */
         Gp2("gp2"),
+        /**
+         * A hard disk for data that is seldom read.
+         * 
+         */
         Sc1("sc1"),
+        /**
+         * A hard disk for large sequential reads and writes.
+         * 
+         */
         St1("st1"),
+        /**
+         * A general-purpose SSD whose `iops` and `throughput` you can set.
+         * 
+         */
         Gp3("gp3");
 
         private final String value;

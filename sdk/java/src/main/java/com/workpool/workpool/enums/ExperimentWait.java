@@ -10,8 +10,20 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum ExperimentWait {
+        /**
+         * `pulumi up` does not wait for the experiment.
+         * 
+         */
         None("none"),
+        /**
+         * `pulumi up` waits until all pods are up, or the experiment has ended.
+         * 
+         */
         Running("running"),
+        /**
+         * `pulumi up` waits until the experiment has ended.
+         * 
+         */
         Finished("finished");
 
         private final String value;

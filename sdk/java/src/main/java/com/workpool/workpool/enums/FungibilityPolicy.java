@@ -10,7 +10,15 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum FungibilityPolicy {
+        /**
+         * Kueue may take this flavor without a look at later ones.
+         * 
+         */
         MayStopSearch("MayStopSearch"),
+        /**
+         * Kueue first looks for a later flavor in which the job fits better.
+         * 
+         */
         TryNextFlavor("TryNextFlavor");
 
         private final String value;

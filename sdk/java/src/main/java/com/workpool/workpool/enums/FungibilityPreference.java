@@ -10,7 +10,15 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum FungibilityPreference {
+        /**
+         * Kueue prefers a flavor in which the job borrows to one in which it preempts.
+         * 
+         */
         BorrowingOverPreemption("BorrowingOverPreemption"),
+        /**
+         * Kueue prefers a flavor in which the job preempts to one in which it borrows.
+         * 
+         */
         PreemptionOverBorrowing("PreemptionOverBorrowing");
 
         private final String value;

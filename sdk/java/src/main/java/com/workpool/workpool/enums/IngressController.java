@@ -10,7 +10,15 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum IngressController {
+        /**
+         * Traefik, which reads most of ingress-nginx&#39;s annotations too.
+         * 
+         */
         Traefik("traefik"),
+        /**
+         * ingress-nginx, which upstream has retired. It gets no more security fixes.
+         * 
+         */
         Nginx("nginx");
 
         private final String value;

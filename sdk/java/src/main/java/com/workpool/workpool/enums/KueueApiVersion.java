@@ -10,7 +10,15 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum KueueApiVersion {
+        /**
+         * Kueue serves this version from 0.15 on.
+         * 
+         */
         V1beta2("v1beta2"),
+        /**
+         * Kueue serves this version up to 0.19.
+         * 
+         */
         V1beta1("v1beta1");
 
         private final String value;

@@ -10,7 +10,15 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum LoadBalancerScheme {
+        /**
+         * The load balancer has only private addresses.
+         * 
+         */
         Internal("internal"),
+        /**
+         * The load balancer has public addresses, so anyone can reach it.
+         * 
+         */
         InternetFacing("internet-facing");
 
         private final String value;

@@ -10,7 +10,15 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum NlbTargetType {
+        /**
+         * The load balancer sends traffic straight to the ingress pods.
+         * 
+         */
         Ip("ip"),
+        /**
+         * The load balancer sends traffic to a port on the nodes.
+         * 
+         */
         Instance("instance");
 
         private final String value;

@@ -10,7 +10,15 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum QueueingStrategy {
+        /**
+         * A later job that fits may pass an earlier one that does not.
+         * 
+         */
         BestEffortFIFO("BestEffortFIFO"),
+        /**
+         * A job that does not fit blocks all jobs behind it.
+         * 
+         */
         StrictFIFO("StrictFIFO");
 
         private final String value;

@@ -10,7 +10,15 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum QuotaFrom {
+        /**
+         * Quota is the limits, less the headroom.
+         * 
+         */
         Limits("limits"),
+        /**
+         * Quota is what whole nodes have for jobs. The flavor&#39;s nodes must all have one size.
+         * 
+         */
         Nodes("nodes");
 
         private final String value;

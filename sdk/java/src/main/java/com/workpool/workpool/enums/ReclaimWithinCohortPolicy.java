@@ -10,8 +10,20 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum ReclaimWithinCohortPolicy {
+        /**
+         * A queue waits until the jobs that borrowed its quota have finished.
+         * 
+         */
         Never("Never"),
+        /**
+         * A waiting job may preempt borrowers that have a lower priority.
+         * 
+         */
         LowerPriority("LowerPriority"),
+        /**
+         * A waiting job that fits its own queue&#39;s quota may preempt borrowers of any priority.
+         * 
+         */
         Any("Any");
 
         private final String value;

@@ -10,13 +10,45 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum RequirementOperator {
+        /**
+         * The label has one of the values.
+         * 
+         */
         In("In"),
+        /**
+         * The label is absent, or has none of the values.
+         * 
+         */
         NotIn("NotIn"),
+        /**
+         * The node has the label, with any value.
+         * 
+         */
         Exists("Exists"),
+        /**
+         * The node does not have the label.
+         * 
+         */
         DoesNotExist("DoesNotExist"),
+        /**
+         * The label is a number greater than the value.
+         * 
+         */
         Gt("Gt"),
+        /**
+         * The label is a number less than the value.
+         * 
+         */
         Lt("Lt"),
+        /**
+         * The label is a number greater than or equal to the value.
+         * 
+         */
         Gte("Gte"),
+        /**
+         * The label is a number less than or equal to the value.
+         * 
+         */
         Lte("Lte");
 
         private final String value;

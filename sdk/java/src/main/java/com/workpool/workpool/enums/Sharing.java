@@ -10,8 +10,20 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum Sharing {
+        /**
+         * All teams share one ClusterQueue, and none has a guarantee.
+         * 
+         */
         Shared("shared"),
+        /**
+         * Each team has a ClusterQueue with a guaranteed part of the quota, and lends what it does not use.
+         * 
+         */
         Guaranteed("guaranteed"),
+        /**
+         * The teams&#39; LocalQueues lead to someone else&#39;s ClusterQueue, which `queue.name` names.
+         * 
+         */
         External("external");
 
         private final String value;

@@ -10,8 +10,20 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum StopPolicy {
+        /**
+         * The queue admits jobs.
+         * 
+         */
         None("None"),
+        /**
+         * The queue admits no more jobs, and running ones finish.
+         * 
+         */
         Hold("Hold"),
+        /**
+         * The queue admits no more jobs, and running ones are evicted at once.
+         * 
+         */
         HoldAndDrain("HoldAndDrain");
 
         private final String value;

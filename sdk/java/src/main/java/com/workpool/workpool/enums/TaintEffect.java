@@ -10,8 +10,20 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum TaintEffect {
+        /**
+         * A pod that does not tolerate the taint is not placed on the node.
+         * 
+         */
         NoSchedule("NoSchedule"),
+        /**
+         * A pod that does not tolerate the taint goes elsewhere if it can. Kueue ignores such a taint.
+         * 
+         */
         PreferNoSchedule("PreferNoSchedule"),
+        /**
+         * A pod that does not tolerate the taint is not placed on the node, and is evicted if it runs there.
+         * 
+         */
         NoExecute("NoExecute");
 
         private final String value;

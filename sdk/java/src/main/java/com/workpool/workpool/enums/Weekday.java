@@ -10,12 +10,40 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum Weekday {
+        /**
+         * Sunday.
+         * 
+         */
         Sun("sun"),
+        /**
+         * Monday.
+         * 
+         */
         Mon("mon"),
+        /**
+         * Tuesday.
+         * 
+         */
         Tue("tue"),
+        /**
+         * Wednesday.
+         * 
+         */
         Wed("wed"),
+        /**
+         * Thursday.
+         * 
+         */
         Thu("thu"),
+        /**
+         * Friday.
+         * 
+         */
         Fri("fri"),
+        /**
+         * Saturday.
+         * 
+         */
         Sat("sat");
 
         private final String value;

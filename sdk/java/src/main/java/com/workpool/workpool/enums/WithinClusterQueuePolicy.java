@@ -10,8 +10,20 @@ import java.util.StringJoiner;
 
     @EnumType
     public enum WithinClusterQueuePolicy {
+        /**
+         * A waiting job preempts no job of its own queue.
+         * 
+         */
         Never("Never"),
+        /**
+         * A waiting job may preempt jobs of its own queue that have a lower priority.
+         * 
+         */
         LowerPriority("LowerPriority"),
+        /**
+         * It may preempt those of a lower priority, and newer ones of its own priority.
+         * 
+         */
         LowerOrNewerEqualPriority("LowerOrNewerEqualPriority");
 
         private final String value;

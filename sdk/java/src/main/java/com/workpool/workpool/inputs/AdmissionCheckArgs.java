@@ -22,14 +22,18 @@ public final class AdmissionCheckArgs extends com.pulumi.resources.ResourceArgs 
     public static final AdmissionCheckArgs Empty = new AdmissionCheckArgs();
 
     /**
-     * The flavors whose jobs have to pass it. Default: all. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+     * The flavors whose jobs have to pass it. Default: all. Changing it may evict running jobs.
+     * 
+     * A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
      * 
      */
     @Import(name="flavors")
     private @Nullable List<String> flavors;
 
     /**
-     * @return The flavors whose jobs have to pass it. Default: all. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+     * @return The flavors whose jobs have to pass it. Default: all. Changing it may evict running jobs.
+     * 
+     * A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
      * 
      */
     public Optional<List<String>> flavors() {
@@ -37,14 +41,18 @@ public final class AdmissionCheckArgs extends com.pulumi.resources.ResourceArgs 
     }
 
     /**
-     * The name of an AdmissionCheck that exists. Required. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+     * The name of an AdmissionCheck that exists. Required. Changing it may evict running jobs.
+     * 
+     * A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
      * 
      */
     @Import(name="name", required=true)
     private Output<String> name;
 
     /**
-     * @return The name of an AdmissionCheck that exists. Required. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+     * @return The name of an AdmissionCheck that exists. Required. Changing it may evict running jobs.
+     * 
+     * A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
      * 
      */
     public Output<String> name() {
@@ -77,7 +85,9 @@ public final class AdmissionCheckArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param flavors The flavors whose jobs have to pass it. Default: all. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+         * @param flavors The flavors whose jobs have to pass it. Default: all. Changing it may evict running jobs.
+         * 
+         * A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
          * 
          * @return builder
          * 
@@ -88,7 +98,9 @@ public final class AdmissionCheckArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param flavors The flavors whose jobs have to pass it. Default: all. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+         * @param flavors The flavors whose jobs have to pass it. Default: all. Changing it may evict running jobs.
+         * 
+         * A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
          * 
          * @return builder
          * 
@@ -98,7 +110,9 @@ public final class AdmissionCheckArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param name The name of an AdmissionCheck that exists. Required. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+         * @param name The name of an AdmissionCheck that exists. Required. Changing it may evict running jobs.
+         * 
+         * A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
          * 
          * @return builder
          * 
@@ -109,7 +123,9 @@ public final class AdmissionCheckArgs extends com.pulumi.resources.ResourceArgs 
         }
 
         /**
-         * @param name The name of an AdmissionCheck that exists. Required. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+         * @param name The name of an AdmissionCheck that exists. Required. Changing it may evict running jobs.
+         * 
+         * A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
          * 
          * @return builder
          * 

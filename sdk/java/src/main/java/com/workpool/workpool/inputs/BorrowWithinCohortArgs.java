@@ -21,14 +21,18 @@ public final class BorrowWithinCohortArgs extends com.pulumi.resources.ResourceA
     public static final BorrowWithinCohortArgs Empty = new BorrowWithinCohortArgs();
 
     /**
-     * The highest priority that it may preempt. Default: any priority below its own. Changing it may get running jobs preempted as soon as another waits.
+     * The highest priority that it may preempt. Default: any priority below its own. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
      * 
      */
     @Import(name="maxPriorityThreshold")
     private @Nullable Output<Integer> maxPriorityThreshold;
 
     /**
-     * @return The highest priority that it may preempt. Default: any priority below its own. Changing it may get running jobs preempted as soon as another waits.
+     * @return The highest priority that it may preempt. Default: any priority below its own. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
      * 
      */
     public Optional<Output<Integer>> maxPriorityThreshold() {
@@ -36,14 +40,18 @@ public final class BorrowWithinCohortArgs extends com.pulumi.resources.ResourceA
     }
 
     /**
-     * Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+     * Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
      * 
      */
     @Import(name="policy")
     private @Nullable Output<BorrowWithinCohortPolicy> policy;
 
     /**
-     * @return Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+     * @return Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
      * 
      */
     public Optional<Output<BorrowWithinCohortPolicy>> policy() {
@@ -76,7 +84,9 @@ public final class BorrowWithinCohortArgs extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param maxPriorityThreshold The highest priority that it may preempt. Default: any priority below its own. Changing it may get running jobs preempted as soon as another waits.
+         * @param maxPriorityThreshold The highest priority that it may preempt. Default: any priority below its own. Changing it may preempt running jobs.
+         * 
+         * That happens as soon as another waits.
          * 
          * @return builder
          * 
@@ -87,7 +97,9 @@ public final class BorrowWithinCohortArgs extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param maxPriorityThreshold The highest priority that it may preempt. Default: any priority below its own. Changing it may get running jobs preempted as soon as another waits.
+         * @param maxPriorityThreshold The highest priority that it may preempt. Default: any priority below its own. Changing it may preempt running jobs.
+         * 
+         * That happens as soon as another waits.
          * 
          * @return builder
          * 
@@ -97,7 +109,9 @@ public final class BorrowWithinCohortArgs extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param policy Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+         * @param policy Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may preempt running jobs.
+         * 
+         * That happens as soon as another waits.
          * 
          * @return builder
          * 
@@ -108,7 +122,9 @@ public final class BorrowWithinCohortArgs extends com.pulumi.resources.ResourceA
         }
 
         /**
-         * @param policy Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+         * @param policy Whether a job that borrows may preempt in other queues. Default: `Never`. Changing it may preempt running jobs.
+         * 
+         * That happens as soon as another waits.
          * 
          * @return builder
          * 

@@ -15,7 +15,9 @@ import javax.annotation.Nullable;
 
 
 /**
- * A cap on voluntary disruption. The lowest one that applies wins; where none applies, there is no cap.
+ * A cap on disruption, whose `nodes` is a string. The lowest that applies wins; where none applies, there is no cap.
+ * 
+ * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/disruption/).
  * 
  */
 public final class BudgetArgs extends com.pulumi.resources.ResourceArgs {
@@ -23,14 +25,18 @@ public final class BudgetArgs extends com.pulumi.resources.ResourceArgs {
     public static final BudgetArgs Empty = new BudgetArgs();
 
     /**
-     * How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it replaces no node, but may let waiting disruption start.
+     * How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="duration")
     private @Nullable Output<String> duration;
 
     /**
-     * @return How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it replaces no node, but may let waiting disruption start.
+     * @return How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Optional<Output<String>> duration() {
@@ -38,14 +44,18 @@ public final class BudgetArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it replaces no node, but may let waiting disruption start.
+     * How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="nodes")
     private @Nullable Output<String> nodes;
 
     /**
-     * @return How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it replaces no node, but may let waiting disruption start.
+     * @return How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Optional<Output<String>> nodes() {
@@ -53,14 +63,22 @@ public final class BudgetArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The reasons that it caps. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+     * The reasons that it caps.
+     * 
+     * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="reasons")
     private @Nullable Output<List<DisruptionReason>> reasons;
 
     /**
-     * @return The reasons that it caps. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+     * @return The reasons that it caps.
+     * 
+     * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Optional<Output<List<DisruptionReason>>> reasons() {
@@ -68,14 +86,18 @@ public final class BudgetArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it replaces no node, but may let waiting disruption start.
+     * When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="schedule")
     private @Nullable Output<String> schedule;
 
     /**
-     * @return When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it replaces no node, but may let waiting disruption start.
+     * @return When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Optional<Output<String>> schedule() {
@@ -110,7 +132,9 @@ public final class BudgetArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param duration How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it replaces no node, but may let waiting disruption start.
+         * @param duration How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -121,7 +145,9 @@ public final class BudgetArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param duration How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it replaces no node, but may let waiting disruption start.
+         * @param duration How long the budget applies after each start, in hours and minutes. Default: no duration, which only a budget with no `schedule` may have. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -131,7 +157,9 @@ public final class BudgetArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodes How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it replaces no node, but may let waiting disruption start.
+         * @param nodes How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -142,7 +170,9 @@ public final class BudgetArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodes How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it replaces no node, but may let waiting disruption start.
+         * @param nodes How many nodes may be going at once: a count, or a percentage that is rounded up. Default: `10%`. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -152,7 +182,11 @@ public final class BudgetArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param reasons The reasons that it caps. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+         * @param reasons The reasons that it caps.
+         * 
+         * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -163,7 +197,11 @@ public final class BudgetArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param reasons The reasons that it caps. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+         * @param reasons The reasons that it caps.
+         * 
+         * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -173,7 +211,11 @@ public final class BudgetArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param reasons The reasons that it caps. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+         * @param reasons The reasons that it caps.
+         * 
+         * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -183,7 +225,9 @@ public final class BudgetArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param schedule When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it replaces no node, but may let waiting disruption start.
+         * @param schedule When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -194,7 +238,9 @@ public final class BudgetArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param schedule When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it replaces no node, but may let waiting disruption start.
+         * @param schedule When the budget starts to apply: cron, in UTC. It needs `duration`. Default: it always applies. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 

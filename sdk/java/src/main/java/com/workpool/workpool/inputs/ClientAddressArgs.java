@@ -23,14 +23,22 @@ public final class ClientAddressArgs extends com.pulumi.resources.ResourceArgs {
     public static final ClientAddressArgs Empty = new ClientAddressArgs();
 
     /**
-     * With `direct`, packets reach the ingress pods with the client&#39;s address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it keeps the load balancer&#39;s address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+     * Whether the address stays on the packets, or comes in a header.
+     * 
+     * With `direct`, packets reach the ingress pods with the client&#39;s address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it can break connections.
+     * 
+     * It keeps the load balancer&#39;s address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
      * 
      */
     @Import(name="method", required=true)
     private ClientAddressMethod method;
 
     /**
-     * @return With `direct`, packets reach the ingress pods with the client&#39;s address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it keeps the load balancer&#39;s address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+     * @return Whether the address stays on the packets, or comes in a header.
+     * 
+     * With `direct`, packets reach the ingress pods with the client&#39;s address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it can break connections.
+     * 
+     * It keeps the load balancer&#39;s address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
      * 
      */
     public ClientAddressMethod method() {
@@ -38,14 +46,22 @@ public final class ClientAddressArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Who may send that header: the load balancer&#39;s subnets, or with `instance` targets the nodes&#39; subnets. Anything in these ranges can claim to be any client. `proxy-protocol` needs it. Default: no ranges, as `direct` has no header. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * Who may send that header, and so claim to be any client.
+     * 
+     * Give the load balancer&#39;s subnets, or with `instance` targets the nodes&#39; subnets. Default: none, but `proxy-protocol` needs some. Changing it restarts the ingress pods.
+     * 
+     * It leaves batch nodes and jobs alone.
      * 
      */
     @Import(name="trustedRanges")
     private @Nullable Output<List<String>> trustedRanges;
 
     /**
-     * @return Who may send that header: the load balancer&#39;s subnets, or with `instance` targets the nodes&#39; subnets. Anything in these ranges can claim to be any client. `proxy-protocol` needs it. Default: no ranges, as `direct` has no header. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * @return Who may send that header, and so claim to be any client.
+     * 
+     * Give the load balancer&#39;s subnets, or with `instance` targets the nodes&#39; subnets. Default: none, but `proxy-protocol` needs some. Changing it restarts the ingress pods.
+     * 
+     * It leaves batch nodes and jobs alone.
      * 
      */
     public Optional<Output<List<String>>> trustedRanges() {
@@ -78,7 +94,11 @@ public final class ClientAddressArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param method With `direct`, packets reach the ingress pods with the client&#39;s address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it keeps the load balancer&#39;s address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+         * @param method Whether the address stays on the packets, or comes in a header.
+         * 
+         * With `direct`, packets reach the ingress pods with the client&#39;s address on them. With `proxy-protocol`, the load balancer names the client in a header at the start of each connection, which also works through PrivateLink and for clients inside the cluster. Required. Changing it can break connections.
+         * 
+         * It keeps the load balancer&#39;s address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
          * 
          * @return builder
          * 
@@ -89,7 +109,11 @@ public final class ClientAddressArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param trustedRanges Who may send that header: the load balancer&#39;s subnets, or with `instance` targets the nodes&#39; subnets. Anything in these ranges can claim to be any client. `proxy-protocol` needs it. Default: no ranges, as `direct` has no header. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+         * @param trustedRanges Who may send that header, and so claim to be any client.
+         * 
+         * Give the load balancer&#39;s subnets, or with `instance` targets the nodes&#39; subnets. Default: none, but `proxy-protocol` needs some. Changing it restarts the ingress pods.
+         * 
+         * It leaves batch nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -100,7 +124,11 @@ public final class ClientAddressArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param trustedRanges Who may send that header: the load balancer&#39;s subnets, or with `instance` targets the nodes&#39; subnets. Anything in these ranges can claim to be any client. `proxy-protocol` needs it. Default: no ranges, as `direct` has no header. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+         * @param trustedRanges Who may send that header, and so claim to be any client.
+         * 
+         * Give the load balancer&#39;s subnets, or with `instance` targets the nodes&#39; subnets. Default: none, but `proxy-protocol` needs some. Changing it restarts the ingress pods.
+         * 
+         * It leaves batch nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -110,7 +138,11 @@ public final class ClientAddressArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param trustedRanges Who may send that header: the load balancer&#39;s subnets, or with `instance` targets the nodes&#39; subnets. Anything in these ranges can claim to be any client. `proxy-protocol` needs it. Default: no ranges, as `direct` has no header. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+         * @param trustedRanges Who may send that header, and so claim to be any client.
+         * 
+         * Give the load balancer&#39;s subnets, or with `instance` targets the nodes&#39; subnets. Default: none, but `proxy-protocol` needs some. Changing it restarts the ingress pods.
+         * 
+         * It leaves batch nodes and jobs alone.
          * 
          * @return builder
          * 

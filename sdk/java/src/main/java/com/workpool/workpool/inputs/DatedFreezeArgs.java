@@ -16,7 +16,7 @@ import javax.annotation.Nullable;
 
 
 /**
- * A run of whole local days, shorter than a year, on which no voluntary disruption starts.
+ * A freeze of whole local days, shorter than a year. It comes back every year until you remove it.
  * 
  */
 public final class DatedFreezeArgs extends com.pulumi.resources.ResourceArgs {
@@ -24,14 +24,22 @@ public final class DatedFreezeArgs extends com.pulumi.resources.ResourceArgs {
     public static final DatedFreezeArgs Empty = new DatedFreezeArgs();
 
     /**
-     * Its first day, such as `2026-12-20`. It starts when that day starts. Required. Changing it replaces no node, but may let waiting disruption start.
+     * Its first day, such as `2026-12-20`.
+     * 
+     * It starts when that day starts. Required. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="firstDay", required=true)
     private Output<String> firstDay;
 
     /**
-     * @return Its first day, such as `2026-12-20`. It starts when that day starts. Required. Changing it replaces no node, but may let waiting disruption start.
+     * @return Its first day, such as `2026-12-20`.
+     * 
+     * It starts when that day starts. Required. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Output<String> firstDay() {
@@ -39,14 +47,18 @@ public final class DatedFreezeArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Its last day, such as `2027-01-05`. It ends when that day ends. Required. Changing it replaces no node, but may let waiting disruption start.
+     * Its last day, which is frozen too. Required. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="lastDay", required=true)
     private Output<String> lastDay;
 
     /**
-     * @return Its last day, such as `2027-01-05`. It ends when that day ends. Required. Changing it replaces no node, but may let waiting disruption start.
+     * @return Its last day, which is frozen too. Required. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Output<String> lastDay() {
@@ -54,14 +66,22 @@ public final class DatedFreezeArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+     * The reasons that it applies to.
+     * 
+     * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="reasons")
     private @Nullable Output<List<DisruptionReason>> reasons;
 
     /**
-     * @return The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+     * @return The reasons that it applies to.
+     * 
+     * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Optional<Output<List<DisruptionReason>>> reasons() {
@@ -69,14 +89,18 @@ public final class DatedFreezeArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Whose days these are: `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+     * `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="timeZone")
     private @Nullable Output<String> timeZone;
 
     /**
-     * @return Whose days these are: `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+     * @return `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Optional<Output<String>> timeZone() {
@@ -111,7 +135,11 @@ public final class DatedFreezeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param firstDay Its first day, such as `2026-12-20`. It starts when that day starts. Required. Changing it replaces no node, but may let waiting disruption start.
+         * @param firstDay Its first day, such as `2026-12-20`.
+         * 
+         * It starts when that day starts. Required. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -122,7 +150,11 @@ public final class DatedFreezeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param firstDay Its first day, such as `2026-12-20`. It starts when that day starts. Required. Changing it replaces no node, but may let waiting disruption start.
+         * @param firstDay Its first day, such as `2026-12-20`.
+         * 
+         * It starts when that day starts. Required. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -132,7 +164,9 @@ public final class DatedFreezeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param lastDay Its last day, such as `2027-01-05`. It ends when that day ends. Required. Changing it replaces no node, but may let waiting disruption start.
+         * @param lastDay Its last day, which is frozen too. Required. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -143,7 +177,9 @@ public final class DatedFreezeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param lastDay Its last day, such as `2027-01-05`. It ends when that day ends. Required. Changing it replaces no node, but may let waiting disruption start.
+         * @param lastDay Its last day, which is frozen too. Required. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -153,7 +189,11 @@ public final class DatedFreezeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param reasons The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+         * @param reasons The reasons that it applies to.
+         * 
+         * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -164,7 +204,11 @@ public final class DatedFreezeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param reasons The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+         * @param reasons The reasons that it applies to.
+         * 
+         * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -174,7 +218,11 @@ public final class DatedFreezeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param reasons The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+         * @param reasons The reasons that it applies to.
+         * 
+         * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -184,7 +232,9 @@ public final class DatedFreezeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param timeZone Whose days these are: `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+         * @param timeZone `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -195,7 +245,9 @@ public final class DatedFreezeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param timeZone Whose days these are: `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+         * @param timeZone `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 

@@ -27,14 +27,26 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
     public static final DisruptionConfigArgs Empty = new DisruptionConfigArgs();
 
     /**
-     * Caps on disruption, as Karpenter defines them. Default: 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+     * How many nodes may go at once. Default: 10%. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
+     * 
+     * Example, in TypeScript or YAML: `{ disruption: { budgets: [{ nodes: &#34;2&#34; }] } }`.
+     * 
+     * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/disruption/).
      * 
      */
     @Import(name="budgets")
     private @Nullable Output<List<BudgetArgs>> budgets;
 
     /**
-     * @return Caps on disruption, as Karpenter defines them. Default: 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+     * @return How many nodes may go at once. Default: 10%. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
+     * 
+     * Example, in TypeScript or YAML: `{ disruption: { budgets: [{ nodes: &#34;2&#34; }] } }`.
+     * 
+     * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/disruption/).
      * 
      */
     public Optional<Output<List<BudgetArgs>>> budgets() {
@@ -42,14 +54,18 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it drifts no node, but may let more of them be consolidated.
+     * How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it may consolidate more nodes.
+     * 
+     * It drifts none.
      * 
      */
     @Import(name="consolidateAfter")
     private @Nullable Output<String> consolidateAfter;
 
     /**
-     * @return How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it drifts no node, but may let more of them be consolidated.
+     * @return How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it may consolidate more nodes.
+     * 
+     * It drifts none.
      * 
      */
     public Optional<Output<String>> consolidateAfter() {
@@ -57,14 +73,18 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it drifts no node, but may let more of them be consolidated.
+     * Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it may consolidate more nodes.
+     * 
+     * It drifts none.
      * 
      */
     @Import(name="consolidationPolicy")
     private @Nullable Output<ConsolidationPolicy> consolidationPolicy;
 
     /**
-     * @return Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it drifts no node, but may let more of them be consolidated.
+     * @return Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it may consolidate more nodes.
+     * 
+     * It drifts none.
      * 
      */
     public Optional<Output<ConsolidationPolicy>> consolidationPolicy() {
@@ -72,14 +92,22 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+     * Days on which no voluntary disruption starts.
+     * 
+     * Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: none. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="datedFreezes")
     private @Nullable Output<List<DatedFreezeArgs>> datedFreezes;
 
     /**
-     * @return Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+     * @return Days on which no voluntary disruption starts.
+     * 
+     * Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: none. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Optional<Output<List<DatedFreezeArgs>>> datedFreezes() {
@@ -87,14 +115,30 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+     * Whether a drifted node stays until it is empty, or its jobs may be evicted.
+     * 
+     * A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+     * 
+     * The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
+     * 
+     * Example, in TypeScript or YAML: `{ disruption: { drift: &#34;whenEmpty&#34; } }`.
+     * 
+     * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/disruption/).
      * 
      */
     @Import(name="drift")
     private @Nullable Output<Drift> drift;
 
     /**
-     * @return What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+     * @return Whether a drifted node stays until it is empty, or its jobs may be evicted.
+     * 
+     * A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+     * 
+     * The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
+     * 
+     * Example, in TypeScript or YAML: `{ disruption: { drift: &#34;whenEmpty&#34; } }`.
+     * 
+     * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/disruption/).
      * 
      */
     public Optional<Output<Drift>> drift() {
@@ -102,14 +146,14 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter&#39;s `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+     * How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     @Import(name="expireAfter")
     private @Nullable Output<String> expireAfter;
 
     /**
-     * @return How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter&#39;s `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+     * @return How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     public Optional<Output<String>> expireAfter() {
@@ -117,14 +161,22 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * Local times at which no voluntary disruption starts. Default: no freezes. Changing it replaces no node, but may let waiting disruption start.
+     * Local times at which no voluntary disruption starts. Default: none. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
+     * 
+     * Example, in TypeScript or YAML: `{ disruption: { expireAfter: &#34;Never&#34;, freezes: [{ start: &#34;08:00&#34;, end: &#34;18:00&#34; }] } }`.
      * 
      */
     @Import(name="freezes")
     private @Nullable Output<List<TimeSpanArgs>> freezes;
 
     /**
-     * @return Local times at which no voluntary disruption starts. Default: no freezes. Changing it replaces no node, but may let waiting disruption start.
+     * @return Local times at which no voluntary disruption starts. Default: none. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
+     * 
+     * Example, in TypeScript or YAML: `{ disruption: { expireAfter: &#34;Never&#34;, freezes: [{ start: &#34;08:00&#34;, end: &#34;18:00&#34; }] } }`.
      * 
      */
     public Optional<Output<List<TimeSpanArgs>>> freezes() {
@@ -132,14 +184,18 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it replaces no node, but may let waiting disruption start.
+     * The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="windows")
     private @Nullable Output<List<TimeSpanArgs>> windows;
 
     /**
-     * @return The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it replaces no node, but may let waiting disruption start.
+     * @return The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Optional<Output<List<TimeSpanArgs>>> windows() {
@@ -178,7 +234,13 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param budgets Caps on disruption, as Karpenter defines them. Default: 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+         * @param budgets How many nodes may go at once. Default: 10%. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
+         * 
+         * Example, in TypeScript or YAML: `{ disruption: { budgets: [{ nodes: &#34;2&#34; }] } }`.
+         * 
+         * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/disruption/).
          * 
          * @return builder
          * 
@@ -189,7 +251,13 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param budgets Caps on disruption, as Karpenter defines them. Default: 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+         * @param budgets How many nodes may go at once. Default: 10%. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
+         * 
+         * Example, in TypeScript or YAML: `{ disruption: { budgets: [{ nodes: &#34;2&#34; }] } }`.
+         * 
+         * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/disruption/).
          * 
          * @return builder
          * 
@@ -199,7 +267,13 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param budgets Caps on disruption, as Karpenter defines them. Default: 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+         * @param budgets How many nodes may go at once. Default: 10%. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
+         * 
+         * Example, in TypeScript or YAML: `{ disruption: { budgets: [{ nodes: &#34;2&#34; }] } }`.
+         * 
+         * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/disruption/).
          * 
          * @return builder
          * 
@@ -209,7 +283,9 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param consolidateAfter How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it drifts no node, but may let more of them be consolidated.
+         * @param consolidateAfter How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it may consolidate more nodes.
+         * 
+         * It drifts none.
          * 
          * @return builder
          * 
@@ -220,7 +296,9 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param consolidateAfter How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it drifts no node, but may let more of them be consolidated.
+         * @param consolidateAfter How long a node must be left alone before it is consolidated, or `Never`. Default: `10m`. Changing it may consolidate more nodes.
+         * 
+         * It drifts none.
          * 
          * @return builder
          * 
@@ -230,7 +308,9 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param consolidationPolicy Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it drifts no node, but may let more of them be consolidated.
+         * @param consolidationPolicy Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it may consolidate more nodes.
+         * 
+         * It drifts none.
          * 
          * @return builder
          * 
@@ -241,7 +321,9 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param consolidationPolicy Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it drifts no node, but may let more of them be consolidated.
+         * @param consolidationPolicy Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: `WhenEmpty`. Changing it may consolidate more nodes.
+         * 
+         * It drifts none.
          * 
          * @return builder
          * 
@@ -251,7 +333,11 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param datedFreezes Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+         * @param datedFreezes Days on which no voluntary disruption starts.
+         * 
+         * Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: none. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -262,7 +348,11 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param datedFreezes Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+         * @param datedFreezes Days on which no voluntary disruption starts.
+         * 
+         * Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: none. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -272,7 +362,11 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param datedFreezes Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+         * @param datedFreezes Days on which no voluntary disruption starts.
+         * 
+         * Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: none. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -282,7 +376,15 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param drift What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+         * @param drift Whether a drifted node stays until it is empty, or its jobs may be evicted.
+         * 
+         * A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+         * 
+         * The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
+         * 
+         * Example, in TypeScript or YAML: `{ disruption: { drift: &#34;whenEmpty&#34; } }`.
+         * 
+         * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/disruption/).
          * 
          * @return builder
          * 
@@ -293,7 +395,15 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param drift What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+         * @param drift Whether a drifted node stays until it is empty, or its jobs may be evicted.
+         * 
+         * A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+         * 
+         * The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
+         * 
+         * Example, in TypeScript or YAML: `{ disruption: { drift: &#34;whenEmpty&#34; } }`.
+         * 
+         * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/disruption/).
          * 
          * @return builder
          * 
@@ -303,7 +413,7 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param expireAfter How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter&#39;s `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+         * @param expireAfter How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -314,7 +424,7 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param expireAfter How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: Karpenter&#39;s `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+         * @param expireAfter How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -324,7 +434,11 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param freezes Local times at which no voluntary disruption starts. Default: no freezes. Changing it replaces no node, but may let waiting disruption start.
+         * @param freezes Local times at which no voluntary disruption starts. Default: none. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
+         * 
+         * Example, in TypeScript or YAML: `{ disruption: { expireAfter: &#34;Never&#34;, freezes: [{ start: &#34;08:00&#34;, end: &#34;18:00&#34; }] } }`.
          * 
          * @return builder
          * 
@@ -335,7 +449,11 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param freezes Local times at which no voluntary disruption starts. Default: no freezes. Changing it replaces no node, but may let waiting disruption start.
+         * @param freezes Local times at which no voluntary disruption starts. Default: none. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
+         * 
+         * Example, in TypeScript or YAML: `{ disruption: { expireAfter: &#34;Never&#34;, freezes: [{ start: &#34;08:00&#34;, end: &#34;18:00&#34; }] } }`.
          * 
          * @return builder
          * 
@@ -345,7 +463,11 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param freezes Local times at which no voluntary disruption starts. Default: no freezes. Changing it replaces no node, but may let waiting disruption start.
+         * @param freezes Local times at which no voluntary disruption starts. Default: none. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
+         * 
+         * Example, in TypeScript or YAML: `{ disruption: { expireAfter: &#34;Never&#34;, freezes: [{ start: &#34;08:00&#34;, end: &#34;18:00&#34; }] } }`.
          * 
          * @return builder
          * 
@@ -355,7 +477,9 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param windows The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it replaces no node, but may let waiting disruption start.
+         * @param windows The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -366,7 +490,9 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param windows The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it replaces no node, but may let waiting disruption start.
+         * @param windows The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -376,7 +502,9 @@ public final class DisruptionConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param windows The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it replaces no node, but may let waiting disruption start.
+         * @param windows The only local times at which voluntary disruption starts. Freezes win over them. Default: any time. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 

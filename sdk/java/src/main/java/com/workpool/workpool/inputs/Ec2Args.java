@@ -31,6 +31,8 @@ import javax.annotation.Nullable;
 /**
  * The `spec` of an EC2NodeClass.
  * 
+ * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodeclasses/).
+ * 
  */
 public final class Ec2Args extends com.pulumi.resources.ResourceArgs {
 

@@ -28,14 +28,18 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
     public static final ExperimentConfigArgs Empty = new ExperimentConfigArgs();
 
     /**
-     * How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes.
+     * 
+     * Batch jobs are left alone.
      * 
      */
     @Import(name="duration")
     private @Nullable Output<String> duration;
 
     /**
-     * @return How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * @return How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes.
+     * 
+     * Batch jobs are left alone.
      * 
      */
     public Optional<Output<String>> duration() {
@@ -43,14 +47,18 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * The flavors to try. Default: all that have a NodePool and are not retired. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * The flavors to try. Default: all with a NodePool, unless retired. Changing it runs the experiment again, which may buy nodes.
+     * 
+     * Batch jobs are left alone.
      * 
      */
     @Import(name="flavors")
     private @Nullable List<String> flavors;
 
     /**
-     * @return The flavors to try. Default: all that have a NodePool and are not retired. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * @return The flavors to try. Default: all with a NodePool, unless retired. Changing it runs the experiment again, which may buy nodes.
+     * 
+     * Batch jobs are left alone.
      * 
      */
     public Optional<List<String>> flavors() {
@@ -58,14 +66,18 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * An image that keeps running. Give this or `podSpec`. Default: the images of `podSpec`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * An image that keeps running. Give this or `podSpec`. Default: none. Changing it runs the experiment again, which may buy nodes.
+     * 
+     * Batch jobs are left alone.
      * 
      */
     @Import(name="image")
     private @Nullable Output<String> image;
 
     /**
-     * @return An image that keeps running. Give this or `podSpec`. Default: the images of `podSpec`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * @return An image that keeps running. Give this or `podSpec`. Default: none. Changing it runs the experiment again, which may buy nodes.
+     * 
+     * Batch jobs are left alone.
      * 
      */
     public Optional<Output<String>> image() {
@@ -73,14 +85,22 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * Its name. The Experiments are called `&lt;pool&gt;-&lt;name&gt;-&lt;flavor&gt;`, or `&lt;pool&gt;-&lt;name&gt;` side by side. Required. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * Its name.
+     * 
+     * The Experiments are called `&lt;pool&gt;-&lt;name&gt;-&lt;flavor&gt;`, or `&lt;pool&gt;-&lt;name&gt;` side by side. Required. Changing it runs the experiment again, which may buy nodes.
+     * 
+     * Batch jobs are left alone.
      * 
      */
     @Import(name="name", required=true)
     private String name;
 
     /**
-     * @return Its name. The Experiments are called `&lt;pool&gt;-&lt;name&gt;-&lt;flavor&gt;`, or `&lt;pool&gt;-&lt;name&gt;` side by side. Required. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * @return Its name.
+     * 
+     * The Experiments are called `&lt;pool&gt;-&lt;name&gt;-&lt;flavor&gt;`, or `&lt;pool&gt;-&lt;name&gt;` side by side. Required. Changing it runs the experiment again, which may buy nodes.
+     * 
+     * Batch jobs are left alone.
      * 
      */
     public String name() {
@@ -88,14 +108,22 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * A whole pod spec, whose containers keep running. The flavor&#39;s selector and tolerations are added, and the result is checked at preview. Default: one container that runs `image`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * A whole pod spec, whose containers keep running.
+     * 
+     * The flavor&#39;s selector and tolerations are added, and the result is checked at preview. Default: one container of `image`. Changing it runs the experiment again, which may buy nodes.
+     * 
+     * Batch jobs are left alone.
      * 
      */
     @Import(name="podSpec")
     private @Nullable Output<Map<String,Object>> podSpec;
 
     /**
-     * @return A whole pod spec, whose containers keep running. The flavor&#39;s selector and tolerations are added, and the result is checked at preview. Default: one container that runs `image`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * @return A whole pod spec, whose containers keep running.
+     * 
+     * The flavor&#39;s selector and tolerations are added, and the result is checked at preview. Default: one container of `image`. Changing it runs the experiment again, which may buy nodes.
+     * 
+     * Batch jobs are left alone.
      * 
      */
     public Optional<Output<Map<String,Object>>> podSpec() {
@@ -103,14 +131,22 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * How long to wait for a node and the image before the experiment fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * How long to wait for a node and the image.
+     * 
+     * The experiment then fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes.
+     * 
+     * Batch jobs are left alone.
      * 
      */
     @Import(name="progressDeadline")
     private @Nullable Output<String> progressDeadline;
 
     /**
-     * @return How long to wait for a node and the image before the experiment fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * @return How long to wait for a node and the image.
+     * 
+     * The experiment then fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes.
+     * 
+     * Batch jobs are left alone.
      * 
      */
     public Optional<Output<String>> progressDeadline() {
@@ -118,14 +154,18 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes.
+     * 
+     * Batch jobs are left alone.
      * 
      */
     @Import(name="replicas")
     private @Nullable Output<Integer> replicas;
 
     /**
-     * @return How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * @return How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes.
+     * 
+     * Batch jobs are left alone.
      * 
      */
     public Optional<Output<Integer>> replicas() {
@@ -133,14 +173,22 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * Runs all flavors in one Experiment, on one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * Runs all flavors in one Experiment.
+     * 
+     * They share one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes.
+     * 
+     * Batch jobs are left alone.
      * 
      */
     @Import(name="sideBySide")
     private @Nullable Boolean sideBySide;
 
     /**
-     * @return Runs all flavors in one Experiment, on one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+     * @return Runs all flavors in one Experiment.
+     * 
+     * They share one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes.
+     * 
+     * Batch jobs are left alone.
      * 
      */
     public Optional<Boolean> sideBySide() {
@@ -148,14 +196,18 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
     }
 
     /**
-     * What `pulumi up` waits for. A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
+     * What `pulumi up` waits for.
+     * 
+     * A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="wait")
     private @Nullable ExperimentWait wait;
 
     /**
-     * @return What `pulumi up` waits for. A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
+     * @return What `pulumi up` waits for.
+     * 
+     * A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<ExperimentWait> wait_() {
@@ -195,7 +247,9 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param duration How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+         * @param duration How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes.
+         * 
+         * Batch jobs are left alone.
          * 
          * @return builder
          * 
@@ -206,7 +260,9 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param duration How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+         * @param duration How long the pods run once all are up. Default: `5m`. Changing it runs the experiment again, which may buy nodes.
+         * 
+         * Batch jobs are left alone.
          * 
          * @return builder
          * 
@@ -216,7 +272,9 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param flavors The flavors to try. Default: all that have a NodePool and are not retired. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+         * @param flavors The flavors to try. Default: all with a NodePool, unless retired. Changing it runs the experiment again, which may buy nodes.
+         * 
+         * Batch jobs are left alone.
          * 
          * @return builder
          * 
@@ -227,7 +285,9 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param flavors The flavors to try. Default: all that have a NodePool and are not retired. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+         * @param flavors The flavors to try. Default: all with a NodePool, unless retired. Changing it runs the experiment again, which may buy nodes.
+         * 
+         * Batch jobs are left alone.
          * 
          * @return builder
          * 
@@ -237,7 +297,9 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param image An image that keeps running. Give this or `podSpec`. Default: the images of `podSpec`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+         * @param image An image that keeps running. Give this or `podSpec`. Default: none. Changing it runs the experiment again, which may buy nodes.
+         * 
+         * Batch jobs are left alone.
          * 
          * @return builder
          * 
@@ -248,7 +310,9 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param image An image that keeps running. Give this or `podSpec`. Default: the images of `podSpec`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+         * @param image An image that keeps running. Give this or `podSpec`. Default: none. Changing it runs the experiment again, which may buy nodes.
+         * 
+         * Batch jobs are left alone.
          * 
          * @return builder
          * 
@@ -258,7 +322,11 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param name Its name. The Experiments are called `&lt;pool&gt;-&lt;name&gt;-&lt;flavor&gt;`, or `&lt;pool&gt;-&lt;name&gt;` side by side. Required. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+         * @param name Its name.
+         * 
+         * The Experiments are called `&lt;pool&gt;-&lt;name&gt;-&lt;flavor&gt;`, or `&lt;pool&gt;-&lt;name&gt;` side by side. Required. Changing it runs the experiment again, which may buy nodes.
+         * 
+         * Batch jobs are left alone.
          * 
          * @return builder
          * 
@@ -269,7 +337,11 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param podSpec A whole pod spec, whose containers keep running. The flavor&#39;s selector and tolerations are added, and the result is checked at preview. Default: one container that runs `image`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+         * @param podSpec A whole pod spec, whose containers keep running.
+         * 
+         * The flavor&#39;s selector and tolerations are added, and the result is checked at preview. Default: one container of `image`. Changing it runs the experiment again, which may buy nodes.
+         * 
+         * Batch jobs are left alone.
          * 
          * @return builder
          * 
@@ -280,7 +352,11 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param podSpec A whole pod spec, whose containers keep running. The flavor&#39;s selector and tolerations are added, and the result is checked at preview. Default: one container that runs `image`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+         * @param podSpec A whole pod spec, whose containers keep running.
+         * 
+         * The flavor&#39;s selector and tolerations are added, and the result is checked at preview. Default: one container of `image`. Changing it runs the experiment again, which may buy nodes.
+         * 
+         * Batch jobs are left alone.
          * 
          * @return builder
          * 
@@ -290,7 +366,11 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param progressDeadline How long to wait for a node and the image before the experiment fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+         * @param progressDeadline How long to wait for a node and the image.
+         * 
+         * The experiment then fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes.
+         * 
+         * Batch jobs are left alone.
          * 
          * @return builder
          * 
@@ -301,7 +381,11 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param progressDeadline How long to wait for a node and the image before the experiment fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+         * @param progressDeadline How long to wait for a node and the image.
+         * 
+         * The experiment then fails. Default: `15m`. Changing it runs the experiment again, which may buy nodes.
+         * 
+         * Batch jobs are left alone.
          * 
          * @return builder
          * 
@@ -311,7 +395,9 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param replicas How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+         * @param replicas How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes.
+         * 
+         * Batch jobs are left alone.
          * 
          * @return builder
          * 
@@ -322,7 +408,9 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param replicas How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+         * @param replicas How many pods to run on each flavor. Default: `1`. Changing it runs the experiment again, which may buy nodes.
+         * 
+         * Batch jobs are left alone.
          * 
          * @return builder
          * 
@@ -332,7 +420,11 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param sideBySide Runs all flavors in one Experiment, on one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes; batch jobs are left alone.
+         * @param sideBySide Runs all flavors in one Experiment.
+         * 
+         * They share one clock. One flavor that fails then stops the rest. Default: `false`. Changing it runs the experiment again, which may buy nodes.
+         * 
+         * Batch jobs are left alone.
          * 
          * @return builder
          * 
@@ -343,7 +435,9 @@ public final class ExperimentConfigArgs extends com.pulumi.resources.ResourceArg
         }
 
         /**
-         * @param wait What `pulumi up` waits for. A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
+         * @param wait What `pulumi up` waits for.
+         * 
+         * A failed experiment ends the wait too. Default: `none`. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 

@@ -25,7 +25,9 @@ import javax.annotation.Nullable;
 
 
 /**
- * One kind of node: a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool&#39;s of the same key, and its other fields replace the pool&#39;s whole.
+ * One kind of node. It also takes the node fields.
+ * 
+ * It becomes a ResourceFlavor and, unless it has `existingNodes` or is `external`, a NodePool. Its requirements, node labels, node annotations and taints replace the pool&#39;s of the same key, and its other fields replace the pool&#39;s whole.
  * 
  */
 public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
@@ -33,14 +35,18 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     public static final FlavorArgs Empty = new FlavorArgs();
 
     /**
-     * What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: the pool&#39;s. Changing it leaves running nodes and jobs alone.
+     * What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+     * 
+     * `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: the pool&#39;s. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="deletionPolicy")
     private @Nullable DeletionPolicy deletionPolicy;
 
     /**
-     * @return What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: the pool&#39;s. Changing it leaves running nodes and jobs alone.
+     * @return What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+     * 
+     * `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: the pool&#39;s. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<DeletionPolicy> deletionPolicy() {
@@ -63,14 +69,26 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The labels of nodes that Karpenter does not manage for this pool, eight at most; `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. It needs `quota`, and of the other node fields it takes only `taints` and `optInTaints`. Default: the flavor has a NodePool. Changing it places new jobs by the new labels. Setting it on a flavor that has a NodePool deletes that, which drains every node at once.
+     * Selects nodes that exist by their labels, in place of a NodePool. It needs `quota`.
+     * 
+     * It takes eight labels at most, and `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. Of the other node fields it takes only `taints` and `optInTaints`. Default: a NodePool. Changing it affects new jobs. Setting it deletes any NodePool, which drains every node.
+     * 
+     * Example, in TypeScript or YAML: `{ flavors: [{ name: &#34;owned&#34;, existingNodes: { fleet: &#34;a&#34; }, quota: { cpu: &#34;64&#34; } }] }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
      * 
      */
     @Import(name="existingNodes")
     private @Nullable Output<Map<String,String>> existingNodes;
 
     /**
-     * @return The labels of nodes that Karpenter does not manage for this pool, eight at most; `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. It needs `quota`, and of the other node fields it takes only `taints` and `optInTaints`. Default: the flavor has a NodePool. Changing it places new jobs by the new labels. Setting it on a flavor that has a NodePool deletes that, which drains every node at once.
+     * @return Selects nodes that exist by their labels, in place of a NodePool. It needs `quota`.
+     * 
+     * It takes eight labels at most, and `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. Of the other node fields it takes only `taints` and `optInTaints`. Default: a NodePool. Changing it affects new jobs. Setting it deletes any NodePool, which drains every node.
+     * 
+     * Example, in TypeScript or YAML: `{ flavors: [{ name: &#34;owned&#34;, existingNodes: { fleet: &#34;a&#34; }, quota: { cpu: &#34;64&#34; } }] }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
      * 
      */
     public Optional<Output<Map<String,String>>> existingNodes() {
@@ -78,14 +96,22 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Whether this is another pool&#39;s ResourceFlavor, named by `resourceFlavorName`. Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true deletes the flavor&#39;s NodePool, which drains every node at once.
+     * Refers to another pool&#39;s ResourceFlavor, named by `resourceFlavorName`.
+     * 
+     * Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true drains every node at once.
+     * 
+     * That is because the flavor&#39;s NodePool is deleted.
      * 
      */
     @Import(name="external")
     private @Nullable Boolean external;
 
     /**
-     * @return Whether this is another pool&#39;s ResourceFlavor, named by `resourceFlavorName`. Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true deletes the flavor&#39;s NodePool, which drains every node at once.
+     * @return Refers to another pool&#39;s ResourceFlavor, named by `resourceFlavorName`.
+     * 
+     * Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true drains every node at once.
+     * 
+     * That is because the flavor&#39;s NodePool is deleted.
      * 
      */
     public Optional<Boolean> external() {
@@ -93,14 +119,22 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The most capacity that the NodePool may have, by resource. Quota follows it. Default: the pool&#39;s, or else no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * The most that the nodes may add up to, by resource.
+     * 
+     * Quota follows it. Default: the pool&#39;s, or else no limit. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
      * 
      */
     @Import(name="limits")
     private @Nullable Output<Map<String,String>> limits;
 
     /**
-     * @return The most capacity that the NodePool may have, by resource. Quota follows it. Default: the pool&#39;s, or else no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * @return The most that the nodes may add up to, by resource.
+     * 
+     * Quota follows it. Default: the pool&#39;s, or else no limit. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
      * 
      */
     public Optional<Output<Map<String,String>>> limits() {
@@ -108,14 +142,18 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The flavor&#39;s name. Its objects are called `&lt;pool&gt;-&lt;name&gt;`, or `&lt;pool&gt;` for the flavor `default`. Required. Changing it deletes the NodePool, which drains every node at once.
+     * Its objects are called `&lt;pool&gt;-&lt;name&gt;`, or `&lt;pool&gt;` for the name `default`. Required. Changing it drains every node at once.
+     * 
+     * That is because the NodePool is deleted.
      * 
      */
     @Import(name="name", required=true)
     private String name;
 
     /**
-     * @return The flavor&#39;s name. Its objects are called `&lt;pool&gt;-&lt;name&gt;`, or `&lt;pool&gt;` for the flavor `default`. Required. Changing it deletes the NodePool, which drains every node at once.
+     * @return Its objects are called `&lt;pool&gt;-&lt;name&gt;`, or `&lt;pool&gt;` for the name `default`. Required. Changing it drains every node at once.
+     * 
+     * That is because the NodePool is deleted.
      * 
      */
     public String name() {
@@ -123,14 +161,14 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Annotations of every node. Default: the pool&#39;s, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+     * Annotations of every node. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     @Import(name="nodeAnnotations")
     private @Nullable Output<Map<String,String>> nodeAnnotations;
 
     /**
-     * @return Annotations of every node. Default: the pool&#39;s, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+     * @return Annotations of every node. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     public Optional<Output<Map<String,String>>> nodeAnnotations() {
@@ -153,14 +191,14 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Labels of every node. Default: the pool&#39;s, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+     * Labels of every node. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     @Import(name="nodeLabels")
     private @Nullable Output<Map<String,String>> nodeLabels;
 
     /**
-     * @return Labels of every node. Default: the pool&#39;s, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+     * @return Labels of every node. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     public Optional<Output<Map<String,String>>> nodeLabels() {
@@ -168,14 +206,22 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: the pool&#39;s, or else key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * What DaemonSets take of each node.
+     * 
+     * `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: the pool&#39;s, or else cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
      * 
      */
     @Import(name="nodeOverhead")
     private @Nullable Output<Map<String,String>> nodeOverhead;
 
     /**
-     * @return What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: the pool&#39;s, or else key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * @return What DaemonSets take of each node.
+     * 
+     * `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: the pool&#39;s, or else cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
      * 
      */
     public Optional<Output<Map<String,String>>> nodeOverhead() {
@@ -183,14 +229,18 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The NodePool&#39;s name. Default: see `name`. Changing it deletes the NodePool, which drains every node at once.
+     * The NodePool&#39;s name. Default: see `name`. Changing it drains every node at once.
+     * 
+     * That is because the NodePool is deleted.
      * 
      */
     @Import(name="nodePoolName")
     private @Nullable String nodePoolName;
 
     /**
-     * @return The NodePool&#39;s name. Default: see `name`. Changing it deletes the NodePool, which drains every node at once.
+     * @return The NodePool&#39;s name. Default: see `name`. Changing it drains every node at once.
+     * 
+     * That is because the NodePool is deleted.
      * 
      */
     public Optional<String> nodePoolName() {
@@ -198,14 +248,18 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: the pool&#39;s, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+     * Taints that a job must tolerate itself to get the flavor.
+     * 
+     * A common one is `nvidia.com/gpu`. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     @Import(name="optInTaints")
     private @Nullable Output<List<TaintArgs>> optInTaints;
 
     /**
-     * @return Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: the pool&#39;s, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+     * @return Taints that a job must tolerate itself to get the flavor.
+     * 
+     * A common one is `nvidia.com/gpu`. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     public Optional<Output<List<TaintArgs>>> optInTaints() {
@@ -213,14 +267,18 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Kueue&#39;s quota, by resource. Default: the pool&#39;s, or else what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * Kueue&#39;s quota, by resource. Default: the pool&#39;s, or else what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
      * 
      */
     @Import(name="quota")
     private @Nullable Output<Map<String,String>> quota;
 
     /**
-     * @return Kueue&#39;s quota, by resource. Default: the pool&#39;s, or else what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * @return Kueue&#39;s quota, by resource. Default: the pool&#39;s, or else what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
      * 
      */
     public Optional<Output<Map<String,String>>> quota() {
@@ -228,14 +286,22 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team&#39;s share to whole nodes; it needs nodes of one size. Default: the pool&#39;s, or else `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * Whether quota follows the limits or whole nodes.
+     * 
+     * It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team&#39;s share to whole nodes; it needs nodes of one size. Default: the pool&#39;s, or else `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
      * 
      */
     @Import(name="quotaFrom")
     private @Nullable QuotaFrom quotaFrom;
 
     /**
-     * @return Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team&#39;s share to whole nodes; it needs nodes of one size. Default: the pool&#39;s, or else `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * @return Whether quota follows the limits or whole nodes.
+     * 
+     * It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team&#39;s share to whole nodes; it needs nodes of one size. Default: the pool&#39;s, or else `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
      * 
      */
     public Optional<QuotaFrom> quotaFrom() {
@@ -243,14 +309,18 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Keeps exactly this many nodes, whatever the load. Default: the pool&#39;s, or else nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+     * Keeps exactly this many nodes, whatever the load. Default: the pool&#39;s, or else nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+     * 
+     * A live NodePool cannot gain or lose this field.
      * 
      */
     @Import(name="replicas")
     private @Nullable Output<Integer> replicas;
 
     /**
-     * @return Keeps exactly this many nodes, whatever the load. Default: the pool&#39;s, or else nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+     * @return Keeps exactly this many nodes, whatever the load. Default: the pool&#39;s, or else nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+     * 
+     * A live NodePool cannot gain or lose this field.
      * 
      */
     public Optional<Output<Integer>> replicas() {
@@ -258,14 +328,18 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Which nodes Karpenter may launch. Default: the pool&#39;s, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+     * Which nodes Karpenter may launch. Default: the pool&#39;s, or else any. Changing it replaces the nodes that no longer fit.
+     * 
+     * Widening replaces none.
      * 
      */
     @Import(name="requirements")
     private @Nullable Output<List<RequirementArgs>> requirements;
 
     /**
-     * @return Which nodes Karpenter may launch. Default: the pool&#39;s, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+     * @return Which nodes Karpenter may launch. Default: the pool&#39;s, or else any. Changing it replaces the nodes that no longer fit.
+     * 
+     * Widening replaces none.
      * 
      */
     public Optional<Output<List<RequirementArgs>>> requirements() {
@@ -273,14 +347,22 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool&#39;s. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation&#39;s `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor&#39;s class and capacity type stay as they are.
+     * Machines that AWS holds for you. It sets the flavor&#39;s class, capacity type and quota.
+     * 
+     * The class is made from the flavor&#39;s `nodeClass` or the pool&#39;s. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation&#39;s `nodes`. Default: none. Changing it by adding or removing it usually replaces every node.
+     * 
+     * It replaces none if the flavor&#39;s class and capacity type stay as they are.
      * 
      */
     @Import(name="reservation")
     private @Nullable ReservationArgs reservation;
 
     /**
-     * @return Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool&#39;s. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation&#39;s `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor&#39;s class and capacity type stay as they are.
+     * @return Machines that AWS holds for you. It sets the flavor&#39;s class, capacity type and quota.
+     * 
+     * The class is made from the flavor&#39;s `nodeClass` or the pool&#39;s. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation&#39;s `nodes`. Default: none. Changing it by adding or removing it usually replaces every node.
+     * 
+     * It replaces none if the flavor&#39;s class and capacity type stay as they are.
      * 
      */
     public Optional<ReservationArgs> reservation() {
@@ -288,14 +370,22 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The ResourceFlavor&#39;s name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
+     * The ResourceFlavor&#39;s name.
+     * 
+     * An `external` flavor needs it. Default: see `name`. Changing it stops counting running jobs.
+     * 
+     * They finish.
      * 
      */
     @Import(name="resourceFlavorName")
     private @Nullable String resourceFlavorName;
 
     /**
-     * @return The ResourceFlavor&#39;s name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
+     * @return The ResourceFlavor&#39;s name.
+     * 
+     * An `external` flavor needs it. Default: see `name`. Changing it stops counting running jobs.
+     * 
+     * They finish.
      * 
      */
     public Optional<String> resourceFlavorName() {
@@ -303,14 +393,22 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors&#39; `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
+     * Puts the flavor in a separate resource group, as for licences.
+     * 
+     * The flavor must have `existingNodes` or be `external`. The group covers just what its flavors&#39; `quota` names. A job gets one flavor from each group that it asks something of. Default: the main group. Changing it may strand waiting jobs.
+     * 
+     * Those are the ones that ask for a resource which no group covers any more. Running jobs finish.
      * 
      */
     @Import(name="resourceGroup")
     private @Nullable String resourceGroup;
 
     /**
-     * @return Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors&#39; `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
+     * @return Puts the flavor in a separate resource group, as for licences.
+     * 
+     * The flavor must have `existingNodes` or be `external`. The group covers just what its flavors&#39; `quota` names. A job gets one flavor from each group that it asks something of. Default: the main group. Changing it may strand waiting jobs.
+     * 
+     * Those are the ones that ask for a resource which no group covers any more. Running jobs finish.
      * 
      */
     public Optional<String> resourceGroup() {
@@ -318,14 +416,18 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Sets the flavor&#39;s quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+     * Sets the flavor&#39;s quota to 0, and keeps its NodePool. Do this before you remove it.
+     * 
+     * The guard refuses the removal otherwise. Default: `false`. Changing it to true lets running jobs finish, and admits no more.
      * 
      */
     @Import(name="retired")
     private @Nullable Boolean retired;
 
     /**
-     * @return Sets the flavor&#39;s quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+     * @return Sets the flavor&#39;s quota to 0, and keeps its NodePool. Do this before you remove it.
+     * 
+     * The guard refuses the removal otherwise. Default: `false`. Changing it to true lets running jobs finish, and admits no more.
      * 
      */
     public Optional<Boolean> retired() {
@@ -333,14 +435,22 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool&#39;s, or else the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+     * Node labels by which a job can choose the flavor.
+     * 
+     * The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool&#39;s, or else its NodePool&#39;s and well-known labels. Changing it affects only new jobs.
+     * 
+     * They run only on nodes that have the labels.
      * 
      */
     @Import(name="selectOn")
     private @Nullable Output<List<String>> selectOn;
 
     /**
-     * @return Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool&#39;s, or else the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+     * @return Node labels by which a job can choose the flavor.
+     * 
+     * The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool&#39;s, or else its NodePool&#39;s and well-known labels. Changing it affects only new jobs.
+     * 
+     * They run only on nodes that have the labels.
      * 
      */
     public Optional<Output<List<String>>> selectOn() {
@@ -348,14 +458,14 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Taints that a new node has until some DaemonSet removes them. Default: the pool&#39;s, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+     * Taints that a DaemonSet removes from each new node. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     @Import(name="startupTaints")
     private @Nullable Output<List<TaintArgs>> startupTaints;
 
     /**
-     * @return Taints that a new node has until some DaemonSet removes them. Default: the pool&#39;s, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+     * @return Taints that a DaemonSet removes from each new node. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     public Optional<Output<List<TaintArgs>>> startupTaints() {
@@ -363,14 +473,18 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: the pool&#39;s, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+     * Taints that admitted jobs tolerate without asking.
+     * 
+     * They keep other pods off the nodes. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     @Import(name="taints")
     private @Nullable Output<List<TaintArgs>> taints;
 
     /**
-     * @return Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: the pool&#39;s, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+     * @return Taints that admitted jobs tolerate without asking.
+     * 
+     * They keep other pods off the nodes. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     public Optional<Output<List<TaintArgs>>> taints() {
@@ -378,14 +492,18 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: the pool&#39;s, or else a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+     * The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+     * 
+     * It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: the pool&#39;s, or else no limit. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     @Import(name="terminationGracePeriod")
     private @Nullable Output<String> terminationGracePeriod;
 
     /**
-     * @return The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: the pool&#39;s, or else a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+     * @return The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+     * 
+     * It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: the pool&#39;s, or else no limit. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     public Optional<Output<String>> terminationGracePeriod() {
@@ -393,14 +511,30 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Node labels that tell blocks, racks and nodes apart, widest first. Kueue can then keep the pods of a job close together. The flavor needs `replicas` or `existingNodes`. Default: no Topology is created. Changing it fails once it is set, unless Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, so does any edit to the ResourceFlavor&#39;s labels or to `taints`: add a new flavor, and retire this one.
+     * Node labels by which Kueue keeps a job&#39;s pods close, widest first. It needs `replicas` or `existingNodes`.
+     * 
+     * They tell blocks, racks and nodes apart. Default: none. Changing it usually fails once it is set.
+     * 
+     * It works if Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, any edit to the ResourceFlavor&#39;s labels or to `taints` fails too: add a new flavor, and retire this one.
+     * 
+     * Example, in TypeScript or YAML: `{ flavors: [{ name: &#34;racks&#34;, existingNodes: { fleet: &#34;a&#34; }, quota: { cpu: &#34;64&#34; }, topology: [&#34;example.com/rack&#34;] }] }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/topology_aware_scheduling/).
      * 
      */
     @Import(name="topology")
     private @Nullable Output<List<String>> topology;
 
     /**
-     * @return Node labels that tell blocks, racks and nodes apart, widest first. Kueue can then keep the pods of a job close together. The flavor needs `replicas` or `existingNodes`. Default: no Topology is created. Changing it fails once it is set, unless Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, so does any edit to the ResourceFlavor&#39;s labels or to `taints`: add a new flavor, and retire this one.
+     * @return Node labels by which Kueue keeps a job&#39;s pods close, widest first. It needs `replicas` or `existingNodes`.
+     * 
+     * They tell blocks, racks and nodes apart. Default: none. Changing it usually fails once it is set.
+     * 
+     * It works if Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, any edit to the ResourceFlavor&#39;s labels or to `taints` fails too: add a new flavor, and retire this one.
+     * 
+     * Example, in TypeScript or YAML: `{ flavors: [{ name: &#34;racks&#34;, existingNodes: { fleet: &#34;a&#34; }, quota: { cpu: &#34;64&#34; }, topology: [&#34;example.com/rack&#34;] }] }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/topology_aware_scheduling/).
      * 
      */
     public Optional<Output<List<String>>> topology() {
@@ -408,14 +542,26 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The Topology&#39;s name. Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: with `topology`, the ResourceFlavor&#39;s name. Changing it fails once it is set. Before Kueue 0.20, so does any edit to the ResourceFlavor&#39;s labels or to `taints`: add a new flavor, and retire this one.
+     * The Topology&#39;s name.
+     * 
+     * Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: the ResourceFlavor&#39;s.
+     * 
+     * Without `topology`, there is none. Changing it fails once it is set.
+     * 
+     * Before Kueue 0.20, any edit to the ResourceFlavor&#39;s labels or to `taints` fails too: add a new flavor, and retire this one.
      * 
      */
     @Import(name="topologyName")
     private @Nullable String topologyName;
 
     /**
-     * @return The Topology&#39;s name. Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: with `topology`, the ResourceFlavor&#39;s name. Changing it fails once it is set. Before Kueue 0.20, so does any edit to the ResourceFlavor&#39;s labels or to `taints`: add a new flavor, and retire this one.
+     * @return The Topology&#39;s name.
+     * 
+     * Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: the ResourceFlavor&#39;s.
+     * 
+     * Without `topology`, there is none. Changing it fails once it is set.
+     * 
+     * Before Kueue 0.20, any edit to the ResourceFlavor&#39;s labels or to `taints` fails too: add a new flavor, and retire this one.
      * 
      */
     public Optional<String> topologyName() {
@@ -423,14 +569,14 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Karpenter tries NodePools of higher weight first. Default: the pool&#39;s, or else no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+     * Karpenter tries NodePools of higher weight first. Default: the pool&#39;s, or else tried last. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="weight")
     private @Nullable Output<Integer> weight;
 
     /**
-     * @return Karpenter tries NodePools of higher weight first. Default: the pool&#39;s, or else no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+     * @return Karpenter tries NodePools of higher weight first. Default: the pool&#39;s, or else tried last. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<Output<Integer>> weight() {
@@ -488,7 +634,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param deletionPolicy What happens to NodePools and created classes that leave the program: `protect` makes Pulumi refuse, `retain` leaves them in the cluster, and `delete` drains every node at once. Default: the pool&#39;s. Changing it leaves running nodes and jobs alone.
+         * @param deletionPolicy What happens to NodePools and created classes that leave the program. `delete` drains every node at once.
+         * 
+         * `protect` makes Pulumi refuse, and `retain` leaves them in the cluster. Default: the pool&#39;s. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -510,7 +658,13 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param existingNodes The labels of nodes that Karpenter does not manage for this pool, eight at most; `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. It needs `quota`, and of the other node fields it takes only `taints` and `optInTaints`. Default: the flavor has a NodePool. Changing it places new jobs by the new labels. Setting it on a flavor that has a NodePool deletes that, which drains every node at once.
+         * @param existingNodes Selects nodes that exist by their labels, in place of a NodePool. It needs `quota`.
+         * 
+         * It takes eight labels at most, and `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. Of the other node fields it takes only `taints` and `optInTaints`. Default: a NodePool. Changing it affects new jobs. Setting it deletes any NodePool, which drains every node.
+         * 
+         * Example, in TypeScript or YAML: `{ flavors: [{ name: &#34;owned&#34;, existingNodes: { fleet: &#34;a&#34; }, quota: { cpu: &#34;64&#34; } }] }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
          * 
          * @return builder
          * 
@@ -521,7 +675,13 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param existingNodes The labels of nodes that Karpenter does not manage for this pool, eight at most; `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. It needs `quota`, and of the other node fields it takes only `taints` and `optInTaints`. Default: the flavor has a NodePool. Changing it places new jobs by the new labels. Setting it on a flavor that has a NodePool deletes that, which drains every node at once.
+         * @param existingNodes Selects nodes that exist by their labels, in place of a NodePool. It needs `quota`.
+         * 
+         * It takes eight labels at most, and `{}` is any node. The flavor gets a ResourceFlavor and no NodePool. Of the other node fields it takes only `taints` and `optInTaints`. Default: a NodePool. Changing it affects new jobs. Setting it deletes any NodePool, which drains every node.
+         * 
+         * Example, in TypeScript or YAML: `{ flavors: [{ name: &#34;owned&#34;, existingNodes: { fleet: &#34;a&#34; }, quota: { cpu: &#34;64&#34; } }] }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/resource_flavor/).
          * 
          * @return builder
          * 
@@ -531,7 +691,11 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param external Whether this is another pool&#39;s ResourceFlavor, named by `resourceFlavorName`. Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true deletes the flavor&#39;s NodePool, which drains every node at once.
+         * @param external Refers to another pool&#39;s ResourceFlavor, named by `resourceFlavorName`.
+         * 
+         * Nothing is created for it. The queues list it with its `quota`, or else with 0, and so can borrow it through `queue.cohort`. Default: `false`. Changing it to true drains every node at once.
+         * 
+         * That is because the flavor&#39;s NodePool is deleted.
          * 
          * @return builder
          * 
@@ -542,7 +706,11 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param limits The most capacity that the NodePool may have, by resource. Quota follows it. Default: the pool&#39;s, or else no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+         * @param limits The most that the nodes may add up to, by resource.
+         * 
+         * Quota follows it. Default: the pool&#39;s, or else no limit. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
          * 
          * @return builder
          * 
@@ -553,7 +721,11 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param limits The most capacity that the NodePool may have, by resource. Quota follows it. Default: the pool&#39;s, or else no limit. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+         * @param limits The most that the nodes may add up to, by resource.
+         * 
+         * Quota follows it. Default: the pool&#39;s, or else no limit. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
          * 
          * @return builder
          * 
@@ -563,7 +735,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The flavor&#39;s name. Its objects are called `&lt;pool&gt;-&lt;name&gt;`, or `&lt;pool&gt;` for the flavor `default`. Required. Changing it deletes the NodePool, which drains every node at once.
+         * @param name Its objects are called `&lt;pool&gt;-&lt;name&gt;`, or `&lt;pool&gt;` for the name `default`. Required. Changing it drains every node at once.
+         * 
+         * That is because the NodePool is deleted.
          * 
          * @return builder
          * 
@@ -574,7 +748,7 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodeAnnotations Annotations of every node. Default: the pool&#39;s, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+         * @param nodeAnnotations Annotations of every node. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -585,7 +759,7 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodeAnnotations Annotations of every node. Default: the pool&#39;s, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+         * @param nodeAnnotations Annotations of every node. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -606,7 +780,7 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodeLabels Labels of every node. Default: the pool&#39;s, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+         * @param nodeLabels Labels of every node. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -617,7 +791,7 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodeLabels Labels of every node. Default: the pool&#39;s, or else only those that Karpenter and Kubernetes set. Changing it replaces every node, at the pace of the budgets.
+         * @param nodeLabels Labels of every node. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -627,7 +801,11 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodeOverhead What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: the pool&#39;s, or else key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+         * @param nodeOverhead What DaemonSets take of each node.
+         * 
+         * `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: the pool&#39;s, or else cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
          * 
          * @return builder
          * 
@@ -638,7 +816,11 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodeOverhead What DaemonSets take of each node. `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Default: the pool&#39;s, or else key by key, cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+         * @param nodeOverhead What DaemonSets take of each node.
+         * 
+         * `quotaFrom: nodes` keeps it out of the quota, and `explain` takes what is written here off each node. Each key has its own default. Default: the pool&#39;s, or else cpu `500m`, memory `1Gi` and 8 pods. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
          * 
          * @return builder
          * 
@@ -648,7 +830,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodePoolName The NodePool&#39;s name. Default: see `name`. Changing it deletes the NodePool, which drains every node at once.
+         * @param nodePoolName The NodePool&#39;s name. Default: see `name`. Changing it drains every node at once.
+         * 
+         * That is because the NodePool is deleted.
          * 
          * @return builder
          * 
@@ -659,7 +843,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param optInTaints Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: the pool&#39;s, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param optInTaints Taints that a job must tolerate itself to get the flavor.
+         * 
+         * A common one is `nvidia.com/gpu`. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -670,7 +856,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param optInTaints Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: the pool&#39;s, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param optInTaints Taints that a job must tolerate itself to get the flavor.
+         * 
+         * A common one is `nvidia.com/gpu`. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -680,7 +868,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param optInTaints Taints that a job must tolerate itself to be given the flavor, such as `nvidia.com/gpu`. Default: the pool&#39;s, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param optInTaints Taints that a job must tolerate itself to get the flavor.
+         * 
+         * A common one is `nvidia.com/gpu`. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -690,7 +880,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param quota Kueue&#39;s quota, by resource. Default: the pool&#39;s, or else what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+         * @param quota Kueue&#39;s quota, by resource. Default: the pool&#39;s, or else what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
          * 
          * @return builder
          * 
@@ -701,7 +893,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param quota Kueue&#39;s quota, by resource. Default: the pool&#39;s, or else what `quotaFrom` gives. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+         * @param quota Kueue&#39;s quota, by resource. Default: the pool&#39;s, or else what `quotaFrom` gives. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
          * 
          * @return builder
          * 
@@ -711,7 +905,11 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param quotaFrom Where quota comes from, for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team&#39;s share to whole nodes; it needs nodes of one size. Default: the pool&#39;s, or else `limits`. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+         * @param quotaFrom Whether quota follows the limits or whole nodes.
+         * 
+         * It is for the resources that `quota` does not name. `limits` takes the limits, less the headroom. `nodes` takes what whole nodes have for jobs, and floors each team&#39;s share to whole nodes; it needs nodes of one size. Default: the pool&#39;s, or else `limits`. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
          * 
          * @return builder
          * 
@@ -722,7 +920,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param replicas Keeps exactly this many nodes, whatever the load. Default: the pool&#39;s, or else nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+         * @param replicas Keeps exactly this many nodes, whatever the load. Default: the pool&#39;s, or else nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+         * 
+         * A live NodePool cannot gain or lose this field.
          * 
          * @return builder
          * 
@@ -733,7 +933,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param replicas Keeps exactly this many nodes, whatever the load. Default: the pool&#39;s, or else nodes come and go with the load. Changing it to less removes nodes in spite of the budgets. Setting or unsetting it fails on a live NodePool.
+         * @param replicas Keeps exactly this many nodes, whatever the load. Default: the pool&#39;s, or else nodes follow the load. Changing it to less removes nodes despite budgets. Setting or unsetting it fails.
+         * 
+         * A live NodePool cannot gain or lose this field.
          * 
          * @return builder
          * 
@@ -743,7 +945,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param requirements Which nodes Karpenter may launch. Default: the pool&#39;s, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+         * @param requirements Which nodes Karpenter may launch. Default: the pool&#39;s, or else any. Changing it replaces the nodes that no longer fit.
+         * 
+         * Widening replaces none.
          * 
          * @return builder
          * 
@@ -754,7 +958,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param requirements Which nodes Karpenter may launch. Default: the pool&#39;s, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+         * @param requirements Which nodes Karpenter may launch. Default: the pool&#39;s, or else any. Changing it replaces the nodes that no longer fit.
+         * 
+         * Widening replaces none.
          * 
          * @return builder
          * 
@@ -764,7 +970,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param requirements Which nodes Karpenter may launch. Default: the pool&#39;s, or else any node that the node class offers. Changing it replaces the nodes that no longer fit; widening replaces none.
+         * @param requirements Which nodes Karpenter may launch. Default: the pool&#39;s, or else any. Changing it replaces the nodes that no longer fit.
+         * 
+         * Widening replaces none.
          * 
          * @return builder
          * 
@@ -774,7 +982,11 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param reservation Machines that AWS holds for you. The flavor gets a node class of its own that selects them, made from its `nodeClass` or the pool&#39;s. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation&#39;s `nodes`. Default: the flavor has none. Changing it by adding or removing it replaces every node, unless the flavor&#39;s class and capacity type stay as they are.
+         * @param reservation Machines that AWS holds for you. It sets the flavor&#39;s class, capacity type and quota.
+         * 
+         * The class is made from the flavor&#39;s `nodeClass` or the pool&#39;s. Unless the flavor itself says otherwise, its capacity type is `reserved`, `quotaFrom` is `nodes`, and without `replicas` its `limits.nodes` is the reservation&#39;s `nodes`. Default: none. Changing it by adding or removing it usually replaces every node.
+         * 
+         * It replaces none if the flavor&#39;s class and capacity type stay as they are.
          * 
          * @return builder
          * 
@@ -785,7 +997,11 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param resourceFlavorName The ResourceFlavor&#39;s name. An `external` flavor needs it. Default: see `name`. Changing it lets running jobs finish, but their use is no longer counted.
+         * @param resourceFlavorName The ResourceFlavor&#39;s name.
+         * 
+         * An `external` flavor needs it. Default: see `name`. Changing it stops counting running jobs.
+         * 
+         * They finish.
          * 
          * @return builder
          * 
@@ -796,7 +1012,11 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param resourceGroup Puts a flavor that has `existingNodes` or is `external` in a resource group of this name, which covers just what its flavors&#39; `quota` names, such as licences. A job gets one flavor from each group that it asks something of. Default: the main group, with the flavors that have a NodePool. Changing it lets running jobs finish, but strands those that ask for a resource which no group covers any more.
+         * @param resourceGroup Puts the flavor in a separate resource group, as for licences.
+         * 
+         * The flavor must have `existingNodes` or be `external`. The group covers just what its flavors&#39; `quota` names. A job gets one flavor from each group that it asks something of. Default: the main group. Changing it may strand waiting jobs.
+         * 
+         * Those are the ones that ask for a resource which no group covers any more. Running jobs finish.
          * 
          * @return builder
          * 
@@ -807,7 +1027,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param retired Sets the flavor&#39;s quota to 0 everywhere and keeps its NodePool. It is the step before removing the flavor, which the guard refuses otherwise. Default: `false`. Changing it to true lets running jobs finish and admits no more.
+         * @param retired Sets the flavor&#39;s quota to 0, and keeps its NodePool. Do this before you remove it.
+         * 
+         * The guard refuses the removal otherwise. Default: `false`. Changing it to true lets running jobs finish, and admits no more.
          * 
          * @return builder
          * 
@@ -818,7 +1040,11 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param selectOn Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool&#39;s, or else the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+         * @param selectOn Node labels by which a job can choose the flavor.
+         * 
+         * The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool&#39;s, or else its NodePool&#39;s and well-known labels. Changing it affects only new jobs.
+         * 
+         * They run only on nodes that have the labels.
          * 
          * @return builder
          * 
@@ -829,7 +1055,11 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param selectOn Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool&#39;s, or else the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+         * @param selectOn Node labels by which a job can choose the flavor.
+         * 
+         * The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool&#39;s, or else its NodePool&#39;s and well-known labels. Changing it affects only new jobs.
+         * 
+         * They run only on nodes that have the labels.
          * 
          * @return builder
          * 
@@ -839,7 +1069,11 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param selectOn Node labels by which a job can choose the flavor. The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool&#39;s, or else the ResourceFlavor selects only on its NodePool and on well-known labels. Changing it replaces no node and leaves running jobs alone. New jobs run only on nodes that have the labels.
+         * @param selectOn Node labels by which a job can choose the flavor.
+         * 
+         * The ResourceFlavor selects on the one value that `nodeLabels` or `requirements` give each of them. Default: the pool&#39;s, or else its NodePool&#39;s and well-known labels. Changing it affects only new jobs.
+         * 
+         * They run only on nodes that have the labels.
          * 
          * @return builder
          * 
@@ -849,7 +1083,7 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param startupTaints Taints that a new node has until some DaemonSet removes them. Default: the pool&#39;s, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param startupTaints Taints that a DaemonSet removes from each new node. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -860,7 +1094,7 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param startupTaints Taints that a new node has until some DaemonSet removes them. Default: the pool&#39;s, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param startupTaints Taints that a DaemonSet removes from each new node. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -870,7 +1104,7 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param startupTaints Taints that a new node has until some DaemonSet removes them. Default: the pool&#39;s, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param startupTaints Taints that a DaemonSet removes from each new node. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -880,7 +1114,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param taints Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: the pool&#39;s, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param taints Taints that admitted jobs tolerate without asking.
+         * 
+         * They keep other pods off the nodes. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -891,7 +1127,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param taints Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: the pool&#39;s, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param taints Taints that admitted jobs tolerate without asking.
+         * 
+         * They keep other pods off the nodes. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -901,7 +1139,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param taints Taints that keep strangers off the nodes. Admitted jobs tolerate them without asking. Default: the pool&#39;s, or else no such taints. Changing it replaces every node, at the pace of the budgets.
+         * @param taints Taints that admitted jobs tolerate without asking.
+         * 
+         * They keep other pods off the nodes. Default: the pool&#39;s, or else none. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -911,7 +1151,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param terminationGracePeriod The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: the pool&#39;s, or else a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+         * @param terminationGracePeriod The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+         * 
+         * It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: the pool&#39;s, or else no limit. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -922,7 +1164,9 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param terminationGracePeriod The longest that a drain may take. It overrides disruption budgets of pods and `karpenter.sh/do-not-disrupt`, and lets drift take nodes that have them. Default: the pool&#39;s, or else a drain waits for ever. Changing it replaces every node, at the pace of the budgets.
+         * @param terminationGracePeriod The longest that a drain may take, despite `karpenter.sh/do-not-disrupt`.
+         * 
+         * It overrides disruption budgets of pods too, and lets drift take nodes that have either. Default: the pool&#39;s, or else no limit. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -932,7 +1176,15 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param topology Node labels that tell blocks, racks and nodes apart, widest first. Kueue can then keep the pods of a job close together. The flavor needs `replicas` or `existingNodes`. Default: no Topology is created. Changing it fails once it is set, unless Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, so does any edit to the ResourceFlavor&#39;s labels or to `taints`: add a new flavor, and retire this one.
+         * @param topology Node labels by which Kueue keeps a job&#39;s pods close, widest first. It needs `replicas` or `existingNodes`.
+         * 
+         * They tell blocks, racks and nodes apart. Default: none. Changing it usually fails once it is set.
+         * 
+         * It works if Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, any edit to the ResourceFlavor&#39;s labels or to `taints` fails too: add a new flavor, and retire this one.
+         * 
+         * Example, in TypeScript or YAML: `{ flavors: [{ name: &#34;racks&#34;, existingNodes: { fleet: &#34;a&#34; }, quota: { cpu: &#34;64&#34; }, topology: [&#34;example.com/rack&#34;] }] }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/topology_aware_scheduling/).
          * 
          * @return builder
          * 
@@ -943,7 +1195,15 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param topology Node labels that tell blocks, racks and nodes apart, widest first. Kueue can then keep the pods of a job close together. The flavor needs `replicas` or `existingNodes`. Default: no Topology is created. Changing it fails once it is set, unless Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, so does any edit to the ResourceFlavor&#39;s labels or to `taints`: add a new flavor, and retire this one.
+         * @param topology Node labels by which Kueue keeps a job&#39;s pods close, widest first. It needs `replicas` or `existingNodes`.
+         * 
+         * They tell blocks, racks and nodes apart. Default: none. Changing it usually fails once it is set.
+         * 
+         * It works if Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, any edit to the ResourceFlavor&#39;s labels or to `taints` fails too: add a new flavor, and retire this one.
+         * 
+         * Example, in TypeScript or YAML: `{ flavors: [{ name: &#34;racks&#34;, existingNodes: { fleet: &#34;a&#34; }, quota: { cpu: &#34;64&#34; }, topology: [&#34;example.com/rack&#34;] }] }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/topology_aware_scheduling/).
          * 
          * @return builder
          * 
@@ -953,7 +1213,15 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param topology Node labels that tell blocks, racks and nodes apart, widest first. Kueue can then keep the pods of a job close together. The flavor needs `replicas` or `existingNodes`. Default: no Topology is created. Changing it fails once it is set, unless Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, so does any edit to the ResourceFlavor&#39;s labels or to `taints`: add a new flavor, and retire this one.
+         * @param topology Node labels by which Kueue keeps a job&#39;s pods close, widest first. It needs `replicas` or `existingNodes`.
+         * 
+         * They tell blocks, racks and nodes apart. Default: none. Changing it usually fails once it is set.
+         * 
+         * It works if Kueue is 0.20 or later and the last level stays the hostname. Before Kueue 0.20, any edit to the ResourceFlavor&#39;s labels or to `taints` fails too: add a new flavor, and retire this one.
+         * 
+         * Example, in TypeScript or YAML: `{ flavors: [{ name: &#34;racks&#34;, existingNodes: { fleet: &#34;a&#34; }, quota: { cpu: &#34;64&#34; }, topology: [&#34;example.com/rack&#34;] }] }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/topology_aware_scheduling/).
          * 
          * @return builder
          * 
@@ -963,7 +1231,13 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param topologyName The Topology&#39;s name. Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: with `topology`, the ResourceFlavor&#39;s name. Changing it fails once it is set. Before Kueue 0.20, so does any edit to the ResourceFlavor&#39;s labels or to `taints`: add a new flavor, and retire this one.
+         * @param topologyName The Topology&#39;s name.
+         * 
+         * Flavors with equal `topology` may share one, and a name alone refers to one that exists. Default: the ResourceFlavor&#39;s.
+         * 
+         * Without `topology`, there is none. Changing it fails once it is set.
+         * 
+         * Before Kueue 0.20, any edit to the ResourceFlavor&#39;s labels or to `taints` fails too: add a new flavor, and retire this one.
          * 
          * @return builder
          * 
@@ -974,7 +1248,7 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param weight Karpenter tries NodePools of higher weight first. Default: the pool&#39;s, or else no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+         * @param weight Karpenter tries NodePools of higher weight first. Default: the pool&#39;s, or else tried last. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -985,7 +1259,7 @@ public final class FlavorArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param weight Karpenter tries NodePools of higher weight first. Default: the pool&#39;s, or else no weight, so the NodePool is tried after all that have one. Changing it leaves running nodes and jobs alone.
+         * @param weight Karpenter tries NodePools of higher weight first. Default: the pool&#39;s, or else tried last. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 

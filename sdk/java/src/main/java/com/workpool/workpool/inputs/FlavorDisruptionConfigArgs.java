@@ -26,14 +26,18 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
     public static final FlavorDisruptionConfigArgs Empty = new FlavorDisruptionConfigArgs();
 
     /**
-     * Caps on disruption, as Karpenter defines them. Default: the pool&#39;s, or else 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+     * How many nodes may go at once. Default: the pool&#39;s, or else 10%. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="budgets")
     private @Nullable Output<List<BudgetArgs>> budgets;
 
     /**
-     * @return Caps on disruption, as Karpenter defines them. Default: the pool&#39;s, or else 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+     * @return How many nodes may go at once. Default: the pool&#39;s, or else 10%. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Optional<Output<List<BudgetArgs>>> budgets() {
@@ -41,14 +45,18 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
     }
 
     /**
-     * How long a node must be left alone before it is consolidated, or `Never`. Default: the pool&#39;s. Changing it drifts no node, but may let more of them be consolidated.
+     * How long a node must be left alone before it is consolidated, or `Never`. Default: the pool&#39;s. Changing it may consolidate more nodes.
+     * 
+     * It drifts none.
      * 
      */
     @Import(name="consolidateAfter")
     private @Nullable Output<String> consolidateAfter;
 
     /**
-     * @return How long a node must be left alone before it is consolidated, or `Never`. Default: the pool&#39;s. Changing it drifts no node, but may let more of them be consolidated.
+     * @return How long a node must be left alone before it is consolidated, or `Never`. Default: the pool&#39;s. Changing it may consolidate more nodes.
+     * 
+     * It drifts none.
      * 
      */
     public Optional<Output<String>> consolidateAfter() {
@@ -56,14 +64,18 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
     }
 
     /**
-     * Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool&#39;s. Changing it drifts no node, but may let more of them be consolidated.
+     * Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool&#39;s. Changing it may consolidate more nodes.
+     * 
+     * It drifts none.
      * 
      */
     @Import(name="consolidationPolicy")
     private @Nullable Output<ConsolidationPolicy> consolidationPolicy;
 
     /**
-     * @return Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool&#39;s. Changing it drifts no node, but may let more of them be consolidated.
+     * @return Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool&#39;s. Changing it may consolidate more nodes.
+     * 
+     * It drifts none.
      * 
      */
     public Optional<Output<ConsolidationPolicy>> consolidationPolicy() {
@@ -71,14 +83,22 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
     }
 
     /**
-     * Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: the pool&#39;s, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+     * Days on which no voluntary disruption starts.
+     * 
+     * Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: the pool&#39;s, or else none. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="datedFreezes")
     private @Nullable Output<List<DatedFreezeArgs>> datedFreezes;
 
     /**
-     * @return Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: the pool&#39;s, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+     * @return Days on which no voluntary disruption starts.
+     * 
+     * Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: the pool&#39;s, or else none. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Optional<Output<List<DatedFreezeArgs>>> datedFreezes() {
@@ -86,14 +106,22 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
     }
 
     /**
-     * What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool&#39;s, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+     * Whether a drifted node stays until it is empty, or its jobs may be evicted.
+     * 
+     * A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: the pool&#39;s, or else jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+     * 
+     * The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
      * 
      */
     @Import(name="drift")
     private @Nullable Output<Drift> drift;
 
     /**
-     * @return What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool&#39;s, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+     * @return Whether a drifted node stays until it is empty, or its jobs may be evicted.
+     * 
+     * A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: the pool&#39;s, or else jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+     * 
+     * The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
      * 
      */
     public Optional<Output<Drift>> drift() {
@@ -101,14 +129,14 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
     }
 
     /**
-     * How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool&#39;s, or else Karpenter&#39;s `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+     * How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: the pool&#39;s, or else `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     @Import(name="expireAfter")
     private @Nullable Output<String> expireAfter;
 
     /**
-     * @return How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool&#39;s, or else Karpenter&#39;s `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+     * @return How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: the pool&#39;s, or else `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     public Optional<Output<String>> expireAfter() {
@@ -116,14 +144,18 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
     }
 
     /**
-     * Local times at which no voluntary disruption starts. Default: the pool&#39;s, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
+     * Local times at which no voluntary disruption starts. Default: the pool&#39;s, or else none. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="freezes")
     private @Nullable Output<List<TimeSpanArgs>> freezes;
 
     /**
-     * @return Local times at which no voluntary disruption starts. Default: the pool&#39;s, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
+     * @return Local times at which no voluntary disruption starts. Default: the pool&#39;s, or else none. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Optional<Output<List<TimeSpanArgs>>> freezes() {
@@ -131,14 +163,18 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
     }
 
     /**
-     * The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool&#39;s, or else any time. Changing it replaces no node, but may let waiting disruption start.
+     * The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool&#39;s, or else any time. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="windows")
     private @Nullable Output<List<TimeSpanArgs>> windows;
 
     /**
-     * @return The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool&#39;s, or else any time. Changing it replaces no node, but may let waiting disruption start.
+     * @return The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool&#39;s, or else any time. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Optional<Output<List<TimeSpanArgs>>> windows() {
@@ -177,7 +213,9 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param budgets Caps on disruption, as Karpenter defines them. Default: the pool&#39;s, or else 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+         * @param budgets How many nodes may go at once. Default: the pool&#39;s, or else 10%. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -188,7 +226,9 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param budgets Caps on disruption, as Karpenter defines them. Default: the pool&#39;s, or else 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+         * @param budgets How many nodes may go at once. Default: the pool&#39;s, or else 10%. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -198,7 +238,9 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param budgets Caps on disruption, as Karpenter defines them. Default: the pool&#39;s, or else 10% of the nodes at once. Changing it replaces no node, but may let waiting disruption start.
+         * @param budgets How many nodes may go at once. Default: the pool&#39;s, or else 10%. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -208,7 +250,9 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param consolidateAfter How long a node must be left alone before it is consolidated, or `Never`. Default: the pool&#39;s. Changing it drifts no node, but may let more of them be consolidated.
+         * @param consolidateAfter How long a node must be left alone before it is consolidated, or `Never`. Default: the pool&#39;s. Changing it may consolidate more nodes.
+         * 
+         * It drifts none.
          * 
          * @return builder
          * 
@@ -219,7 +263,9 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param consolidateAfter How long a node must be left alone before it is consolidated, or `Never`. Default: the pool&#39;s. Changing it drifts no node, but may let more of them be consolidated.
+         * @param consolidateAfter How long a node must be left alone before it is consolidated, or `Never`. Default: the pool&#39;s. Changing it may consolidate more nodes.
+         * 
+         * It drifts none.
          * 
          * @return builder
          * 
@@ -229,7 +275,9 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param consolidationPolicy Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool&#39;s. Changing it drifts no node, but may let more of them be consolidated.
+         * @param consolidationPolicy Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool&#39;s. Changing it may consolidate more nodes.
+         * 
+         * It drifts none.
          * 
          * @return builder
          * 
@@ -240,7 +288,9 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param consolidationPolicy Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool&#39;s. Changing it drifts no node, but may let more of them be consolidated.
+         * @param consolidationPolicy Which nodes Karpenter removes to save money. Any but `WhenEmpty` evicts running pods. Default: the pool&#39;s. Changing it may consolidate more nodes.
+         * 
+         * It drifts none.
          * 
          * @return builder
          * 
@@ -250,7 +300,11 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param datedFreezes Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: the pool&#39;s, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+         * @param datedFreezes Days on which no voluntary disruption starts.
+         * 
+         * Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: the pool&#39;s, or else none. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -261,7 +315,11 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param datedFreezes Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: the pool&#39;s, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+         * @param datedFreezes Days on which no voluntary disruption starts.
+         * 
+         * Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: the pool&#39;s, or else none. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -271,7 +329,11 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param datedFreezes Runs of days on which no voluntary disruption starts, such as the turn of the year. Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: the pool&#39;s, or else no dated freezes. Changing it replaces no node, but may let waiting disruption start.
+         * @param datedFreezes Days on which no voluntary disruption starts.
+         * 
+         * Karpenter&#39;s schedules have no year, so each comes back every year until you remove it. Default: the pool&#39;s, or else none. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -281,7 +343,11 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param drift What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool&#39;s, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+         * @param drift Whether a drifted node stays until it is empty, or its jobs may be evicted.
+         * 
+         * A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: the pool&#39;s, or else jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+         * 
+         * The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
          * 
          * @return builder
          * 
@@ -292,7 +358,11 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param drift What becomes of nodes that have drifted, which means that they differ from the settings, as after a new image. `whenEmpty` keeps each until no job runs on it, by a budget of 0 for `Drifted`. `replace` tells the guard that their jobs may be evicted. Default: the pool&#39;s, or else they are replaced at the pace of the budgets, and the guard refuses an edit that drifts them all. Changing it to `whenEmpty` is harmless. Taking that away evicts the jobs on the nodes that it kept, so the guard refuses it unless you write `replace`.
+         * @param drift Whether a drifted node stays until it is empty, or its jobs may be evicted.
+         * 
+         * A node has drifted when it differs from the settings, as after a new image. `whenEmpty` keeps it by a budget of 0 for `Drifted`. Otherwise it is replaced at the pace of the budgets. Default: the pool&#39;s, or else jobs are evicted, but the guard refuses to drift every node. Changing it by dropping `whenEmpty` evicts jobs on the kept nodes.
+         * 
+         * The guard refuses that unless you write `replace`. Changing it to `whenEmpty` is harmless.
          * 
          * @return builder
          * 
@@ -302,7 +372,7 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param expireAfter How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool&#39;s, or else Karpenter&#39;s `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+         * @param expireAfter How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: the pool&#39;s, or else `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -313,7 +383,7 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param expireAfter How long a node may live, or `Never`. Neither budgets nor freezes hold expiry back. Default: the pool&#39;s, or else Karpenter&#39;s `720h`, or `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
+         * @param expireAfter How long a node may live, or `Never`. Expiry ignores budgets and freezes. Default: the pool&#39;s, or else `720h`; `336h` under EKS Auto Mode. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -323,7 +393,9 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param freezes Local times at which no voluntary disruption starts. Default: the pool&#39;s, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
+         * @param freezes Local times at which no voluntary disruption starts. Default: the pool&#39;s, or else none. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -334,7 +406,9 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param freezes Local times at which no voluntary disruption starts. Default: the pool&#39;s, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
+         * @param freezes Local times at which no voluntary disruption starts. Default: the pool&#39;s, or else none. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -344,7 +418,9 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param freezes Local times at which no voluntary disruption starts. Default: the pool&#39;s, or else no freezes. Changing it replaces no node, but may let waiting disruption start.
+         * @param freezes Local times at which no voluntary disruption starts. Default: the pool&#39;s, or else none. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -354,7 +430,9 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param windows The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool&#39;s, or else any time. Changing it replaces no node, but may let waiting disruption start.
+         * @param windows The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool&#39;s, or else any time. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -365,7 +443,9 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param windows The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool&#39;s, or else any time. Changing it replaces no node, but may let waiting disruption start.
+         * @param windows The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool&#39;s, or else any time. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -375,7 +455,9 @@ public final class FlavorDisruptionConfigArgs extends com.pulumi.resources.Resou
         }
 
         /**
-         * @param windows The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool&#39;s, or else any time. Changing it replaces no node, but may let waiting disruption start.
+         * @param windows The only local times at which voluntary disruption starts. Freezes win over them. Default: the pool&#39;s, or else any time. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 

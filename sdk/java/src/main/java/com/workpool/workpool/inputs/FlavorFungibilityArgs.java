@@ -15,20 +15,26 @@ import javax.annotation.Nullable;
 /**
  * How Kueue chooses among flavors.
  * 
+ * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/cluster_queue/#flavorfungibility).
+ * 
  */
 public final class FlavorFungibilityArgs extends com.pulumi.resources.ResourceArgs {
 
     public static final FlavorFungibilityArgs Empty = new FlavorFungibilityArgs();
 
     /**
-     * Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+     * Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it affects only waiting jobs.
+     * 
+     * They are placed or ordered differently.
      * 
      */
     @Import(name="preference")
     private @Nullable Output<FungibilityPreference> preference;
 
     /**
-     * @return Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+     * @return Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it affects only waiting jobs.
+     * 
+     * They are placed or ordered differently.
      * 
      */
     public Optional<Output<FungibilityPreference>> preference() {
@@ -36,14 +42,18 @@ public final class FlavorFungibilityArgs extends com.pulumi.resources.ResourceAr
     }
 
     /**
-     * Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+     * Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it affects only waiting jobs.
+     * 
+     * They are placed or ordered differently.
      * 
      */
     @Import(name="whenCanBorrow")
     private @Nullable Output<FungibilityPolicy> whenCanBorrow;
 
     /**
-     * @return Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+     * @return Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it affects only waiting jobs.
+     * 
+     * They are placed or ordered differently.
      * 
      */
     public Optional<Output<FungibilityPolicy>> whenCanBorrow() {
@@ -51,14 +61,18 @@ public final class FlavorFungibilityArgs extends com.pulumi.resources.ResourceAr
     }
 
     /**
-     * Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+     * Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it affects only waiting jobs.
+     * 
+     * They are placed or ordered differently.
      * 
      */
     @Import(name="whenCanPreempt")
     private @Nullable Output<FungibilityPolicy> whenCanPreempt;
 
     /**
-     * @return Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+     * @return Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it affects only waiting jobs.
+     * 
+     * They are placed or ordered differently.
      * 
      */
     public Optional<Output<FungibilityPolicy>> whenCanPreempt() {
@@ -92,7 +106,9 @@ public final class FlavorFungibilityArgs extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param preference Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+         * @param preference Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it affects only waiting jobs.
+         * 
+         * They are placed or ordered differently.
          * 
          * @return builder
          * 
@@ -103,7 +119,9 @@ public final class FlavorFungibilityArgs extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param preference Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+         * @param preference Which to take when no flavor fits as it is. Both other fields must be `TryNextFlavor`. Default: `BorrowingOverPreemption`. Changing it affects only waiting jobs.
+         * 
+         * They are placed or ordered differently.
          * 
          * @return builder
          * 
@@ -113,7 +131,9 @@ public final class FlavorFungibilityArgs extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param whenCanBorrow Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+         * @param whenCanBorrow Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it affects only waiting jobs.
+         * 
+         * They are placed or ordered differently.
          * 
          * @return builder
          * 
@@ -124,7 +144,9 @@ public final class FlavorFungibilityArgs extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param whenCanBorrow Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+         * @param whenCanBorrow Whether to look at later flavors when this one fits by borrowing. Default: `MayStopSearch`. Changing it affects only waiting jobs.
+         * 
+         * They are placed or ordered differently.
          * 
          * @return builder
          * 
@@ -134,7 +156,9 @@ public final class FlavorFungibilityArgs extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param whenCanPreempt Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+         * @param whenCanPreempt Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it affects only waiting jobs.
+         * 
+         * They are placed or ordered differently.
          * 
          * @return builder
          * 
@@ -145,7 +169,9 @@ public final class FlavorFungibilityArgs extends com.pulumi.resources.ResourceAr
         }
 
         /**
-         * @param whenCanPreempt Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+         * @param whenCanPreempt Whether to look at later flavors when this one fits by preempting. Default: `TryNextFlavor`. Changing it affects only waiting jobs.
+         * 
+         * They are placed or ordered differently.
          * 
          * @return builder
          * 

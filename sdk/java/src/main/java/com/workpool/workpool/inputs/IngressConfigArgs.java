@@ -28,14 +28,22 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
     public static final IngressConfigArgs Empty = new IngressConfigArgs();
 
     /**
-     * Settings, under the keys of ingress-nginx&#39;s ConfigMap. Traefik takes those that it has a flag for, and the others are refused. Default: no settings beyond those that the other fields make. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * Settings, under the keys of ingress-nginx&#39;s ConfigMap.
+     * 
+     * Traefik takes those that it has a flag for, and the others are refused. Default: none. Changing it restarts the ingress pods.
+     * 
+     * It leaves batch nodes and jobs alone.
      * 
      */
     @Import(name="additionalConfig")
     private @Nullable Output<Map<String,String>> additionalConfig;
 
     /**
-     * @return Settings, under the keys of ingress-nginx&#39;s ConfigMap. Traefik takes those that it has a flag for, and the others are refused. Default: no settings beyond those that the other fields make. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * @return Settings, under the keys of ingress-nginx&#39;s ConfigMap.
+     * 
+     * Traefik takes those that it has a flag for, and the others are refused. Default: none. Changing it restarts the ingress pods.
+     * 
+     * It leaves batch nodes and jobs alone.
      * 
      */
     public Optional<Output<Map<String,String>>> additionalConfig() {
@@ -43,14 +51,18 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Lets anyone who can write an Ingress put raw configuration into the controller. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * Lets anyone who can write an Ingress add raw configuration. Default: `false`. Changing it restarts the ingress pods.
+     * 
+     * It leaves batch nodes and jobs alone.
      * 
      */
     @Import(name="allowSnippetAnnotations")
     private @Nullable Output<Boolean> allowSnippetAnnotations;
 
     /**
-     * @return Lets anyone who can write an Ingress put raw configuration into the controller. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * @return Lets anyone who can write an Ingress add raw configuration. Default: `false`. Changing it restarts the ingress pods.
+     * 
+     * It leaves batch nodes and jobs alone.
      * 
      */
     public Optional<Output<Boolean>> allowSnippetAnnotations() {
@@ -58,14 +70,14 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The IngressClass&#39;s name. Default: the pool&#39;s name. Changing it stops serving the Ingresses of the old class.
+     * The IngressClass&#39;s name. Default: the pool&#39;s. Changing it stops serving the old class.
      * 
      */
     @Import(name="className")
     private @Nullable String className;
 
     /**
-     * @return The IngressClass&#39;s name. Default: the pool&#39;s name. Changing it stops serving the Ingresses of the old class.
+     * @return The IngressClass&#39;s name. Default: the pool&#39;s. Changing it stops serving the old class.
      * 
      */
     public Optional<String> className() {
@@ -73,14 +85,22 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Lets IP allow lists, logs and backends see each client&#39;s own address. Default: they see the address of the load balancer or of a node. Changing it keeps the load balancer&#39;s address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+     * Shows each client&#39;s own address to allow lists, logs and backends. Default: hidden.
+     * 
+     * They then see the address of the load balancer or of a node. Changing it can break connections.
+     * 
+     * It keeps the load balancer&#39;s address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
      * 
      */
     @Import(name="clientAddress")
     private @Nullable ClientAddressArgs clientAddress;
 
     /**
-     * @return Lets IP allow lists, logs and backends see each client&#39;s own address. Default: they see the address of the load balancer or of a node. Changing it keeps the load balancer&#39;s address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+     * @return Shows each client&#39;s own address to allow lists, logs and backends. Default: hidden.
+     * 
+     * They then see the address of the load balancer or of a node. Changing it can break connections.
+     * 
+     * It keeps the load balancer&#39;s address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
      * 
      */
     public Optional<ClientAddressArgs> clientAddress() {
@@ -88,14 +108,22 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Which controller to run. Traefik reads nginx&#39;s annotations too; upstream has retired ingress-nginx. Default: `traefik`. Changing it restarts the ingress pods and keeps the address.
+     * Which controller to run. Upstream has retired ingress-nginx.
+     * 
+     * Traefik reads nginx&#39;s annotations too. Default: `traefik`. Changing it restarts the ingress pods.
+     * 
+     * It keeps the address.
      * 
      */
     @Import(name="controller")
     private @Nullable IngressController controller;
 
     /**
-     * @return Which controller to run. Traefik reads nginx&#39;s annotations too; upstream has retired ingress-nginx. Default: `traefik`. Changing it restarts the ingress pods and keeps the address.
+     * @return Which controller to run. Upstream has retired ingress-nginx.
+     * 
+     * Traefik reads nginx&#39;s annotations too. Default: `traefik`. Changing it restarts the ingress pods.
+     * 
+     * It keeps the address.
      * 
      */
     public Optional<IngressController> controller() {
@@ -103,14 +131,18 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * How many pods to run. Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods only.
+     * How many pods to run.
+     * 
+     * Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods.
      * 
      */
     @Import(name="controllerReplicas")
     private @Nullable Output<Integer> controllerReplicas;
 
     /**
-     * @return How many pods to run. Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods only.
+     * @return How many pods to run.
+     * 
+     * Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods.
      * 
      */
     public Optional<Output<Integer>> controllerReplicas() {
@@ -118,14 +150,22 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Serves Prometheus metrics, behind a Service of their own. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * Serves Prometheus metrics.
+     * 
+     * They get a Service of their own. Default: `false`. Changing it restarts the ingress pods.
+     * 
+     * It leaves batch nodes and jobs alone.
      * 
      */
     @Import(name="enableMetrics")
     private @Nullable Boolean enableMetrics;
 
     /**
-     * @return Serves Prometheus metrics, behind a Service of their own. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * @return Serves Prometheus metrics.
+     * 
+     * They get a Service of their own. Default: `false`. Changing it restarts the ingress pods.
+     * 
+     * It leaves batch nodes and jobs alone.
      * 
      */
     public Optional<Boolean> enableMetrics() {
@@ -133,14 +173,14 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Creates a ServiceMonitor for the metrics. It needs `enableMetrics`. Default: `false`. Changing it leaves running pods and batch nodes alone.
+     * Creates a ServiceMonitor. It needs `enableMetrics`. Default: `false`. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="enableServiceMonitor")
     private @Nullable Boolean enableServiceMonitor;
 
     /**
-     * @return Creates a ServiceMonitor for the metrics. It needs `enableMetrics`. Default: `false`. Changing it leaves running pods and batch nodes alone.
+     * @return Creates a ServiceMonitor. It needs `enableMetrics`. Default: `false`. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<Boolean> enableServiceMonitor() {
@@ -148,14 +188,18 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The controller&#39;s image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * The controller&#39;s image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods.
+     * 
+     * It leaves batch nodes and jobs alone.
      * 
      */
     @Import(name="image")
     private @Nullable Output<String> image;
 
     /**
-     * @return The controller&#39;s image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * @return The controller&#39;s image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods.
+     * 
+     * It leaves batch nodes and jobs alone.
      * 
      */
     public Optional<Output<String>> image() {
@@ -163,14 +207,18 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Which controller makes the load balancer. Default: `eks.amazonaws.com/nlb` if the pool&#39;s node class is Auto Mode&#39;s, else `service.k8s.aws/nlb` if it is AWS&#39;s, else the cluster&#39;s own. Changing it makes a new load balancer, with a new address.
+     * Which controller makes the load balancer. Default: follows the node class.
+     * 
+     * It is `eks.amazonaws.com/nlb` if the pool&#39;s node class is Auto Mode&#39;s, else `service.k8s.aws/nlb` if it is AWS&#39;s, else the cluster&#39;s own. Changing it makes a new load balancer, with a new address.
      * 
      */
     @Import(name="loadBalancerClass")
     private @Nullable Output<String> loadBalancerClass;
 
     /**
-     * @return Which controller makes the load balancer. Default: `eks.amazonaws.com/nlb` if the pool&#39;s node class is Auto Mode&#39;s, else `service.k8s.aws/nlb` if it is AWS&#39;s, else the cluster&#39;s own. Changing it makes a new load balancer, with a new address.
+     * @return Which controller makes the load balancer. Default: follows the node class.
+     * 
+     * It is `eks.amazonaws.com/nlb` if the pool&#39;s node class is Auto Mode&#39;s, else `service.k8s.aws/nlb` if it is AWS&#39;s, else the cluster&#39;s own. Changing it makes a new load balancer, with a new address.
      * 
      */
     public Optional<Output<String>> loadBalancerClass() {
@@ -178,14 +226,14 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Where the controller runs. Default: the pool&#39;s namespace. Changing it makes a new load balancer, with a new address.
+     * Where the controller runs. Default: the pool&#39;s. Changing it makes a new load balancer, with a new address.
      * 
      */
     @Import(name="namespace")
     private @Nullable Output<String> namespace;
 
     /**
-     * @return Where the controller runs. Default: the pool&#39;s namespace. Changing it makes a new load balancer, with a new address.
+     * @return Where the controller runs. Default: the pool&#39;s. Changing it makes a new load balancer, with a new address.
      * 
      */
     public Optional<Output<String>> namespace() {
@@ -193,14 +241,18 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Whether the AWS network load balancer sends traffic to pods or to nodes. Default: `ip`. Changing it replaces the target groups and keeps the address.
+     * Whether AWS&#39;s load balancer targets pods or nodes. Default: `ip`. Changing it replaces the target groups.
+     * 
+     * It keeps the address.
      * 
      */
     @Import(name="nlbTargetType")
     private @Nullable Output<NlbTargetType> nlbTargetType;
 
     /**
-     * @return Whether the AWS network load balancer sends traffic to pods or to nodes. Default: `ip`. Changing it replaces the target groups and keeps the address.
+     * @return Whether AWS&#39;s load balancer targets pods or nodes. Default: `ip`. Changing it replaces the target groups.
+     * 
+     * It keeps the address.
      * 
      */
     public Optional<Output<NlbTargetType>> nlbTargetType() {
@@ -223,14 +275,18 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * More annotations for the load balancer&#39;s Service. Default: only those that the other fields and the pool&#39;s `metadata` make. Changing it leaves pods alone; some annotations make a new load balancer.
+     * More annotations for the load balancer&#39;s Service. Default: none. Changing it may change the address.
+     * 
+     * Some annotations make a new load balancer. It leaves pods alone.
      * 
      */
     @Import(name="serviceAnnotations")
     private @Nullable Output<Map<String,String>> serviceAnnotations;
 
     /**
-     * @return More annotations for the load balancer&#39;s Service. Default: only those that the other fields and the pool&#39;s `metadata` make. Changing it leaves pods alone; some annotations make a new load balancer.
+     * @return More annotations for the load balancer&#39;s Service. Default: none. Changing it may change the address.
+     * 
+     * Some annotations make a new load balancer. It leaves pods alone.
      * 
      */
     public Optional<Output<Map<String,String>>> serviceAnnotations() {
@@ -238,14 +294,14 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Where the ServiceMonitor goes. Default: the controller&#39;s namespace. Changing it leaves running pods and batch nodes alone.
+     * Where the ServiceMonitor goes. Default: the controller&#39;s. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="serviceMonitorNamespace")
     private @Nullable Output<String> serviceMonitorNamespace;
 
     /**
-     * @return Where the ServiceMonitor goes. Default: the controller&#39;s namespace. Changing it leaves running pods and batch nodes alone.
+     * @return Where the ServiceMonitor goes. Default: the controller&#39;s. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<Output<String>> serviceMonitorNamespace() {
@@ -253,14 +309,22 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * How long Traefik lets a request take to arrive, body included: a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: Traefik&#39;s, 60 seconds. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * How long Traefik lets a request take to arrive.
+     * 
+     * That includes the body. Give a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: 60 seconds. Changing it restarts the ingress pods.
+     * 
+     * It leaves batch nodes and jobs alone.
      * 
      */
     @Import(name="uploadTimeout")
     private @Nullable Output<String> uploadTimeout;
 
     /**
-     * @return How long Traefik lets a request take to arrive, body included: a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: Traefik&#39;s, 60 seconds. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+     * @return How long Traefik lets a request take to arrive.
+     * 
+     * That includes the body. Give a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: 60 seconds. Changing it restarts the ingress pods.
+     * 
+     * It leaves batch nodes and jobs alone.
      * 
      */
     public Optional<Output<String>> uploadTimeout() {
@@ -307,7 +371,11 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param additionalConfig Settings, under the keys of ingress-nginx&#39;s ConfigMap. Traefik takes those that it has a flag for, and the others are refused. Default: no settings beyond those that the other fields make. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+         * @param additionalConfig Settings, under the keys of ingress-nginx&#39;s ConfigMap.
+         * 
+         * Traefik takes those that it has a flag for, and the others are refused. Default: none. Changing it restarts the ingress pods.
+         * 
+         * It leaves batch nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -318,7 +386,11 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param additionalConfig Settings, under the keys of ingress-nginx&#39;s ConfigMap. Traefik takes those that it has a flag for, and the others are refused. Default: no settings beyond those that the other fields make. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+         * @param additionalConfig Settings, under the keys of ingress-nginx&#39;s ConfigMap.
+         * 
+         * Traefik takes those that it has a flag for, and the others are refused. Default: none. Changing it restarts the ingress pods.
+         * 
+         * It leaves batch nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -328,7 +400,9 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param allowSnippetAnnotations Lets anyone who can write an Ingress put raw configuration into the controller. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+         * @param allowSnippetAnnotations Lets anyone who can write an Ingress add raw configuration. Default: `false`. Changing it restarts the ingress pods.
+         * 
+         * It leaves batch nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -339,7 +413,9 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param allowSnippetAnnotations Lets anyone who can write an Ingress put raw configuration into the controller. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+         * @param allowSnippetAnnotations Lets anyone who can write an Ingress add raw configuration. Default: `false`. Changing it restarts the ingress pods.
+         * 
+         * It leaves batch nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -349,7 +425,7 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param className The IngressClass&#39;s name. Default: the pool&#39;s name. Changing it stops serving the Ingresses of the old class.
+         * @param className The IngressClass&#39;s name. Default: the pool&#39;s. Changing it stops serving the old class.
          * 
          * @return builder
          * 
@@ -360,7 +436,11 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param clientAddress Lets IP allow lists, logs and backends see each client&#39;s own address. Default: they see the address of the load balancer or of a node. Changing it keeps the load balancer&#39;s address and leaves batch nodes and jobs alone, but can break connections. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
+         * @param clientAddress Shows each client&#39;s own address to allow lists, logs and backends. Default: hidden.
+         * 
+         * They then see the address of the load balancer or of a node. Changing it can break connections.
+         * 
+         * It keeps the load balancer&#39;s address, and leaves batch nodes and jobs alone. When the proxy protocol goes on or off, the load balancer and the ingress pods do not switch at the same moment, and requests fail in between. With `instance` targets, going to or from `direct` replaces the target groups.
          * 
          * @return builder
          * 
@@ -371,7 +451,11 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param controller Which controller to run. Traefik reads nginx&#39;s annotations too; upstream has retired ingress-nginx. Default: `traefik`. Changing it restarts the ingress pods and keeps the address.
+         * @param controller Which controller to run. Upstream has retired ingress-nginx.
+         * 
+         * Traefik reads nginx&#39;s annotations too. Default: `traefik`. Changing it restarts the ingress pods.
+         * 
+         * It keeps the address.
          * 
          * @return builder
          * 
@@ -382,7 +466,9 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param controllerReplicas How many pods to run. Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods only.
+         * @param controllerReplicas How many pods to run.
+         * 
+         * Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods.
          * 
          * @return builder
          * 
@@ -393,7 +479,9 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param controllerReplicas How many pods to run. Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods only.
+         * @param controllerReplicas How many pods to run.
+         * 
+         * Two or more get a disruption budget. Default: `1`. Changing it adds or removes ingress pods.
          * 
          * @return builder
          * 
@@ -403,7 +491,11 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param enableMetrics Serves Prometheus metrics, behind a Service of their own. Default: `false`. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+         * @param enableMetrics Serves Prometheus metrics.
+         * 
+         * They get a Service of their own. Default: `false`. Changing it restarts the ingress pods.
+         * 
+         * It leaves batch nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -414,7 +506,7 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param enableServiceMonitor Creates a ServiceMonitor for the metrics. It needs `enableMetrics`. Default: `false`. Changing it leaves running pods and batch nodes alone.
+         * @param enableServiceMonitor Creates a ServiceMonitor. It needs `enableMetrics`. Default: `false`. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -425,7 +517,9 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param image The controller&#39;s image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+         * @param image The controller&#39;s image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods.
+         * 
+         * It leaves batch nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -436,7 +530,9 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param image The controller&#39;s image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+         * @param image The controller&#39;s image. Default: Traefik v3.7.11, or ingress-nginx v1.15.1. Changing it restarts the ingress pods.
+         * 
+         * It leaves batch nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -446,7 +542,9 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param loadBalancerClass Which controller makes the load balancer. Default: `eks.amazonaws.com/nlb` if the pool&#39;s node class is Auto Mode&#39;s, else `service.k8s.aws/nlb` if it is AWS&#39;s, else the cluster&#39;s own. Changing it makes a new load balancer, with a new address.
+         * @param loadBalancerClass Which controller makes the load balancer. Default: follows the node class.
+         * 
+         * It is `eks.amazonaws.com/nlb` if the pool&#39;s node class is Auto Mode&#39;s, else `service.k8s.aws/nlb` if it is AWS&#39;s, else the cluster&#39;s own. Changing it makes a new load balancer, with a new address.
          * 
          * @return builder
          * 
@@ -457,7 +555,9 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param loadBalancerClass Which controller makes the load balancer. Default: `eks.amazonaws.com/nlb` if the pool&#39;s node class is Auto Mode&#39;s, else `service.k8s.aws/nlb` if it is AWS&#39;s, else the cluster&#39;s own. Changing it makes a new load balancer, with a new address.
+         * @param loadBalancerClass Which controller makes the load balancer. Default: follows the node class.
+         * 
+         * It is `eks.amazonaws.com/nlb` if the pool&#39;s node class is Auto Mode&#39;s, else `service.k8s.aws/nlb` if it is AWS&#39;s, else the cluster&#39;s own. Changing it makes a new load balancer, with a new address.
          * 
          * @return builder
          * 
@@ -467,7 +567,7 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param namespace Where the controller runs. Default: the pool&#39;s namespace. Changing it makes a new load balancer, with a new address.
+         * @param namespace Where the controller runs. Default: the pool&#39;s. Changing it makes a new load balancer, with a new address.
          * 
          * @return builder
          * 
@@ -478,7 +578,7 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param namespace Where the controller runs. Default: the pool&#39;s namespace. Changing it makes a new load balancer, with a new address.
+         * @param namespace Where the controller runs. Default: the pool&#39;s. Changing it makes a new load balancer, with a new address.
          * 
          * @return builder
          * 
@@ -488,7 +588,9 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nlbTargetType Whether the AWS network load balancer sends traffic to pods or to nodes. Default: `ip`. Changing it replaces the target groups and keeps the address.
+         * @param nlbTargetType Whether AWS&#39;s load balancer targets pods or nodes. Default: `ip`. Changing it replaces the target groups.
+         * 
+         * It keeps the address.
          * 
          * @return builder
          * 
@@ -499,7 +601,9 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nlbTargetType Whether the AWS network load balancer sends traffic to pods or to nodes. Default: `ip`. Changing it replaces the target groups and keeps the address.
+         * @param nlbTargetType Whether AWS&#39;s load balancer targets pods or nodes. Default: `ip`. Changing it replaces the target groups.
+         * 
+         * It keeps the address.
          * 
          * @return builder
          * 
@@ -530,7 +634,9 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param serviceAnnotations More annotations for the load balancer&#39;s Service. Default: only those that the other fields and the pool&#39;s `metadata` make. Changing it leaves pods alone; some annotations make a new load balancer.
+         * @param serviceAnnotations More annotations for the load balancer&#39;s Service. Default: none. Changing it may change the address.
+         * 
+         * Some annotations make a new load balancer. It leaves pods alone.
          * 
          * @return builder
          * 
@@ -541,7 +647,9 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param serviceAnnotations More annotations for the load balancer&#39;s Service. Default: only those that the other fields and the pool&#39;s `metadata` make. Changing it leaves pods alone; some annotations make a new load balancer.
+         * @param serviceAnnotations More annotations for the load balancer&#39;s Service. Default: none. Changing it may change the address.
+         * 
+         * Some annotations make a new load balancer. It leaves pods alone.
          * 
          * @return builder
          * 
@@ -551,7 +659,7 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param serviceMonitorNamespace Where the ServiceMonitor goes. Default: the controller&#39;s namespace. Changing it leaves running pods and batch nodes alone.
+         * @param serviceMonitorNamespace Where the ServiceMonitor goes. Default: the controller&#39;s. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -562,7 +670,7 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param serviceMonitorNamespace Where the ServiceMonitor goes. Default: the controller&#39;s namespace. Changing it leaves running pods and batch nodes alone.
+         * @param serviceMonitorNamespace Where the ServiceMonitor goes. Default: the controller&#39;s. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -572,7 +680,11 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param uploadTimeout How long Traefik lets a request take to arrive, body included: a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: Traefik&#39;s, 60 seconds. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+         * @param uploadTimeout How long Traefik lets a request take to arrive.
+         * 
+         * That includes the body. Give a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: 60 seconds. Changing it restarts the ingress pods.
+         * 
+         * It leaves batch nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -583,7 +695,11 @@ public final class IngressConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param uploadTimeout How long Traefik lets a request take to arrive, body included: a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: Traefik&#39;s, 60 seconds. Changing it restarts the ingress pods, and leaves batch nodes and jobs alone.
+         * @param uploadTimeout How long Traefik lets a request take to arrive.
+         * 
+         * That includes the body. Give a duration such as `30m`, or `Never` or zero for no limit. It also raises the default of the setting `proxy-read-timeout` by as much. nginx has no such limit, and does not take this field. Default: 60 seconds. Changing it restarts the ingress pods.
+         * 
+         * It leaves batch nodes and jobs alone.
          * 
          * @return builder
          * 

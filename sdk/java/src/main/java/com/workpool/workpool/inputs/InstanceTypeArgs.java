@@ -23,14 +23,22 @@ public final class InstanceTypeArgs extends com.pulumi.resources.ResourceArgs {
     public static final InstanceTypeArgs Empty = new InstanceTypeArgs();
 
     /**
-     * What one node leaves for pods, by resource. Default: on AWS, its capacity less what the kubelet reserves; elsewhere, its capacity. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+     * What one node leaves for pods, by resource. Default: derived from `capacity`.
+     * 
+     * On AWS that is less what the kubelet reserves, and elsewhere it is all of it. Changing it may move quota.
+     * 
+     * It does so under `quotaFrom: nodes`, and stops no node.
      * 
      */
     @Import(name="allocatable")
     private @Nullable Output<Map<String,String>> allocatable;
 
     /**
-     * @return What one node leaves for pods, by resource. Default: on AWS, its capacity less what the kubelet reserves; elsewhere, its capacity. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+     * @return What one node leaves for pods, by resource. Default: derived from `capacity`.
+     * 
+     * On AWS that is less what the kubelet reserves, and elsewhere it is all of it. Changing it may move quota.
+     * 
+     * It does so under `quotaFrom: nodes`, and stops no node.
      * 
      */
     public Optional<Output<Map<String,String>>> allocatable() {
@@ -38,14 +46,22 @@ public final class InstanceTypeArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * What one node has, by resource, as Karpenter counts it against limits. Default: the catalogue&#39;s figures. A type that is not in it needs `cpu` and `memory`. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+     * What one node counts against limits, by resource. Default: the catalogue&#39;s.
+     * 
+     * A type that is not in it needs `cpu` and `memory`. Changing it may move quota.
+     * 
+     * It does so under `quotaFrom: nodes`, and stops no node.
      * 
      */
     @Import(name="capacity")
     private @Nullable Output<Map<String,String>> capacity;
 
     /**
-     * @return What one node has, by resource, as Karpenter counts it against limits. Default: the catalogue&#39;s figures. A type that is not in it needs `cpu` and `memory`. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+     * @return What one node counts against limits, by resource. Default: the catalogue&#39;s.
+     * 
+     * A type that is not in it needs `cpu` and `memory`. Changing it may move quota.
+     * 
+     * It does so under `quotaFrom: nodes`, and stops no node.
      * 
      */
     public Optional<Output<Map<String,String>>> capacity() {
@@ -53,14 +69,18 @@ public final class InstanceTypeArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * What one node costs in an hour, in US dollars. Default: the catalogue&#39;s price, or else unknown. Changing it changes only the cost ceiling.
+     * US dollars an hour for one node. Default: the catalogue&#39;s.
+     * 
+     * Outside it, the price is unknown. Changing it changes only the cost ceiling.
      * 
      */
     @Import(name="hourlyPrice")
     private @Nullable Output<Double> hourlyPrice;
 
     /**
-     * @return What one node costs in an hour, in US dollars. Default: the catalogue&#39;s price, or else unknown. Changing it changes only the cost ceiling.
+     * @return US dollars an hour for one node. Default: the catalogue&#39;s.
+     * 
+     * Outside it, the price is unknown. Changing it changes only the cost ceiling.
      * 
      */
     public Optional<Output<Double>> hourlyPrice() {
@@ -68,14 +88,22 @@ public final class InstanceTypeArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The labels that requirements choose the type by. Default: the catalogue&#39;s, or on AWS those that follow from the name and the capacity, while any other may have any value. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+     * The labels that requirements choose the type by. Default: the catalogue&#39;s.
+     * 
+     * A new type on AWS has those that follow from its name and capacity, while any other may have any value. Changing it may move quota.
+     * 
+     * It does so under `quotaFrom: nodes`, and stops no node.
      * 
      */
     @Import(name="labels")
     private @Nullable Output<Map<String,String>> labels;
 
     /**
-     * @return The labels that requirements choose the type by. Default: the catalogue&#39;s, or on AWS those that follow from the name and the capacity, while any other may have any value. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+     * @return The labels that requirements choose the type by. Default: the catalogue&#39;s.
+     * 
+     * A new type on AWS has those that follow from its name and capacity, while any other may have any value. Changing it may move quota.
+     * 
+     * It does so under `quotaFrom: nodes`, and stops no node.
      * 
      */
     public Optional<Output<Map<String,String>>> labels() {
@@ -83,14 +111,18 @@ public final class InstanceTypeArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The type&#39;s name, as in the label `node.kubernetes.io/instance-type`. Required. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+     * Its name, as in `node.kubernetes.io/instance-type`. Required. Changing it may move quota.
+     * 
+     * It does so under `quotaFrom: nodes`, and stops no node.
      * 
      */
     @Import(name="name", required=true)
     private Output<String> name;
 
     /**
-     * @return The type&#39;s name, as in the label `node.kubernetes.io/instance-type`. Required. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+     * @return Its name, as in `node.kubernetes.io/instance-type`. Required. Changing it may move quota.
+     * 
+     * It does so under `quotaFrom: nodes`, and stops no node.
      * 
      */
     public Output<String> name() {
@@ -126,7 +158,11 @@ public final class InstanceTypeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param allocatable What one node leaves for pods, by resource. Default: on AWS, its capacity less what the kubelet reserves; elsewhere, its capacity. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+         * @param allocatable What one node leaves for pods, by resource. Default: derived from `capacity`.
+         * 
+         * On AWS that is less what the kubelet reserves, and elsewhere it is all of it. Changing it may move quota.
+         * 
+         * It does so under `quotaFrom: nodes`, and stops no node.
          * 
          * @return builder
          * 
@@ -137,7 +173,11 @@ public final class InstanceTypeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param allocatable What one node leaves for pods, by resource. Default: on AWS, its capacity less what the kubelet reserves; elsewhere, its capacity. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+         * @param allocatable What one node leaves for pods, by resource. Default: derived from `capacity`.
+         * 
+         * On AWS that is less what the kubelet reserves, and elsewhere it is all of it. Changing it may move quota.
+         * 
+         * It does so under `quotaFrom: nodes`, and stops no node.
          * 
          * @return builder
          * 
@@ -147,7 +187,11 @@ public final class InstanceTypeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param capacity What one node has, by resource, as Karpenter counts it against limits. Default: the catalogue&#39;s figures. A type that is not in it needs `cpu` and `memory`. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+         * @param capacity What one node counts against limits, by resource. Default: the catalogue&#39;s.
+         * 
+         * A type that is not in it needs `cpu` and `memory`. Changing it may move quota.
+         * 
+         * It does so under `quotaFrom: nodes`, and stops no node.
          * 
          * @return builder
          * 
@@ -158,7 +202,11 @@ public final class InstanceTypeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param capacity What one node has, by resource, as Karpenter counts it against limits. Default: the catalogue&#39;s figures. A type that is not in it needs `cpu` and `memory`. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+         * @param capacity What one node counts against limits, by resource. Default: the catalogue&#39;s.
+         * 
+         * A type that is not in it needs `cpu` and `memory`. Changing it may move quota.
+         * 
+         * It does so under `quotaFrom: nodes`, and stops no node.
          * 
          * @return builder
          * 
@@ -168,7 +216,9 @@ public final class InstanceTypeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param hourlyPrice What one node costs in an hour, in US dollars. Default: the catalogue&#39;s price, or else unknown. Changing it changes only the cost ceiling.
+         * @param hourlyPrice US dollars an hour for one node. Default: the catalogue&#39;s.
+         * 
+         * Outside it, the price is unknown. Changing it changes only the cost ceiling.
          * 
          * @return builder
          * 
@@ -179,7 +229,9 @@ public final class InstanceTypeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param hourlyPrice What one node costs in an hour, in US dollars. Default: the catalogue&#39;s price, or else unknown. Changing it changes only the cost ceiling.
+         * @param hourlyPrice US dollars an hour for one node. Default: the catalogue&#39;s.
+         * 
+         * Outside it, the price is unknown. Changing it changes only the cost ceiling.
          * 
          * @return builder
          * 
@@ -189,7 +241,11 @@ public final class InstanceTypeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param labels The labels that requirements choose the type by. Default: the catalogue&#39;s, or on AWS those that follow from the name and the capacity, while any other may have any value. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+         * @param labels The labels that requirements choose the type by. Default: the catalogue&#39;s.
+         * 
+         * A new type on AWS has those that follow from its name and capacity, while any other may have any value. Changing it may move quota.
+         * 
+         * It does so under `quotaFrom: nodes`, and stops no node.
          * 
          * @return builder
          * 
@@ -200,7 +256,11 @@ public final class InstanceTypeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param labels The labels that requirements choose the type by. Default: the catalogue&#39;s, or on AWS those that follow from the name and the capacity, while any other may have any value. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+         * @param labels The labels that requirements choose the type by. Default: the catalogue&#39;s.
+         * 
+         * A new type on AWS has those that follow from its name and capacity, while any other may have any value. Changing it may move quota.
+         * 
+         * It does so under `quotaFrom: nodes`, and stops no node.
          * 
          * @return builder
          * 
@@ -210,7 +270,9 @@ public final class InstanceTypeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The type&#39;s name, as in the label `node.kubernetes.io/instance-type`. Required. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+         * @param name Its name, as in `node.kubernetes.io/instance-type`. Required. Changing it may move quota.
+         * 
+         * It does so under `quotaFrom: nodes`, and stops no node.
          * 
          * @return builder
          * 
@@ -221,7 +283,9 @@ public final class InstanceTypeArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The type&#39;s name, as in the label `node.kubernetes.io/instance-type`. Required. Changing it stops no node. Under `quotaFrom: nodes`, it changes quota.
+         * @param name Its name, as in `node.kubernetes.io/instance-type`. Required. Changing it may move quota.
+         * 
+         * It does so under `quotaFrom: nodes`, and stops no node.
          * 
          * @return builder
          * 

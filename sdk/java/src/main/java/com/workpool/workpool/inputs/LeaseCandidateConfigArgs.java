@@ -16,6 +16,8 @@ import javax.annotation.Nullable;
 /**
  * A declared candidate. It cannot lead: only a running process that renews it can.
  * 
+ * See [Kubernetes&#39; page](https://kubernetes.io/docs/reference/kubernetes-api/coordination/lease-candidate-v1beta1/).
+ * 
  */
 public final class LeaseCandidateConfigArgs extends com.pulumi.resources.ResourceArgs {
 

@@ -26,14 +26,14 @@ public final class LeaseConfigArgs extends com.pulumi.resources.ResourceArgs {
     public static final LeaseConfigArgs Empty = new LeaseConfigArgs();
 
     /**
-     * Creates the candidates as objects too, under this API version. Default: they are not created. Changing it leaves running nodes and jobs alone.
+     * Creates the candidates as objects too, under this API version. Default: not created. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="candidateApiVersion")
     private @Nullable CandidateApiVersion candidateApiVersion;
 
     /**
-     * @return Creates the candidates as objects too, under this API version. Default: they are not created. Changing it leaves running nodes and jobs alone.
+     * @return Creates the candidates as objects too, under this API version. Default: not created. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<CandidateApiVersion> candidateApiVersion() {
@@ -41,14 +41,14 @@ public final class LeaseConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Candidates to declare in the `leaseCandidates` output. Default: none are declared. Changing it leaves running nodes and jobs alone.
+     * Candidates to declare in the `leaseCandidates` output. Default: none. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="candidates")
     private @Nullable List<LeaseCandidateConfigArgs> candidates;
 
     /**
-     * @return Candidates to declare in the `leaseCandidates` output. Default: none are declared. Changing it leaves running nodes and jobs alone.
+     * @return Candidates to declare in the `leaseCandidates` output. Default: none. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<List<LeaseCandidateConfigArgs>> candidates() {
@@ -71,14 +71,22 @@ public final class LeaseConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The Lease&#39;s name, which the electors are told. Required. Changing it deletes the Lease and creates another, so the leader exits.
+     * The Lease&#39;s name.
+     * 
+     * The electors are told this name. Required. Changing it makes the leader exit.
+     * 
+     * The Lease is deleted, and another is created.
      * 
      */
     @Import(name="name", required=true)
     private String name;
 
     /**
-     * @return The Lease&#39;s name, which the electors are told. Required. Changing it deletes the Lease and creates another, so the leader exits.
+     * @return The Lease&#39;s name.
+     * 
+     * The electors are told this name. Required. Changing it makes the leader exit.
+     * 
+     * The Lease is deleted, and another is created.
      * 
      */
     public String name() {
@@ -86,14 +94,18 @@ public final class LeaseConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Its namespace. Default: the pool&#39;s. Changing it deletes the Lease and creates another, so the leader exits.
+     * Its namespace. Default: the pool&#39;s. Changing it makes the leader exit.
+     * 
+     * The Lease is deleted, and another is created.
      * 
      */
     @Import(name="namespace")
     private @Nullable Output<String> namespace;
 
     /**
-     * @return Its namespace. Default: the pool&#39;s. Changing it deletes the Lease and creates another, so the leader exits.
+     * @return Its namespace. Default: the pool&#39;s. Changing it makes the leader exit.
+     * 
+     * The Lease is deleted, and another is created.
      * 
      */
     public Optional<Output<String>> namespace() {
@@ -101,14 +113,14 @@ public final class LeaseConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The electors&#39; service accounts, as `name` or `namespace/name`. Default: no account is granted the Lease. Changing it to leave out the leader makes it lose the Lease.
+     * The electors&#39; service accounts, as `name` or `namespace/name`. Default: none. Changing it unseats a leader that is left out.
      * 
      */
     @Import(name="serviceAccounts")
     private @Nullable List<String> serviceAccounts;
 
     /**
-     * @return The electors&#39; service accounts, as `name` or `namespace/name`. Default: no account is granted the Lease. Changing it to leave out the leader makes it lose the Lease.
+     * @return The electors&#39; service accounts, as `name` or `namespace/name`. Default: none. Changing it unseats a leader that is left out.
      * 
      */
     public Optional<List<String>> serviceAccounts() {
@@ -145,7 +157,7 @@ public final class LeaseConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param candidateApiVersion Creates the candidates as objects too, under this API version. Default: they are not created. Changing it leaves running nodes and jobs alone.
+         * @param candidateApiVersion Creates the candidates as objects too, under this API version. Default: not created. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -156,7 +168,7 @@ public final class LeaseConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param candidates Candidates to declare in the `leaseCandidates` output. Default: none are declared. Changing it leaves running nodes and jobs alone.
+         * @param candidates Candidates to declare in the `leaseCandidates` output. Default: none. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -167,7 +179,7 @@ public final class LeaseConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param candidates Candidates to declare in the `leaseCandidates` output. Default: none are declared. Changing it leaves running nodes and jobs alone.
+         * @param candidates Candidates to declare in the `leaseCandidates` output. Default: none. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -188,7 +200,11 @@ public final class LeaseConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The Lease&#39;s name, which the electors are told. Required. Changing it deletes the Lease and creates another, so the leader exits.
+         * @param name The Lease&#39;s name.
+         * 
+         * The electors are told this name. Required. Changing it makes the leader exit.
+         * 
+         * The Lease is deleted, and another is created.
          * 
          * @return builder
          * 
@@ -199,7 +215,9 @@ public final class LeaseConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param namespace Its namespace. Default: the pool&#39;s. Changing it deletes the Lease and creates another, so the leader exits.
+         * @param namespace Its namespace. Default: the pool&#39;s. Changing it makes the leader exit.
+         * 
+         * The Lease is deleted, and another is created.
          * 
          * @return builder
          * 
@@ -210,7 +228,9 @@ public final class LeaseConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param namespace Its namespace. Default: the pool&#39;s. Changing it deletes the Lease and creates another, so the leader exits.
+         * @param namespace Its namespace. Default: the pool&#39;s. Changing it makes the leader exit.
+         * 
+         * The Lease is deleted, and another is created.
          * 
          * @return builder
          * 
@@ -220,7 +240,7 @@ public final class LeaseConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param serviceAccounts The electors&#39; service accounts, as `name` or `namespace/name`. Default: no account is granted the Lease. Changing it to leave out the leader makes it lose the Lease.
+         * @param serviceAccounts The electors&#39; service accounts, as `name` or `namespace/name`. Default: none. Changing it unseats a leader that is left out.
          * 
          * @return builder
          * 
@@ -231,7 +251,7 @@ public final class LeaseConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param serviceAccounts The electors&#39; service accounts, as `name` or `namespace/name`. Default: no account is granted the Lease. Changing it to leave out the leader makes it lose the Lease.
+         * @param serviceAccounts The electors&#39; service accounts, as `name` or `namespace/name`. Default: none. Changing it unseats a leader that is left out.
          * 
          * @return builder
          * 

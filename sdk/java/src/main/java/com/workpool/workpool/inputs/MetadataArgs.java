@@ -15,6 +15,8 @@ import javax.annotation.Nullable;
 /**
  * Labels and annotations of Kubernetes objects.
  * 
+ * See [Kubernetes&#39; page](https://kubernetes.io/docs/concepts/overview/working-with-objects/labels/).
+ * 
  */
 public final class MetadataArgs extends com.pulumi.resources.ResourceArgs {
 

@@ -23,14 +23,22 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
     public static final NodeClassArgs Empty = new NodeClassArgs();
 
     /**
-     * Creates an EC2NodeClass with these settings. A flavor&#39;s are merged over the pool&#39;s `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+     * Creates an EC2NodeClass. A flavor&#39;s is merged over the pool&#39;s.
+     * 
+     * The pool&#39;s may be an `ec2` or a `spec`. Maps are merged key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: none. Changing it usually replaces every node.
+     * 
+     * That holds for most fields, `tags` among them, and for every NodePool that uses the class.
      * 
      */
     @Import(name="ec2")
     private @Nullable Ec2Args ec2;
 
     /**
-     * @return Creates an EC2NodeClass with these settings. A flavor&#39;s are merged over the pool&#39;s `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+     * @return Creates an EC2NodeClass. A flavor&#39;s is merged over the pool&#39;s.
+     * 
+     * The pool&#39;s may be an `ec2` or a `spec`. Maps are merged key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: none. Changing it usually replaces every node.
+     * 
+     * That holds for most fields, `tags` among them, and for every NodePool that uses the class.
      * 
      */
     public Optional<Ec2Args> ec2() {
@@ -38,14 +46,22 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The class&#39;s API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode&#39;s `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+     * The class&#39;s API group. Default: a known kind&#39;s.
+     * 
+     * The known kinds are `EC2NodeClass`, `AKSNodeClass` and Auto Mode&#39;s `NodeClass`. Changing it fails on a live NodePool.
+     * 
+     * Add a flavor instead.
      * 
      */
     @Import(name="group")
     private @Nullable String group;
 
     /**
-     * @return The class&#39;s API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode&#39;s `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+     * @return The class&#39;s API group. Default: a known kind&#39;s.
+     * 
+     * The known kinds are `EC2NodeClass`, `AKSNodeClass` and Auto Mode&#39;s `NodeClass`. Changing it fails on a live NodePool.
+     * 
+     * Add a flavor instead.
      * 
      */
     public Optional<String> group() {
@@ -53,14 +69,18 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The class&#39;s kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+     * The class&#39;s kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool.
+     * 
+     * Add a flavor instead.
      * 
      */
     @Import(name="kind")
     private @Nullable String kind;
 
     /**
-     * @return The class&#39;s kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+     * @return The class&#39;s kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool.
+     * 
+     * Add a flavor instead.
      * 
      */
     public Optional<String> kind() {
@@ -68,14 +88,18 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The class&#39;s name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor&#39;s NodePool. Changing it replaces every node, at the pace of the budgets.
+     * The class&#39;s name. Default: `default`, or the pool&#39;s name if it creates the class.
+     * 
+     * A flavor&#39;s own class is called after its NodePool. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     @Import(name="name")
     private @Nullable Output<String> name;
 
     /**
-     * @return The class&#39;s name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor&#39;s NodePool. Changing it replaces every node, at the pace of the budgets.
+     * @return The class&#39;s name. Default: `default`, or the pool&#39;s name if it creates the class.
+     * 
+     * A flavor&#39;s own class is called after its NodePool. Changing it replaces every node, at the pace of the budgets.
      * 
      */
     public Optional<Output<String>> name() {
@@ -83,14 +107,22 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor&#39;s replaces the pool&#39;s whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+     * Creates a class for another cloud, or with fields that `ec2` lacks.
+     * 
+     * A flavor&#39;s replaces the pool&#39;s whole. An EC2NodeClass is checked; other kinds are passed on as they are. With neither this nor `ec2`, the named class has to exist. Default: none. Changing it usually replaces every node.
+     * 
+     * That holds for most fields, `tags` among them, and for every NodePool that uses the class.
      * 
      */
     @Import(name="spec")
     private @Nullable Output<Map<String,Object>> spec;
 
     /**
-     * @return Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor&#39;s replaces the pool&#39;s whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+     * @return Creates a class for another cloud, or with fields that `ec2` lacks.
+     * 
+     * A flavor&#39;s replaces the pool&#39;s whole. An EC2NodeClass is checked; other kinds are passed on as they are. With neither this nor `ec2`, the named class has to exist. Default: none. Changing it usually replaces every node.
+     * 
+     * That holds for most fields, `tags` among them, and for every NodePool that uses the class.
      * 
      */
     public Optional<Output<Map<String,Object>>> spec() {
@@ -98,14 +130,14 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The API version of a class that the pool creates. Default: that of a known kind. Changing it leaves running nodes and jobs alone.
+     * The API version of a created class. Default: a known kind&#39;s. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="version")
     private @Nullable String version;
 
     /**
-     * @return The API version of a class that the pool creates. Default: that of a known kind. Changing it leaves running nodes and jobs alone.
+     * @return The API version of a created class. Default: a known kind&#39;s. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<String> version() {
@@ -142,7 +174,11 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param ec2 Creates an EC2NodeClass with these settings. A flavor&#39;s are merged over the pool&#39;s `ec2` or `spec`: maps key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: no class is created, unless there is a `spec`. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+         * @param ec2 Creates an EC2NodeClass. A flavor&#39;s is merged over the pool&#39;s.
+         * 
+         * The pool&#39;s may be an `ec2` or a `spec`. Maps are merged key by key, while lists are replaced, and `role` and `instanceProfile` replace each other. Default: none. Changing it usually replaces every node.
+         * 
+         * That holds for most fields, `tags` among them, and for every NodePool that uses the class.
          * 
          * @return builder
          * 
@@ -153,7 +189,11 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param group The class&#39;s API group. Default: that of `EC2NodeClass`, `AKSNodeClass` or Auto Mode&#39;s `NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+         * @param group The class&#39;s API group. Default: a known kind&#39;s.
+         * 
+         * The known kinds are `EC2NodeClass`, `AKSNodeClass` and Auto Mode&#39;s `NodeClass`. Changing it fails on a live NodePool.
+         * 
+         * Add a flavor instead.
          * 
          * @return builder
          * 
@@ -164,7 +204,9 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param kind The class&#39;s kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool: add a flavor instead.
+         * @param kind The class&#39;s kind. Default: `EC2NodeClass`. Changing it fails on a live NodePool.
+         * 
+         * Add a flavor instead.
          * 
          * @return builder
          * 
@@ -175,7 +217,9 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The class&#39;s name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor&#39;s NodePool. Changing it replaces every node, at the pace of the budgets.
+         * @param name The class&#39;s name. Default: `default`, or the pool&#39;s name if it creates the class.
+         * 
+         * A flavor&#39;s own class is called after its NodePool. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -186,7 +230,9 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The class&#39;s name. Default: `default`; with `ec2` or `spec`, the name of the pool, or of the flavor&#39;s NodePool. Changing it replaces every node, at the pace of the budgets.
+         * @param name The class&#39;s name. Default: `default`, or the pool&#39;s name if it creates the class.
+         * 
+         * A flavor&#39;s own class is called after its NodePool. Changing it replaces every node, at the pace of the budgets.
          * 
          * @return builder
          * 
@@ -196,7 +242,11 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param spec Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor&#39;s replaces the pool&#39;s whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+         * @param spec Creates a class for another cloud, or with fields that `ec2` lacks.
+         * 
+         * A flavor&#39;s replaces the pool&#39;s whole. An EC2NodeClass is checked; other kinds are passed on as they are. With neither this nor `ec2`, the named class has to exist. Default: none. Changing it usually replaces every node.
+         * 
+         * That holds for most fields, `tags` among them, and for every NodePool that uses the class.
          * 
          * @return builder
          * 
@@ -207,7 +257,11 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param spec Creates a class with this spec, for other clouds and for fields that `ec2` lacks. A flavor&#39;s replaces the pool&#39;s whole. An EC2NodeClass is checked; other kinds are passed on as they are. Default: no class is created, so without `ec2` the named one has to exist. Changing it replaces every node that uses the class, for most fields, `tags` among them.
+         * @param spec Creates a class for another cloud, or with fields that `ec2` lacks.
+         * 
+         * A flavor&#39;s replaces the pool&#39;s whole. An EC2NodeClass is checked; other kinds are passed on as they are. With neither this nor `ec2`, the named class has to exist. Default: none. Changing it usually replaces every node.
+         * 
+         * That holds for most fields, `tags` among them, and for every NodePool that uses the class.
          * 
          * @return builder
          * 
@@ -217,7 +271,7 @@ public final class NodeClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param version The API version of a class that the pool creates. Default: that of a known kind. Changing it leaves running nodes and jobs alone.
+         * @param version The API version of a created class. Default: a known kind&#39;s. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 

@@ -15,7 +15,9 @@ import javax.annotation.Nullable;
 
 
 /**
- * An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`. The edited objects go through the same rules as any other.
+ * An edit to emitted objects, for whatever has no input. It needs `merge`, `set` or `remove`.
+ * 
+ * The edited objects go through the same rules as any other.
  * 
  */
 public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
@@ -23,14 +25,18 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
     public static final PatchArgs Empty = new PatchArgs();
 
     /**
-     * The kind of the objects to patch. Required. Changing it does whatever editing those fields does: `workpool review` tells.
+     * The kind of the objects to patch. Required. Changing it does what editing the patched fields does.
+     * 
+     * `workpool review` tells what that is.
      * 
      */
     @Import(name="kind", required=true)
     private String kind;
 
     /**
-     * @return The kind of the objects to patch. Required. Changing it does whatever editing those fields does: `workpool review` tells.
+     * @return The kind of the objects to patch. Required. Changing it does what editing the patched fields does.
+     * 
+     * `workpool review` tells what that is.
      * 
      */
     public String kind() {
@@ -38,14 +44,22 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
+     * A JSON merge patch.
+     * 
+     * Maps are merged, and anything else is replaced. Default: none. Changing it does what editing the patched fields does.
+     * 
+     * `workpool review` tells what that is.
      * 
      */
     @Import(name="merge")
     private @Nullable Map<String,Object> merge;
 
     /**
-     * @return A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
+     * @return A JSON merge patch.
+     * 
+     * Maps are merged, and anything else is replaced. Default: none. Changing it does what editing the patched fields does.
+     * 
+     * `workpool review` tells what that is.
      * 
      */
     public Optional<Map<String,Object>> merge() {
@@ -53,14 +67,18 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Their name. Default: every object of the kind. Changing it does whatever editing those fields does: `workpool review` tells.
+     * Their name. Default: any. Changing it does what editing the patched fields does.
+     * 
+     * `workpool review` tells what that is.
      * 
      */
     @Import(name="name")
     private @Nullable String name;
 
     /**
-     * @return Their name. Default: every object of the kind. Changing it does whatever editing those fields does: `workpool review` tells.
+     * @return Their name. Default: any. Changing it does what editing the patched fields does.
+     * 
+     * `workpool review` tells what that is.
      * 
      */
     public Optional<String> name() {
@@ -68,14 +86,18 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Their namespace. Default: any. Changing it does whatever editing those fields does: `workpool review` tells.
+     * Their namespace. Default: any. Changing it does what editing the patched fields does.
+     * 
+     * `workpool review` tells what that is.
      * 
      */
     @Import(name="namespace")
     private @Nullable String namespace;
 
     /**
-     * @return Their namespace. Default: any. Changing it does whatever editing those fields does: `workpool review` tells.
+     * @return Their namespace. Default: any. Changing it does what editing the patched fields does.
+     * 
+     * `workpool review` tells what that is.
      * 
      */
     public Optional<String> namespace() {
@@ -83,14 +105,18 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
+     * Paths to remove, after `merge` and `set`. Default: none. Changing it does what editing the patched fields does.
+     * 
+     * `workpool review` tells what that is.
      * 
      */
     @Import(name="remove")
     private @Nullable List<String> remove;
 
     /**
-     * @return Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
+     * @return Paths to remove, after `merge` and `set`. Default: none. Changing it does what editing the patched fields does.
+     * 
+     * `workpool review` tells what that is.
      * 
      */
     public Optional<List<String>> remove() {
@@ -98,14 +124,22 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item&#39;s position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+     * Values to set after `merge`, by the path of their field.
+     * 
+     * A path can lead into a list, by an item&#39;s position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: none. Changing it does what editing the patched fields does.
+     * 
+     * `workpool review` tells what that is.
      * 
      */
     @Import(name="set")
     private @Nullable Map<String,Object> set;
 
     /**
-     * @return Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item&#39;s position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+     * @return Values to set after `merge`, by the path of their field.
+     * 
+     * A path can lead into a list, by an item&#39;s position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: none. Changing it does what editing the patched fields does.
+     * 
+     * `workpool review` tells what that is.
      * 
      */
     public Optional<Map<String,Object>> set() {
@@ -142,7 +176,9 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param kind The kind of the objects to patch. Required. Changing it does whatever editing those fields does: `workpool review` tells.
+         * @param kind The kind of the objects to patch. Required. Changing it does what editing the patched fields does.
+         * 
+         * `workpool review` tells what that is.
          * 
          * @return builder
          * 
@@ -153,7 +189,11 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param merge A JSON merge patch: maps are merged, and anything else is replaced. Default: nothing is merged. Changing it does whatever editing those fields does: `workpool review` tells.
+         * @param merge A JSON merge patch.
+         * 
+         * Maps are merged, and anything else is replaced. Default: none. Changing it does what editing the patched fields does.
+         * 
+         * `workpool review` tells what that is.
          * 
          * @return builder
          * 
@@ -164,7 +204,9 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name Their name. Default: every object of the kind. Changing it does whatever editing those fields does: `workpool review` tells.
+         * @param name Their name. Default: any. Changing it does what editing the patched fields does.
+         * 
+         * `workpool review` tells what that is.
          * 
          * @return builder
          * 
@@ -175,7 +217,9 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param namespace Their namespace. Default: any. Changing it does whatever editing those fields does: `workpool review` tells.
+         * @param namespace Their namespace. Default: any. Changing it does what editing the patched fields does.
+         * 
+         * `workpool review` tells what that is.
          * 
          * @return builder
          * 
@@ -186,7 +230,9 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param remove Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
+         * @param remove Paths to remove, after `merge` and `set`. Default: none. Changing it does what editing the patched fields does.
+         * 
+         * `workpool review` tells what that is.
          * 
          * @return builder
          * 
@@ -197,7 +243,9 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param remove Paths of fields or items to remove, after `merge` and `set`. Default: nothing is removed. Changing it does whatever editing those fields does: `workpool review` tells.
+         * @param remove Paths to remove, after `merge` and `set`. Default: none. Changing it does what editing the patched fields does.
+         * 
+         * `workpool review` tells what that is.
          * 
          * @return builder
          * 
@@ -207,7 +255,11 @@ public final class PatchArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param set Values to put in place after `merge`, each under the path of its field. A path can lead into a list, by an item&#39;s position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: nothing is set. Changing it does whatever editing those fields does: `workpool review` tells.
+         * @param set Values to set after `merge`, by the path of their field.
+         * 
+         * A path can lead into a list, by an item&#39;s position or its `name`, as in `spec.resourceGroups[0].flavors.gpu.resources.cpu.borrowingLimit`. Default: none. Changing it does what editing the patched fields does.
+         * 
+         * `workpool review` tells what that is.
          * 
          * @return builder
          * 

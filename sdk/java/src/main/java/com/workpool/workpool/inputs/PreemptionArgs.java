@@ -14,7 +14,9 @@ import javax.annotation.Nullable;
 
 
 /**
- * Kueue&#39;s preemption policies.
+ * Kueue&#39;s preemption policies. Each is `Never` by default, except that `reclaimWithinCohort` is `Any` under `guaranteed`.
+ * 
+ * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
  * 
  */
 public final class PreemptionArgs extends com.pulumi.resources.ResourceArgs {
@@ -22,14 +24,18 @@ public final class PreemptionArgs extends com.pulumi.resources.ResourceArgs {
     public static final PreemptionArgs Empty = new PreemptionArgs();
 
     /**
-     * Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may get running jobs preempted as soon as another waits.
+     * Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
      * 
      */
     @Import(name="borrowWithinCohort")
     private @Nullable BorrowWithinCohortArgs borrowWithinCohort;
 
     /**
-     * @return Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may get running jobs preempted as soon as another waits.
+     * @return Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
      * 
      */
     public Optional<BorrowWithinCohortArgs> borrowWithinCohort() {
@@ -37,14 +43,18 @@ public final class PreemptionArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may get running jobs preempted as soon as another waits.
+     * Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
      * 
      */
     @Import(name="reclaimWithinCohort")
     private @Nullable Output<ReclaimWithinCohortPolicy> reclaimWithinCohort;
 
     /**
-     * @return Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may get running jobs preempted as soon as another waits.
+     * @return Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
      * 
      */
     public Optional<Output<ReclaimWithinCohortPolicy>> reclaimWithinCohort() {
@@ -52,14 +62,18 @@ public final class PreemptionArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+     * Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
      * 
      */
     @Import(name="withinClusterQueue")
     private @Nullable Output<WithinClusterQueuePolicy> withinClusterQueue;
 
     /**
-     * @return Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+     * @return Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
      * 
      */
     public Optional<Output<WithinClusterQueuePolicy>> withinClusterQueue() {
@@ -93,7 +107,9 @@ public final class PreemptionArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param borrowWithinCohort Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may get running jobs preempted as soon as another waits.
+         * @param borrowWithinCohort Preemption by a job that has to borrow. Default: such a job preempts nothing in other queues. Changing it may preempt running jobs.
+         * 
+         * That happens as soon as another waits.
          * 
          * @return builder
          * 
@@ -104,7 +120,9 @@ public final class PreemptionArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param reclaimWithinCohort Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may get running jobs preempted as soon as another waits.
+         * @param reclaimWithinCohort Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may preempt running jobs.
+         * 
+         * That happens as soon as another waits.
          * 
          * @return builder
          * 
@@ -115,7 +133,9 @@ public final class PreemptionArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param reclaimWithinCohort Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may get running jobs preempted as soon as another waits.
+         * @param reclaimWithinCohort Which borrowers a queue may preempt to get its quota back. Default: `Any` under `guaranteed`, else `Never`. Changing it may preempt running jobs.
+         * 
+         * That happens as soon as another waits.
          * 
          * @return builder
          * 
@@ -125,7 +145,9 @@ public final class PreemptionArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param withinClusterQueue Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+         * @param withinClusterQueue Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may preempt running jobs.
+         * 
+         * That happens as soon as another waits.
          * 
          * @return builder
          * 
@@ -136,7 +158,9 @@ public final class PreemptionArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param withinClusterQueue Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may get running jobs preempted as soon as another waits.
+         * @param withinClusterQueue Which jobs of its own queue a waiting job may preempt. Default: `Never`. Changing it may preempt running jobs.
+         * 
+         * That happens as soon as another waits.
          * 
          * @return builder
          * 

@@ -22,14 +22,14 @@ public final class PriorityClassArgs extends com.pulumi.resources.ResourceArgs {
     public static final PriorityClassArgs Empty = new PriorityClassArgs();
 
     /**
-     * When to use it. Default: no description. Changing it leaves running nodes and jobs alone.
+     * When to use it. Default: none. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="description")
     private @Nullable Output<String> description;
 
     /**
-     * @return When to use it. Default: no description. Changing it leaves running nodes and jobs alone.
+     * @return When to use it. Default: none. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<Output<String>> description() {
@@ -37,14 +37,18 @@ public final class PriorityClassArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it lets running jobs finish, but strands those that wait under the old one.
+     * The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it strands waiting jobs.
+     * 
+     * They wait under the old value. Running jobs finish.
      * 
      */
     @Import(name="name", required=true)
     private String name;
 
     /**
-     * @return The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it lets running jobs finish, but strands those that wait under the old one.
+     * @return The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it strands waiting jobs.
+     * 
+     * They wait under the old value. Running jobs finish.
      * 
      */
     public String name() {
@@ -52,14 +56,18 @@ public final class PriorityClassArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Higher goes first. Required. Changing it may get running jobs preempted as soon as another waits.
+     * Higher goes first. Required. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
      * 
      */
     @Import(name="value", required=true)
     private Output<Integer> value;
 
     /**
-     * @return Higher goes first. Required. Changing it may get running jobs preempted as soon as another waits.
+     * @return Higher goes first. Required. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
      * 
      */
     public Output<Integer> value() {
@@ -93,7 +101,7 @@ public final class PriorityClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param description When to use it. Default: no description. Changing it leaves running nodes and jobs alone.
+         * @param description When to use it. Default: none. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -104,7 +112,7 @@ public final class PriorityClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param description When to use it. Default: no description. Changing it leaves running nodes and jobs alone.
+         * @param description When to use it. Default: none. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -114,7 +122,9 @@ public final class PriorityClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it lets running jobs finish, but strands those that wait under the old one.
+         * @param name The name that jobs give in the label `kueue.x-k8s.io/priority-class`. Required. Changing it strands waiting jobs.
+         * 
+         * They wait under the old value. Running jobs finish.
          * 
          * @return builder
          * 
@@ -125,7 +135,9 @@ public final class PriorityClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param value Higher goes first. Required. Changing it may get running jobs preempted as soon as another waits.
+         * @param value Higher goes first. Required. Changing it may preempt running jobs.
+         * 
+         * That happens as soon as another waits.
          * 
          * @return builder
          * 
@@ -136,7 +148,9 @@ public final class PriorityClassArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param value Higher goes first. Required. Changing it may get running jobs preempted as soon as another waits.
+         * @param value Higher goes first. Required. Changing it may preempt running jobs.
+         * 
+         * That happens as soon as another waits.
          * 
          * @return builder
          * 

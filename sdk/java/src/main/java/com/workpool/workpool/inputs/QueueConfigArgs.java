@@ -32,14 +32,30 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     public static final QueueConfigArgs Empty = new QueueConfigArgs();
 
     /**
-     * Tests that a job has to pass once it has quota, each answered by a controller of its own. One that is missing or inactive stops the whole queue. Default: a job starts as soon as it has quota. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+     * Tests that a job must pass. A missing or inactive one stops the queue.
+     * 
+     * Each is answered by a controller of its own, once the job has quota. Default: none. Changing it may evict running jobs.
+     * 
+     * A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
+     * 
+     * Example, in TypeScript or YAML: `{ queue: { admissionChecks: [{ name: &#34;budget&#34; }] } }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/admission_check/).
      * 
      */
     @Import(name="admissionChecks")
     private @Nullable List<AdmissionCheckArgs> admissionChecks;
 
     /**
-     * @return Tests that a job has to pass once it has quota, each answered by a controller of its own. One that is missing or inactive stops the whole queue. Default: a job starts as soon as it has quota. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+     * @return Tests that a job must pass. A missing or inactive one stops the queue.
+     * 
+     * Each is answered by a controller of its own, once the job has quota. Default: none. Changing it may evict running jobs.
+     * 
+     * A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
+     * 
+     * Example, in TypeScript or YAML: `{ queue: { admissionChecks: [{ name: &#34;budget&#34; }] } }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/admission_check/).
      * 
      */
     public Optional<List<AdmissionCheckArgs>> admissionChecks() {
@@ -47,14 +63,18 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Admits jobs from any namespace, not only the teams&#39;. Default: `false`. Changing it to false strands the jobs that wait in other namespaces.
+     * Admits jobs from any namespace, not only the teams&#39;. Default: `false`. Changing it to false strands waiting jobs.
+     * 
+     * Those are the ones in other namespaces.
      * 
      */
     @Import(name="allNamespaces")
     private @Nullable Output<Boolean> allNamespaces;
 
     /**
-     * @return Admits jobs from any namespace, not only the teams&#39;. Default: `false`. Changing it to false strands the jobs that wait in other namespaces.
+     * @return Admits jobs from any namespace, not only the teams&#39;. Default: `false`. Changing it to false strands waiting jobs.
+     * 
+     * Those are the ones in other namespaces.
      * 
      */
     public Optional<Output<Boolean>> allNamespaces() {
@@ -62,14 +82,18 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Kueue&#39;s API version: `v1beta2` from Kueue 0.15 on, `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
+     * Kueue&#39;s API version.
+     * 
+     * It serves `v1beta2` from 0.15 on, and `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="apiVersion")
     private @Nullable KueueApiVersion apiVersion;
 
     /**
-     * @return Kueue&#39;s API version: `v1beta2` from Kueue 0.15 on, `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
+     * @return Kueue&#39;s API version.
+     * 
+     * It serves `v1beta2` from 0.15 on, and `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<KueueApiVersion> apiVersion() {
@@ -77,14 +101,30 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * A cohort to join, which is a group of queues that lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other&#39;s flavor as `external`. Default: the pool lends to and borrows from no other. Changing it may get running jobs preempted as soon as another waits.
+     * A cohort to join.
+     * 
+     * Its queues lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other&#39;s flavor as `external`. Default: none. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
+     * 
+     * Example, in TypeScript or YAML: `{ queue: { cohort: &#34;company&#34; } }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
      * 
      */
     @Import(name="cohort")
     private @Nullable Output<String> cohort;
 
     /**
-     * @return A cohort to join, which is a group of queues that lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other&#39;s flavor as `external`. Default: the pool lends to and borrows from no other. Changing it may get running jobs preempted as soon as another waits.
+     * @return A cohort to join.
+     * 
+     * Its queues lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other&#39;s flavor as `external`. Default: none. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
+     * 
+     * Example, in TypeScript or YAML: `{ queue: { cohort: &#34;company&#34; } }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
      * 
      */
     public Optional<Output<String>> cohort() {
@@ -92,14 +132,22 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue&#39;s configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group&#39;s flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
+     * The resources that have quota. A job that asks for another waits for ever.
+     * 
+     * The list is that of the main resource group. The job does not wait if another group covers the resource, or Kueue&#39;s configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and those in `limits` and `quota`. Changing it may strand waiting jobs.
+     * 
+     * Those are the ones that ask for a dropped resource. Running jobs finish.
      * 
      */
     @Import(name="coveredResources")
     private @Nullable List<String> coveredResources;
 
     /**
-     * @return Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue&#39;s configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group&#39;s flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
+     * @return The resources that have quota. A job that asks for another waits for ever.
+     * 
+     * The list is that of the main resource group. The job does not wait if another group covers the resource, or Kueue&#39;s configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and those in `limits` and `quota`. Changing it may strand waiting jobs.
+     * 
+     * Those are the ones that ask for a dropped resource. Running jobs finish.
      * 
      */
     public Optional<List<String>> coveredResources() {
@@ -107,14 +155,22 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else&#39;s. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+     * Under `guaranteed`, whether the pool creates the Cohort.
+     * 
+     * Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else&#39;s. Default: `true`. Changing it to false may preempt borrowers.
+     * 
+     * It takes away the quota that is guaranteed to no team.
      * 
      */
     @Import(name="createCohort")
     private @Nullable Boolean createCohort;
 
     /**
-     * @return Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else&#39;s. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+     * @return Under `guaranteed`, whether the pool creates the Cohort.
+     * 
+     * Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else&#39;s. Default: `true`. Changing it to false may preempt borrowers.
+     * 
+     * It takes away the quota that is guaranteed to no team.
      * 
      */
     public Optional<Boolean> createCohort() {
@@ -122,14 +178,18 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
+     * Whether a pool with no teams gets a LocalQueue. Default: `true`. Changing it to false strands waiting jobs.
+     * 
+     * Running ones finish.
      * 
      */
     @Import(name="createLocalQueue")
     private @Nullable Boolean createLocalQueue;
 
     /**
-     * @return Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
+     * @return Whether a pool with no teams gets a LocalQueue. Default: `true`. Changing it to false strands waiting jobs.
+     * 
+     * Running ones finish.
      * 
      */
     public Optional<Boolean> createLocalQueue() {
@@ -137,14 +197,18 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs; running ones finish.
+     * Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs.
+     * 
+     * Running ones finish.
      * 
      */
     @Import(name="enabled")
     private @Nullable Boolean enabled;
 
     /**
-     * @return Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs; running ones finish.
+     * @return Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs.
+     * 
+     * Running ones finish.
      * 
      */
     public Optional<Boolean> enabled() {
@@ -152,14 +216,22 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * How Kueue chooses among flavors. Default: the first flavor in which the job fits without preempting, even if it has to borrow there. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+     * How Kueue chooses among flavors. Default: the first that fits without preempting.
+     * 
+     * That holds even if the job has to borrow there. Changing it affects only waiting jobs.
+     * 
+     * They are placed or ordered differently.
      * 
      */
     @Import(name="flavorFungibility")
     private @Nullable FlavorFungibilityArgs flavorFungibility;
 
     /**
-     * @return How Kueue chooses among flavors. Default: the first flavor in which the job fits without preempting, even if it has to borrow there. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+     * @return How Kueue chooses among flavors. Default: the first that fits without preempting.
+     * 
+     * That holds even if the job has to borrow there. Changing it affects only waiting jobs.
+     * 
+     * They are placed or ordered differently.
      * 
      */
     public Optional<FlavorFungibilityArgs> flavorFungibility() {
@@ -167,14 +239,22 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The part of the cpu and memory limits that is kept out of quota, for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it to more cuts quota: running jobs finish, unless another team reclaims it.
+     * How much of the cpu and memory limits stays out of quota.
+     * 
+     * It is for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
      * 
      */
     @Import(name="headroomPercent")
     private @Nullable Output<Integer> headroomPercent;
 
     /**
-     * @return The part of the cpu and memory limits that is kept out of quota, for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it to more cuts quota: running jobs finish, unless another team reclaims it.
+     * @return How much of the cpu and memory limits stays out of quota.
+     * 
+     * It is for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
      * 
      */
     public Optional<Output<Integer>> headroomPercent() {
@@ -182,14 +262,18 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The name of the ClusterQueue, or of the Cohort under `guaranteed`. Default: the pool&#39;s. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+     * The ClusterQueue&#39;s name, or under `guaranteed` the Cohort&#39;s. Default: the pool&#39;s. Changing it makes the update wait for running jobs.
+     * 
+     * That is because the LocalQueues are recreated.
      * 
      */
     @Import(name="name")
     private @Nullable String name;
 
     /**
-     * @return The name of the ClusterQueue, or of the Cohort under `guaranteed`. Default: the pool&#39;s. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+     * @return The ClusterQueue&#39;s name, or under `guaranteed` the Cohort&#39;s. Default: the pool&#39;s. Changing it makes the update wait for running jobs.
+     * 
+     * That is because the LocalQueues are recreated.
      * 
      */
     public Optional<String> name() {
@@ -197,14 +281,30 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * When a waiting job may evict a running one. Default: never, except that under `guaranteed` a team takes its guarantee back from those that borrowed it. Changing it may get running jobs preempted as soon as another waits.
+     * When a waiting job may evict a running one. Default: only to take a guarantee back.
+     * 
+     * So it never does unless the sharing is `guaranteed`. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
+     * 
+     * Example, in TypeScript or YAML: `{ queue: { preemption: { withinClusterQueue: &#34;LowerPriority&#34; } } }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
      * 
      */
     @Import(name="preemption")
     private @Nullable PreemptionArgs preemption;
 
     /**
-     * @return When a waiting job may evict a running one. Default: never, except that under `guaranteed` a team takes its guarantee back from those that borrowed it. Changing it may get running jobs preempted as soon as another waits.
+     * @return When a waiting job may evict a running one. Default: only to take a guarantee back.
+     * 
+     * So it never does unless the sharing is `guaranteed`. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
+     * 
+     * Example, in TypeScript or YAML: `{ queue: { preemption: { withinClusterQueue: &#34;LowerPriority&#34; } } }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
      * 
      */
     public Optional<PreemptionArgs> preemption() {
@@ -212,14 +312,22 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * WorkloadPriorityClasses to create. Default: none are created. Changing it does what each field says.
+     * WorkloadPriorityClasses to create. Default: none. Changing it does what each field says.
+     * 
+     * Example, in TypeScript or YAML: `{ queue: { priorityClasses: [{ name: &#34;urgent&#34;, value: 100 }] } }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/workload_priority_class/).
      * 
      */
     @Import(name="priorityClasses")
     private @Nullable List<PriorityClassArgs> priorityClasses;
 
     /**
-     * @return WorkloadPriorityClasses to create. Default: none are created. Changing it does what each field says.
+     * @return WorkloadPriorityClasses to create. Default: none. Changing it does what each field says.
+     * 
+     * Example, in TypeScript or YAML: `{ queue: { priorityClasses: [{ name: &#34;urgent&#34;, value: 100 }] } }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/workload_priority_class/).
      * 
      */
     public Optional<List<PriorityClassArgs>> priorityClasses() {
@@ -227,14 +335,30 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * `shared`: one ClusterQueue for all teams. `guaranteed`: a ClusterQueue for each team, in one Cohort. `external`: `name` is someone else&#39;s ClusterQueue. Default: `shared`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+     * Whether teams share one ClusterQueue, have one each, or use someone else&#39;s.
+     * 
+     * Under `guaranteed` their ClusterQueues form one Cohort. Under `external`, `name` is the other ClusterQueue. Default: `shared`. Changing it makes the update wait for running jobs.
+     * 
+     * That is because the LocalQueues are recreated.
+     * 
+     * Example, in TypeScript or YAML: `{ queue: { sharing: &#34;guaranteed&#34; }, teams: [{ name: &#34;a&#34;, share: 75 }, { name: &#34;b&#34; }] }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
      * 
      */
     @Import(name="sharing")
     private @Nullable Sharing sharing;
 
     /**
-     * @return `shared`: one ClusterQueue for all teams. `guaranteed`: a ClusterQueue for each team, in one Cohort. `external`: `name` is someone else&#39;s ClusterQueue. Default: `shared`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+     * @return Whether teams share one ClusterQueue, have one each, or use someone else&#39;s.
+     * 
+     * Under `guaranteed` their ClusterQueues form one Cohort. Under `external`, `name` is the other ClusterQueue. Default: `shared`. Changing it makes the update wait for running jobs.
+     * 
+     * That is because the LocalQueues are recreated.
+     * 
+     * Example, in TypeScript or YAML: `{ queue: { sharing: &#34;guaranteed&#34; }, teams: [{ name: &#34;a&#34;, share: 75 }, { name: &#34;b&#34; }] }`.
+     * 
+     * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
      * 
      */
     public Optional<Sharing> sharing() {
@@ -242,14 +366,14 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+     * Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
      * 
      */
     @Import(name="stopPolicy")
     private @Nullable Output<StopPolicy> stopPolicy;
 
     /**
-     * @return Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+     * @return Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
      * 
      */
     public Optional<Output<StopPolicy>> stopPolicy() {
@@ -257,14 +381,18 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+     * Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it affects only waiting jobs.
+     * 
+     * They are placed or ordered differently.
      * 
      */
     @Import(name="strategy")
     private @Nullable Output<QueueingStrategy> strategy;
 
     /**
-     * @return Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+     * @return Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it affects only waiting jobs.
+     * 
+     * They are placed or ordered differently.
      * 
      */
     public Optional<Output<QueueingStrategy>> strategy() {
@@ -311,7 +439,15 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param admissionChecks Tests that a job has to pass once it has quota, each answered by a controller of its own. One that is missing or inactive stops the whole queue. Default: a job starts as soon as it has quota. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+         * @param admissionChecks Tests that a job must pass. A missing or inactive one stops the queue.
+         * 
+         * Each is answered by a controller of its own, once the job has quota. Default: none. Changing it may evict running jobs.
+         * 
+         * A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
+         * 
+         * Example, in TypeScript or YAML: `{ queue: { admissionChecks: [{ name: &#34;budget&#34; }] } }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/admission_check/).
          * 
          * @return builder
          * 
@@ -322,7 +458,15 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param admissionChecks Tests that a job has to pass once it has quota, each answered by a controller of its own. One that is missing or inactive stops the whole queue. Default: a job starts as soon as it has quota. Changing it by adding a check puts it on running jobs too, which are evicted if it answers Retry or Rejected. Removing one starts the jobs that it held.
+         * @param admissionChecks Tests that a job must pass. A missing or inactive one stops the queue.
+         * 
+         * Each is answered by a controller of its own, once the job has quota. Default: none. Changing it may evict running jobs.
+         * 
+         * A new check is put on those too, and evicts them if it answers Retry or Rejected. Removing one starts the jobs that it held.
+         * 
+         * Example, in TypeScript or YAML: `{ queue: { admissionChecks: [{ name: &#34;budget&#34; }] } }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/admission_check/).
          * 
          * @return builder
          * 
@@ -332,7 +476,9 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param allNamespaces Admits jobs from any namespace, not only the teams&#39;. Default: `false`. Changing it to false strands the jobs that wait in other namespaces.
+         * @param allNamespaces Admits jobs from any namespace, not only the teams&#39;. Default: `false`. Changing it to false strands waiting jobs.
+         * 
+         * Those are the ones in other namespaces.
          * 
          * @return builder
          * 
@@ -343,7 +489,9 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param allNamespaces Admits jobs from any namespace, not only the teams&#39;. Default: `false`. Changing it to false strands the jobs that wait in other namespaces.
+         * @param allNamespaces Admits jobs from any namespace, not only the teams&#39;. Default: `false`. Changing it to false strands waiting jobs.
+         * 
+         * Those are the ones in other namespaces.
          * 
          * @return builder
          * 
@@ -353,7 +501,9 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param apiVersion Kueue&#39;s API version: `v1beta2` from Kueue 0.15 on, `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
+         * @param apiVersion Kueue&#39;s API version.
+         * 
+         * It serves `v1beta2` from 0.15 on, and `v1beta1` up to 0.19. Default: `v1beta2`. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -364,7 +514,15 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param cohort A cohort to join, which is a group of queues that lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other&#39;s flavor as `external`. Default: the pool lends to and borrows from no other. Changing it may get running jobs preempted as soon as another waits.
+         * @param cohort A cohort to join.
+         * 
+         * Its queues lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other&#39;s flavor as `external`. Default: none. Changing it may preempt running jobs.
+         * 
+         * That happens as soon as another waits.
+         * 
+         * Example, in TypeScript or YAML: `{ queue: { cohort: &#34;company&#34; } }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
          * 
          * @return builder
          * 
@@ -375,7 +533,15 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param cohort A cohort to join, which is a group of queues that lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other&#39;s flavor as `external`. Default: the pool lends to and borrows from no other. Changing it may get running jobs preempted as soon as another waits.
+         * @param cohort A cohort to join.
+         * 
+         * Its queues lend each other idle quota. A queue borrows only the flavors that it lists, so two pools in one cohort share nothing until one lists the other&#39;s flavor as `external`. Default: none. Changing it may preempt running jobs.
+         * 
+         * That happens as soon as another waits.
+         * 
+         * Example, in TypeScript or YAML: `{ queue: { cohort: &#34;company&#34; } }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
          * 
          * @return builder
          * 
@@ -385,7 +551,11 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param coveredResources Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue&#39;s configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group&#39;s flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
+         * @param coveredResources The resources that have quota. A job that asks for another waits for ever.
+         * 
+         * The list is that of the main resource group. The job does not wait if another group covers the resource, or Kueue&#39;s configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and those in `limits` and `quota`. Changing it may strand waiting jobs.
+         * 
+         * Those are the ones that ask for a dropped resource. Running jobs finish.
          * 
          * @return builder
          * 
@@ -396,7 +566,11 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param coveredResources Exactly the resources that the main resource group has quota of. A job that asks for any other waits for ever, unless another group covers it or Kueue&#39;s configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and whatever the `limits` and `quota` of the group&#39;s flavors name. Changing it to fewer lets running jobs finish, but strands those that ask for a dropped resource.
+         * @param coveredResources The resources that have quota. A job that asks for another waits for ever.
+         * 
+         * The list is that of the main resource group. The job does not wait if another group covers the resource, or Kueue&#39;s configuration excludes it. Default: cpu, memory, ephemeral-storage, pods, and those in `limits` and `quota`. Changing it may strand waiting jobs.
+         * 
+         * Those are the ones that ask for a dropped resource. Running jobs finish.
          * 
          * @return builder
          * 
@@ -406,7 +580,11 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param createCohort Under `guaranteed`, whether the pool has a Cohort object. Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else&#39;s. Default: `true`. Changing it to false takes away the quota that is guaranteed to no team, so jobs that borrow it may be preempted.
+         * @param createCohort Under `guaranteed`, whether the pool creates the Cohort.
+         * 
+         * Without one the teams still lend to each other, but quota that is guaranteed to no team goes unused. Turn it off if the Cohort is someone else&#39;s. Default: `true`. Changing it to false may preempt borrowers.
+         * 
+         * It takes away the quota that is guaranteed to no team.
          * 
          * @return builder
          * 
@@ -417,7 +595,9 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param createLocalQueue Whether a pool with no teams has its one LocalQueue. Default: `true`. Changing it to false strands the jobs that wait in that LocalQueue; running ones finish.
+         * @param createLocalQueue Whether a pool with no teams gets a LocalQueue. Default: `true`. Changing it to false strands waiting jobs.
+         * 
+         * Running ones finish.
          * 
          * @return builder
          * 
@@ -428,7 +608,9 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param enabled Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs; running ones finish.
+         * @param enabled Whether to emit any Kueue object. Default: `true`. Changing it to false strands waiting jobs.
+         * 
+         * Running ones finish.
          * 
          * @return builder
          * 
@@ -439,7 +621,11 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param flavorFungibility How Kueue chooses among flavors. Default: the first flavor in which the job fits without preempting, even if it has to borrow there. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+         * @param flavorFungibility How Kueue chooses among flavors. Default: the first that fits without preempting.
+         * 
+         * That holds even if the job has to borrow there. Changing it affects only waiting jobs.
+         * 
+         * They are placed or ordered differently.
          * 
          * @return builder
          * 
@@ -450,7 +636,11 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param headroomPercent The part of the cpu and memory limits that is kept out of quota, for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it to more cuts quota: running jobs finish, unless another team reclaims it.
+         * @param headroomPercent How much of the cpu and memory limits stays out of quota.
+         * 
+         * It is for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
          * 
          * @return builder
          * 
@@ -461,7 +651,11 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param headroomPercent The part of the cpu and memory limits that is kept out of quota, for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it to more cuts quota: running jobs finish, unless another team reclaims it.
+         * @param headroomPercent How much of the cpu and memory limits stays out of quota.
+         * 
+         * It is for what nodes reserve, DaemonSets and packing waste. Default: `10`. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
          * 
          * @return builder
          * 
@@ -471,7 +665,9 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The name of the ClusterQueue, or of the Cohort under `guaranteed`. Default: the pool&#39;s. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+         * @param name The ClusterQueue&#39;s name, or under `guaranteed` the Cohort&#39;s. Default: the pool&#39;s. Changing it makes the update wait for running jobs.
+         * 
+         * That is because the LocalQueues are recreated.
          * 
          * @return builder
          * 
@@ -482,7 +678,15 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param preemption When a waiting job may evict a running one. Default: never, except that under `guaranteed` a team takes its guarantee back from those that borrowed it. Changing it may get running jobs preempted as soon as another waits.
+         * @param preemption When a waiting job may evict a running one. Default: only to take a guarantee back.
+         * 
+         * So it never does unless the sharing is `guaranteed`. Changing it may preempt running jobs.
+         * 
+         * That happens as soon as another waits.
+         * 
+         * Example, in TypeScript or YAML: `{ queue: { preemption: { withinClusterQueue: &#34;LowerPriority&#34; } } }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/preemption/).
          * 
          * @return builder
          * 
@@ -493,7 +697,11 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param priorityClasses WorkloadPriorityClasses to create. Default: none are created. Changing it does what each field says.
+         * @param priorityClasses WorkloadPriorityClasses to create. Default: none. Changing it does what each field says.
+         * 
+         * Example, in TypeScript or YAML: `{ queue: { priorityClasses: [{ name: &#34;urgent&#34;, value: 100 }] } }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/workload_priority_class/).
          * 
          * @return builder
          * 
@@ -504,7 +712,11 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param priorityClasses WorkloadPriorityClasses to create. Default: none are created. Changing it does what each field says.
+         * @param priorityClasses WorkloadPriorityClasses to create. Default: none. Changing it does what each field says.
+         * 
+         * Example, in TypeScript or YAML: `{ queue: { priorityClasses: [{ name: &#34;urgent&#34;, value: 100 }] } }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/workload_priority_class/).
          * 
          * @return builder
          * 
@@ -514,7 +726,15 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param sharing `shared`: one ClusterQueue for all teams. `guaranteed`: a ClusterQueue for each team, in one Cohort. `external`: `name` is someone else&#39;s ClusterQueue. Default: `shared`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+         * @param sharing Whether teams share one ClusterQueue, have one each, or use someone else&#39;s.
+         * 
+         * Under `guaranteed` their ClusterQueues form one Cohort. Under `external`, `name` is the other ClusterQueue. Default: `shared`. Changing it makes the update wait for running jobs.
+         * 
+         * That is because the LocalQueues are recreated.
+         * 
+         * Example, in TypeScript or YAML: `{ queue: { sharing: &#34;guaranteed&#34; }, teams: [{ name: &#34;a&#34;, share: 75 }, { name: &#34;b&#34; }] }`.
+         * 
+         * See [Kueue&#39;s page](https://kueue.sigs.k8s.io/docs/concepts/cohort/).
          * 
          * @return builder
          * 
@@ -525,7 +745,7 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param stopPolicy Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+         * @param stopPolicy Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
          * 
          * @return builder
          * 
@@ -536,7 +756,7 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param stopPolicy Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+         * @param stopPolicy Stops the whole pool. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
          * 
          * @return builder
          * 
@@ -546,7 +766,9 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param strategy Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+         * @param strategy Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it affects only waiting jobs.
+         * 
+         * They are placed or ordered differently.
          * 
          * @return builder
          * 
@@ -557,7 +779,9 @@ public final class QueueConfigArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param strategy Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it leaves running jobs alone, and places or orders waiting ones differently.
+         * @param strategy Whether a job that does not fit blocks later ones. Default: `BestEffortFIFO`. Changing it affects only waiting jobs.
+         * 
+         * They are placed or ordered differently.
          * 
          * @return builder
          * 

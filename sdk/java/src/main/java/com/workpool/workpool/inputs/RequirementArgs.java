@@ -17,7 +17,9 @@ import javax.annotation.Nullable;
 
 
 /**
- * A constraint on the nodes that Karpenter may launch.
+ * A condition on a node label. Its `operator` is `In` by default.
+ * 
+ * See [Karpenter&#39;s page](https://karpenter.sh/docs/concepts/nodepools/).
  * 
  */
 public final class RequirementArgs extends com.pulumi.resources.ResourceArgs {
@@ -55,14 +57,18 @@ public final class RequirementArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit; widening replaces none.
+     * How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit.
+     * 
+     * Widening replaces none.
      * 
      */
     @Import(name="operator")
     private @Nullable Output<RequirementOperator> operator;
 
     /**
-     * @return How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit; widening replaces none.
+     * @return How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit.
+     * 
+     * Widening replaces none.
      * 
      */
     public Optional<Output<RequirementOperator>> operator() {
@@ -70,14 +76,18 @@ public final class RequirementArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit; widening replaces none.
+     * One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit.
+     * 
+     * Widening replaces none.
      * 
      */
     @Import(name="values")
     private @Nullable Output<List<String>> values;
 
     /**
-     * @return One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit; widening replaces none.
+     * @return One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit.
+     * 
+     * Widening replaces none.
      * 
      */
     public Optional<Output<List<String>>> values() {
@@ -154,7 +164,9 @@ public final class RequirementArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param operator How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit; widening replaces none.
+         * @param operator How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit.
+         * 
+         * Widening replaces none.
          * 
          * @return builder
          * 
@@ -165,7 +177,9 @@ public final class RequirementArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param operator How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit; widening replaces none.
+         * @param operator How the label is compared with `values`. Default: `In`. Changing it replaces the nodes that no longer fit.
+         * 
+         * Widening replaces none.
          * 
          * @return builder
          * 
@@ -175,7 +189,9 @@ public final class RequirementArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param values One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit; widening replaces none.
+         * @param values One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit.
+         * 
+         * Widening replaces none.
          * 
          * @return builder
          * 
@@ -186,7 +202,9 @@ public final class RequirementArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param values One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit; widening replaces none.
+         * @param values One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit.
+         * 
+         * Widening replaces none.
          * 
          * @return builder
          * 
@@ -196,7 +214,9 @@ public final class RequirementArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param values One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit; widening replaces none.
+         * @param values One or more for `In`; exactly one whole number for `Gt`, `Lt`, `Gte` and `Lte`. Default: no values, which is what `Exists` and `DoesNotExist` take. Changing it replaces the nodes that no longer fit.
+         * 
+         * Widening replaces none.
          * 
          * @return builder
          * 

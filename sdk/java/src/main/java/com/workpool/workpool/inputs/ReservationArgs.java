@@ -23,14 +23,18 @@ public final class ReservationArgs extends com.pulumi.resources.ResourceArgs {
     public static final ReservationArgs Empty = new ReservationArgs();
 
     /**
-     * When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+     * When it ends.
+     * 
+     * Write it like `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: never. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="ends")
     private @Nullable Output<String> ends;
 
     /**
-     * @return When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+     * @return When it ends.
+     * 
+     * Write it like `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: never. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<Output<String>> ends() {
@@ -38,14 +42,14 @@ public final class ReservationArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+     * US dollars an hour for one node. Default: the on-demand price. Changing it changes only the cost ceiling.
      * 
      */
     @Import(name="hourlyPrice")
     private @Nullable Output<Double> hourlyPrice;
 
     /**
-     * @return What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+     * @return US dollars an hour for one node. Default: the on-demand price. Changing it changes only the cost ceiling.
      * 
      */
     public Optional<Output<Double>> hourlyPrice() {
@@ -53,14 +57,18 @@ public final class ReservationArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+     * Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the earlier reservation&#39;s nodes.
+     * 
+     * Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
      * 
      */
     @Import(name="id", required=true)
     private Output<String> id;
 
     /**
-     * @return Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+     * @return Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the earlier reservation&#39;s nodes.
+     * 
+     * Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
      * 
      */
     public Output<String> id() {
@@ -68,14 +76,18 @@ public final class ReservationArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * How many nodes it holds. Required. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
      * 
      */
     @Import(name="nodes", required=true)
     private Output<Integer> nodes;
 
     /**
-     * @return How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+     * @return How many nodes it holds. Required. Changing it stops no node, but another team may reclaim lowered quota.
+     * 
+     * Otherwise jobs above a lowered quota finish.
      * 
      */
     public Output<Integer> nodes() {
@@ -83,14 +95,18 @@ public final class ReservationArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+     * When it starts, such as `2027-02-01T11:30:00Z`.
+     * 
+     * The pool warns until then. Default: already. Changing it changes no object.
      * 
      */
     @Import(name="starts")
     private @Nullable Output<String> starts;
 
     /**
-     * @return When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+     * @return When it starts, such as `2027-02-01T11:30:00Z`.
+     * 
+     * The pool warns until then. Default: already. Changing it changes no object.
      * 
      */
     public Optional<Output<String>> starts() {
@@ -126,7 +142,9 @@ public final class ReservationArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param ends When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+         * @param ends When it ends.
+         * 
+         * Write it like `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: never. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -137,7 +155,9 @@ public final class ReservationArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param ends When it ends, such as `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: it has no end. Changing it leaves running nodes and jobs alone.
+         * @param ends When it ends.
+         * 
+         * Write it like `2027-03-01T11:30:00Z`. The pool warns from a week before. Default: never. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -147,7 +167,7 @@ public final class ReservationArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param hourlyPrice What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+         * @param hourlyPrice US dollars an hour for one node. Default: the on-demand price. Changing it changes only the cost ceiling.
          * 
          * @return builder
          * 
@@ -158,7 +178,7 @@ public final class ReservationArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param hourlyPrice What one of its nodes costs in an hour, in US dollars. Default: the on-demand price. Changing it changes only the cost ceiling.
+         * @param hourlyPrice US dollars an hour for one node. Default: the on-demand price. Changing it changes only the cost ceiling.
          * 
          * @return builder
          * 
@@ -168,7 +188,9 @@ public final class ReservationArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param id Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+         * @param id Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the earlier reservation&#39;s nodes.
+         * 
+         * Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
          * 
          * @return builder
          * 
@@ -179,7 +201,9 @@ public final class ReservationArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param id Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the nodes of the earlier reservation. Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
+         * @param id Its id, such as `cr-0123456789abcdef0`. Required. Changing it replaces the earlier reservation&#39;s nodes.
+         * 
+         * Where `reserved` is the only capacity type that is every node, so the guard refuses it until the earlier `ends` has passed.
          * 
          * @return builder
          * 
@@ -189,7 +213,9 @@ public final class ReservationArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodes How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+         * @param nodes How many nodes it holds. Required. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
          * 
          * @return builder
          * 
@@ -200,7 +226,9 @@ public final class ReservationArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodes How many nodes it holds. Required. Changing it stops no node; jobs above a lowered quota finish, unless another team reclaims it.
+         * @param nodes How many nodes it holds. Required. Changing it stops no node, but another team may reclaim lowered quota.
+         * 
+         * Otherwise jobs above a lowered quota finish.
          * 
          * @return builder
          * 
@@ -210,7 +238,9 @@ public final class ReservationArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param starts When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+         * @param starts When it starts, such as `2027-02-01T11:30:00Z`.
+         * 
+         * The pool warns until then. Default: already. Changing it changes no object.
          * 
          * @return builder
          * 
@@ -221,7 +251,9 @@ public final class ReservationArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param starts When it starts, such as `2027-02-01T11:30:00Z`. The pool warns until then. Default: it has started. Changing it changes no object.
+         * @param starts When it starts, such as `2027-02-01T11:30:00Z`.
+         * 
+         * The pool warns until then. Default: already. Changing it changes no object.
          * 
          * @return builder
          * 

@@ -16,6 +16,8 @@ import javax.annotation.Nullable;
 /**
  * A taint on every node.
  * 
+ * See [Kubernetes&#39; page](https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/).
+ * 
  */
 public final class TaintArgs extends com.pulumi.resources.ResourceArgs {
 

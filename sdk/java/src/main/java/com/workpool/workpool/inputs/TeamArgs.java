@@ -21,7 +21,7 @@ import javax.annotation.Nullable;
 
 
 /**
- * A group of users with a namespace and a LocalQueue.
+ * A group of users with a namespace and a LocalQueue. `clusterQueueName` and the fields after it need `sharing: guaranteed`.
  * 
  */
 public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
@@ -29,14 +29,22 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     public static final TeamArgs Empty = new TeamArgs();
 
     /**
-     * Under `guaranteed`, the most that it may use above its guarantee, by flavor and resource. Default: no limit. Changing it lets running jobs finish; waiting ones may no longer fit.
+     * The most that it may borrow, by flavor and resource.
+     * 
+     * It needs `sharing: guaranteed`. Default: no limit. Changing it may strand waiting jobs.
+     * 
+     * Running jobs finish.
      * 
      */
     @Import(name="borrowingLimit")
     private @Nullable Output<Map<String,Map<String,String>>> borrowingLimit;
 
     /**
-     * @return Under `guaranteed`, the most that it may use above its guarantee, by flavor and resource. Default: no limit. Changing it lets running jobs finish; waiting ones may no longer fit.
+     * @return The most that it may borrow, by flavor and resource.
+     * 
+     * It needs `sharing: guaranteed`. Default: no limit. Changing it may strand waiting jobs.
+     * 
+     * Running jobs finish.
      * 
      */
     public Optional<Output<Map<String,Map<String,String>>>> borrowingLimit() {
@@ -44,14 +52,22 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Under `guaranteed`, its ClusterQueue&#39;s name. Default: `&lt;queue.name&gt;-&lt;team&gt;`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+     * Its ClusterQueue&#39;s name.
+     * 
+     * It needs `sharing: guaranteed`. Default: `&lt;queue.name&gt;-&lt;team&gt;`. Changing it makes the update wait for running jobs.
+     * 
+     * That is because the LocalQueues are recreated.
      * 
      */
     @Import(name="clusterQueueName")
     private @Nullable String clusterQueueName;
 
     /**
-     * @return Under `guaranteed`, its ClusterQueue&#39;s name. Default: `&lt;queue.name&gt;-&lt;team&gt;`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+     * @return Its ClusterQueue&#39;s name.
+     * 
+     * It needs `sharing: guaranteed`. Default: `&lt;queue.name&gt;-&lt;team&gt;`. Changing it makes the update wait for running jobs.
+     * 
+     * That is because the LocalQueues are recreated.
      * 
      */
     public Optional<String> clusterQueueName() {
@@ -74,14 +90,18 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Its weight in fair sharing, which Kueue&#39;s own configuration has to turn on. Default: 1. Changing it may get running jobs preempted as soon as another waits.
+     * Its weight in fair sharing, if Kueue has that on. Default: 1. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
      * 
      */
     @Import(name="fairShareWeight")
     private @Nullable Output<String> fairShareWeight;
 
     /**
-     * @return Its weight in fair sharing, which Kueue&#39;s own configuration has to turn on. Default: 1. Changing it may get running jobs preempted as soon as another waits.
+     * @return Its weight in fair sharing, if Kueue has that on. Default: 1. Changing it may preempt running jobs.
+     * 
+     * That happens as soon as another waits.
      * 
      */
     public Optional<Output<String>> fairShareWeight() {
@@ -89,14 +109,22 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Under `guaranteed`, its percentage of single flavors, by flavor. Default: `share`. Changing it to less may get the team&#39;s running jobs preempted.
+     * Its percentage, by flavor.
+     * 
+     * It needs `sharing: guaranteed`. Default: `share`. Changing it may preempt running jobs.
+     * 
+     * Those are the jobs of a team whose guarantee falls.
      * 
      */
     @Import(name="flavorShares")
     private @Nullable Output<Map<String,Double>> flavorShares;
 
     /**
-     * @return Under `guaranteed`, its percentage of single flavors, by flavor. Default: `share`. Changing it to less may get the team&#39;s running jobs preempted.
+     * @return Its percentage, by flavor.
+     * 
+     * It needs `sharing: guaranteed`. Default: `share`. Changing it may preempt running jobs.
+     * 
+     * Those are the jobs of a team whose guarantee falls.
      * 
      */
     public Optional<Output<Map<String,Double>>> flavorShares() {
@@ -104,14 +132,18 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Groups that may submit jobs in its namespace, through Kueue&#39;s user role. Default: the pool grants nobody that right. Changing it leaves running nodes and jobs alone.
+     * Groups that may submit jobs in its namespace.
+     * 
+     * They get Kueue&#39;s user role. Default: none. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="groups")
     private @Nullable List<String> groups;
 
     /**
-     * @return Groups that may submit jobs in its namespace, through Kueue&#39;s user role. Default: the pool grants nobody that right. Changing it leaves running nodes and jobs alone.
+     * @return Groups that may submit jobs in its namespace.
+     * 
+     * They get Kueue&#39;s user role. Default: none. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<List<String>> groups() {
@@ -119,14 +151,22 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Under `guaranteed`, the most of its guarantee that others may use, by flavor and resource. Default: all of it. Changing it lets running jobs finish; waiting ones may no longer fit.
+     * The most that it lends, by flavor and resource.
+     * 
+     * It needs `sharing: guaranteed`. Default: its whole guarantee. Changing it may strand waiting jobs.
+     * 
+     * Running jobs finish.
      * 
      */
     @Import(name="lendingLimit")
     private @Nullable Output<Map<String,Map<String,String>>> lendingLimit;
 
     /**
-     * @return Under `guaranteed`, the most of its guarantee that others may use, by flavor and resource. Default: all of it. Changing it lets running jobs finish; waiting ones may no longer fit.
+     * @return The most that it lends, by flavor and resource.
+     * 
+     * It needs `sharing: guaranteed`. Default: its whole guarantee. Changing it may strand waiting jobs.
+     * 
+     * Running jobs finish.
      * 
      */
     public Optional<Output<Map<String,Map<String,String>>>> lendingLimit() {
@@ -134,14 +174,14 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Labels and annotations of the team&#39;s objects, over the pool&#39;s. Default: the pool&#39;s alone. Changing it leaves running nodes and jobs alone.
+     * Added to the pool&#39;s, on the team&#39;s objects. Default: none. Changing it leaves running nodes and jobs alone.
      * 
      */
     @Import(name="metadata")
     private @Nullable MetadataArgs metadata;
 
     /**
-     * @return Labels and annotations of the team&#39;s objects, over the pool&#39;s. Default: the pool&#39;s alone. Changing it leaves running nodes and jobs alone.
+     * @return Added to the pool&#39;s, on the team&#39;s objects. Default: none. Changing it leaves running nodes and jobs alone.
      * 
      */
     public Optional<MetadataArgs> metadata() {
@@ -149,14 +189,18 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The team&#39;s name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
+     * The team&#39;s name. Required. Changing it moves the defaults of `namespace` and `clusterQueueName`.
+     * 
+     * Write those out to keep them. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
      * 
      */
     @Import(name="name", required=true)
     private String name;
 
     /**
-     * @return The team&#39;s name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
+     * @return The team&#39;s name. Required. Changing it moves the defaults of `namespace` and `clusterQueueName`.
+     * 
+     * Write those out to keep them. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
      * 
      */
     public String name() {
@@ -164,14 +208,18 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
+     * Where its jobs run. Default: its name. Changing it strands waiting jobs.
+     * 
+     * They wait under the old value. Running jobs finish.
      * 
      */
     @Import(name="namespace")
     private @Nullable Output<String> namespace;
 
     /**
-     * @return Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
+     * @return Where its jobs run. Default: its name. Changing it strands waiting jobs.
+     * 
+     * They wait under the old value. Running jobs finish.
      * 
      */
     public Optional<Output<String>> namespace() {
@@ -179,14 +227,22 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team&#39;s running jobs preempted.
+     * Its whole nodes, by flavor. The flavor needs `quotaFrom: nodes`.
+     * 
+     * It needs `sharing: guaranteed`. Default: its share. Changing it may preempt running jobs.
+     * 
+     * Those are the jobs of a team whose guarantee falls.
      * 
      */
     @Import(name="nodes")
     private @Nullable Output<Map<String,Integer>> nodes;
 
     /**
-     * @return Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team&#39;s running jobs preempted.
+     * @return Its whole nodes, by flavor. The flavor needs `quotaFrom: nodes`.
+     * 
+     * It needs `sharing: guaranteed`. Default: its share. Changing it may preempt running jobs.
+     * 
+     * Those are the jobs of a team whose guarantee falls.
      * 
      */
     public Optional<Output<Map<String,Integer>>> nodes() {
@@ -194,14 +250,22 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+     * Its earlier names, oldest first. Only an `unguarded` pool needs them.
+     * 
+     * By those, Pulumi knows the team&#39;s objects again after a rename. Default: none. Changing it does nothing by itself.
+     * 
+     * A name can go once every stack has been updated.
      * 
      */
     @Import(name="previousNames")
     private @Nullable List<String> previousNames;
 
     /**
-     * @return Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+     * @return Its earlier names, oldest first. Only an `unguarded` pool needs them.
+     * 
+     * By those, Pulumi knows the team&#39;s objects again after a rename. Default: none. Changing it does nothing by itself.
+     * 
+     * A name can go once every stack has been updated.
      * 
      */
     public Optional<List<String>> previousNames() {
@@ -209,14 +273,22 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Its LocalQueue&#39;s name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool&#39;s name. Changing it lets running jobs finish, but strands those that wait under the old one.
+     * What jobs give in the label `kueue.x-k8s.io/queue-name`.
+     * 
+     * It is the name of the team&#39;s LocalQueue. Default: the pool&#39;s name. Changing it strands waiting jobs.
+     * 
+     * They wait under the old value. Running jobs finish.
      * 
      */
     @Import(name="queueName")
     private @Nullable String queueName;
 
     /**
-     * @return Its LocalQueue&#39;s name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool&#39;s name. Changing it lets running jobs finish, but strands those that wait under the old one.
+     * @return What jobs give in the label `kueue.x-k8s.io/queue-name`.
+     * 
+     * It is the name of the team&#39;s LocalQueue. Default: the pool&#39;s name. Changing it strands waiting jobs.
+     * 
+     * They wait under the old value. Running jobs finish.
      * 
      */
     public Optional<String> queueName() {
@@ -224,14 +296,22 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor&#39;s other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team&#39;s running jobs preempted.
+     * Its guarantee, by flavor and resource.
+     * 
+     * It needs `sharing: guaranteed`. Where every node has an accelerator, an entry for that brings the same part of the flavor&#39;s other resources with it. Default: its `nodes`, or else its share. Changing it may preempt running jobs.
+     * 
+     * Those are the jobs of a team whose guarantee falls.
      * 
      */
     @Import(name="quota")
     private @Nullable Output<Map<String,Map<String,String>>> quota;
 
     /**
-     * @return Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor&#39;s other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team&#39;s running jobs preempted.
+     * @return Its guarantee, by flavor and resource.
+     * 
+     * It needs `sharing: guaranteed`. Where every node has an accelerator, an entry for that brings the same part of the flavor&#39;s other resources with it. Default: its `nodes`, or else its share. Changing it may preempt running jobs.
+     * 
+     * Those are the jobs of a team whose guarantee falls.
      * 
      */
     public Optional<Output<Map<String,Map<String,String>>>> quota() {
@@ -239,14 +319,26 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others&#39; guarantees leave, if that is less. Changing it to less may get the team&#39;s running jobs preempted.
+     * Its percentage of each flavor.
+     * 
+     * It needs `sharing: guaranteed`. Default: an equal part of the rest.
+     * 
+     * That is the percent that no team claims, or what the others&#39; guarantees leave, if that is less. Changing it may preempt running jobs.
+     * 
+     * Those are the jobs of a team whose guarantee falls.
      * 
      */
     @Import(name="share")
     private @Nullable Output<Double> share;
 
     /**
-     * @return Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others&#39; guarantees leave, if that is less. Changing it to less may get the team&#39;s running jobs preempted.
+     * @return Its percentage of each flavor.
+     * 
+     * It needs `sharing: guaranteed`. Default: an equal part of the rest.
+     * 
+     * That is the percent that no team claims, or what the others&#39; guarantees leave, if that is less. Changing it may preempt running jobs.
+     * 
+     * Those are the jobs of a team whose guarantee falls.
      * 
      */
     public Optional<Output<Double>> share() {
@@ -254,14 +346,14 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+     * Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
      * 
      */
     @Import(name="stopPolicy")
     private @Nullable Output<StopPolicy> stopPolicy;
 
     /**
-     * @return Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+     * @return Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
      * 
      */
     public Optional<Output<StopPolicy>> stopPolicy() {
@@ -308,7 +400,11 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param borrowingLimit Under `guaranteed`, the most that it may use above its guarantee, by flavor and resource. Default: no limit. Changing it lets running jobs finish; waiting ones may no longer fit.
+         * @param borrowingLimit The most that it may borrow, by flavor and resource.
+         * 
+         * It needs `sharing: guaranteed`. Default: no limit. Changing it may strand waiting jobs.
+         * 
+         * Running jobs finish.
          * 
          * @return builder
          * 
@@ -319,7 +415,11 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param borrowingLimit Under `guaranteed`, the most that it may use above its guarantee, by flavor and resource. Default: no limit. Changing it lets running jobs finish; waiting ones may no longer fit.
+         * @param borrowingLimit The most that it may borrow, by flavor and resource.
+         * 
+         * It needs `sharing: guaranteed`. Default: no limit. Changing it may strand waiting jobs.
+         * 
+         * Running jobs finish.
          * 
          * @return builder
          * 
@@ -329,7 +429,11 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param clusterQueueName Under `guaranteed`, its ClusterQueue&#39;s name. Default: `&lt;queue.name&gt;-&lt;team&gt;`. Changing it recreates the LocalQueues; running jobs finish, and the update waits for them.
+         * @param clusterQueueName Its ClusterQueue&#39;s name.
+         * 
+         * It needs `sharing: guaranteed`. Default: `&lt;queue.name&gt;-&lt;team&gt;`. Changing it makes the update wait for running jobs.
+         * 
+         * That is because the LocalQueues are recreated.
          * 
          * @return builder
          * 
@@ -351,7 +455,9 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param fairShareWeight Its weight in fair sharing, which Kueue&#39;s own configuration has to turn on. Default: 1. Changing it may get running jobs preempted as soon as another waits.
+         * @param fairShareWeight Its weight in fair sharing, if Kueue has that on. Default: 1. Changing it may preempt running jobs.
+         * 
+         * That happens as soon as another waits.
          * 
          * @return builder
          * 
@@ -362,7 +468,9 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param fairShareWeight Its weight in fair sharing, which Kueue&#39;s own configuration has to turn on. Default: 1. Changing it may get running jobs preempted as soon as another waits.
+         * @param fairShareWeight Its weight in fair sharing, if Kueue has that on. Default: 1. Changing it may preempt running jobs.
+         * 
+         * That happens as soon as another waits.
          * 
          * @return builder
          * 
@@ -372,7 +480,11 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param flavorShares Under `guaranteed`, its percentage of single flavors, by flavor. Default: `share`. Changing it to less may get the team&#39;s running jobs preempted.
+         * @param flavorShares Its percentage, by flavor.
+         * 
+         * It needs `sharing: guaranteed`. Default: `share`. Changing it may preempt running jobs.
+         * 
+         * Those are the jobs of a team whose guarantee falls.
          * 
          * @return builder
          * 
@@ -383,7 +495,11 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param flavorShares Under `guaranteed`, its percentage of single flavors, by flavor. Default: `share`. Changing it to less may get the team&#39;s running jobs preempted.
+         * @param flavorShares Its percentage, by flavor.
+         * 
+         * It needs `sharing: guaranteed`. Default: `share`. Changing it may preempt running jobs.
+         * 
+         * Those are the jobs of a team whose guarantee falls.
          * 
          * @return builder
          * 
@@ -393,7 +509,9 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param groups Groups that may submit jobs in its namespace, through Kueue&#39;s user role. Default: the pool grants nobody that right. Changing it leaves running nodes and jobs alone.
+         * @param groups Groups that may submit jobs in its namespace.
+         * 
+         * They get Kueue&#39;s user role. Default: none. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -404,7 +522,9 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param groups Groups that may submit jobs in its namespace, through Kueue&#39;s user role. Default: the pool grants nobody that right. Changing it leaves running nodes and jobs alone.
+         * @param groups Groups that may submit jobs in its namespace.
+         * 
+         * They get Kueue&#39;s user role. Default: none. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -414,7 +534,11 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param lendingLimit Under `guaranteed`, the most of its guarantee that others may use, by flavor and resource. Default: all of it. Changing it lets running jobs finish; waiting ones may no longer fit.
+         * @param lendingLimit The most that it lends, by flavor and resource.
+         * 
+         * It needs `sharing: guaranteed`. Default: its whole guarantee. Changing it may strand waiting jobs.
+         * 
+         * Running jobs finish.
          * 
          * @return builder
          * 
@@ -425,7 +549,11 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param lendingLimit Under `guaranteed`, the most of its guarantee that others may use, by flavor and resource. Default: all of it. Changing it lets running jobs finish; waiting ones may no longer fit.
+         * @param lendingLimit The most that it lends, by flavor and resource.
+         * 
+         * It needs `sharing: guaranteed`. Default: its whole guarantee. Changing it may strand waiting jobs.
+         * 
+         * Running jobs finish.
          * 
          * @return builder
          * 
@@ -435,7 +563,7 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param metadata Labels and annotations of the team&#39;s objects, over the pool&#39;s. Default: the pool&#39;s alone. Changing it leaves running nodes and jobs alone.
+         * @param metadata Added to the pool&#39;s, on the team&#39;s objects. Default: none. Changing it leaves running nodes and jobs alone.
          * 
          * @return builder
          * 
@@ -446,7 +574,9 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param name The team&#39;s name. Required. Changing it changes `namespace` and `clusterQueueName` too, unless you write those out. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
+         * @param name The team&#39;s name. Required. Changing it moves the defaults of `namespace` and `clusterQueueName`.
+         * 
+         * Write those out to keep them. A pool that warns that it is `unguarded` also needs the old name in `previousNames`, or it loses the LocalQueue.
          * 
          * @return builder
          * 
@@ -457,7 +587,9 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param namespace Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
+         * @param namespace Where its jobs run. Default: its name. Changing it strands waiting jobs.
+         * 
+         * They wait under the old value. Running jobs finish.
          * 
          * @return builder
          * 
@@ -468,7 +600,9 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param namespace Where its jobs run. Default: its name. Changing it lets running jobs finish, but strands those that wait under the old one.
+         * @param namespace Where its jobs run. Default: its name. Changing it strands waiting jobs.
+         * 
+         * They wait under the old value. Running jobs finish.
          * 
          * @return builder
          * 
@@ -478,7 +612,11 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodes Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team&#39;s running jobs preempted.
+         * @param nodes Its whole nodes, by flavor. The flavor needs `quotaFrom: nodes`.
+         * 
+         * It needs `sharing: guaranteed`. Default: its share. Changing it may preempt running jobs.
+         * 
+         * Those are the jobs of a team whose guarantee falls.
          * 
          * @return builder
          * 
@@ -489,7 +627,11 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param nodes Under `guaranteed`, the whole nodes that it is guaranteed, by flavor. The flavor needs `quotaFrom: nodes`. Default: its share. Changing it to less may get the team&#39;s running jobs preempted.
+         * @param nodes Its whole nodes, by flavor. The flavor needs `quotaFrom: nodes`.
+         * 
+         * It needs `sharing: guaranteed`. Default: its share. Changing it may preempt running jobs.
+         * 
+         * Those are the jobs of a team whose guarantee falls.
          * 
          * @return builder
          * 
@@ -499,7 +641,11 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param previousNames Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+         * @param previousNames Its earlier names, oldest first. Only an `unguarded` pool needs them.
+         * 
+         * By those, Pulumi knows the team&#39;s objects again after a rename. Default: none. Changing it does nothing by itself.
+         * 
+         * A name can go once every stack has been updated.
          * 
          * @return builder
          * 
@@ -510,7 +656,11 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param previousNames Names that the team had, oldest first, so that Pulumi knows its objects again after a rename. Only a pool that warns that it is `unguarded` needs them. Default: the team had no other name. Changing it does nothing by itself. A name can go once every stack has been updated.
+         * @param previousNames Its earlier names, oldest first. Only an `unguarded` pool needs them.
+         * 
+         * By those, Pulumi knows the team&#39;s objects again after a rename. Default: none. Changing it does nothing by itself.
+         * 
+         * A name can go once every stack has been updated.
          * 
          * @return builder
          * 
@@ -520,7 +670,11 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param queueName Its LocalQueue&#39;s name, which jobs give in the label `kueue.x-k8s.io/queue-name`. Default: the pool&#39;s name. Changing it lets running jobs finish, but strands those that wait under the old one.
+         * @param queueName What jobs give in the label `kueue.x-k8s.io/queue-name`.
+         * 
+         * It is the name of the team&#39;s LocalQueue. Default: the pool&#39;s name. Changing it strands waiting jobs.
+         * 
+         * They wait under the old value. Running jobs finish.
          * 
          * @return builder
          * 
@@ -531,7 +685,11 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param quota Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor&#39;s other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team&#39;s running jobs preempted.
+         * @param quota Its guarantee, by flavor and resource.
+         * 
+         * It needs `sharing: guaranteed`. Where every node has an accelerator, an entry for that brings the same part of the flavor&#39;s other resources with it. Default: its `nodes`, or else its share. Changing it may preempt running jobs.
+         * 
+         * Those are the jobs of a team whose guarantee falls.
          * 
          * @return builder
          * 
@@ -542,7 +700,11 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param quota Under `guaranteed`, its guarantee by flavor and resource. Where every node has an accelerator, an entry for that brings the same part of the flavor&#39;s other resources with it. Default: its `nodes`, or else its share. Changing it to less may get the team&#39;s running jobs preempted.
+         * @param quota Its guarantee, by flavor and resource.
+         * 
+         * It needs `sharing: guaranteed`. Where every node has an accelerator, an entry for that brings the same part of the flavor&#39;s other resources with it. Default: its `nodes`, or else its share. Changing it may preempt running jobs.
+         * 
+         * Those are the jobs of a team whose guarantee falls.
          * 
          * @return builder
          * 
@@ -552,7 +714,13 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param share Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others&#39; guarantees leave, if that is less. Changing it to less may get the team&#39;s running jobs preempted.
+         * @param share Its percentage of each flavor.
+         * 
+         * It needs `sharing: guaranteed`. Default: an equal part of the rest.
+         * 
+         * That is the percent that no team claims, or what the others&#39; guarantees leave, if that is less. Changing it may preempt running jobs.
+         * 
+         * Those are the jobs of a team whose guarantee falls.
          * 
          * @return builder
          * 
@@ -563,7 +731,13 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param share Under `guaranteed`, its percentage of each flavor. Default: an equal part of the percent that no team claims, or of what the others&#39; guarantees leave, if that is less. Changing it to less may get the team&#39;s running jobs preempted.
+         * @param share Its percentage of each flavor.
+         * 
+         * It needs `sharing: guaranteed`. Default: an equal part of the rest.
+         * 
+         * That is the percent that no team claims, or what the others&#39; guarantees leave, if that is less. Changing it may preempt running jobs.
+         * 
+         * Those are the jobs of a team whose guarantee falls.
          * 
          * @return builder
          * 
@@ -573,7 +747,7 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param stopPolicy Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+         * @param stopPolicy Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
          * 
          * @return builder
          * 
@@ -584,7 +758,7 @@ public final class TeamArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param stopPolicy Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish and admits no more; `HoldAndDrain` evicts them at once.
+         * @param stopPolicy Stops this team alone. Default: `None`. Changing it to `Hold` lets running jobs finish; `HoldAndDrain` evicts them at once.
          * 
          * @return builder
          * 

@@ -25,14 +25,18 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
     public static final TimeSpanArgs Empty = new TimeSpanArgs();
 
     /**
-     * The local days on which it starts. Default: every day. Changing it replaces no node, but may let waiting disruption start.
+     * The local days on which it starts. Default: every day. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="days")
     private @Nullable Output<List<Weekday>> days;
 
     /**
-     * @return The local days on which it starts. Default: every day. Changing it replaces no node, but may let waiting disruption start.
+     * @return The local days on which it starts. Default: every day. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Optional<Output<List<Weekday>>> days() {
@@ -40,14 +44,22 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The minute after its last. One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it replaces no node, but may let waiting disruption start.
+     * The minute after its last, which may be the next day.
+     * 
+     * One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="end", required=true)
     private Output<String> end;
 
     /**
-     * @return The minute after its last. One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it replaces no node, but may let waiting disruption start.
+     * @return The minute after its last, which may be the next day.
+     * 
+     * One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Output<String> end() {
@@ -55,14 +67,22 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+     * The reasons that it applies to.
+     * 
+     * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="reasons")
     private @Nullable Output<List<DisruptionReason>> reasons;
 
     /**
-     * @return The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+     * @return The reasons that it applies to.
+     * 
+     * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Optional<Output<List<DisruptionReason>>> reasons() {
@@ -70,14 +90,18 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * Its first minute, as `HH:MM`. Required. Changing it replaces no node, but may let waiting disruption start.
+     * Its first minute, as `HH:MM`. Required. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="start", required=true)
     private Output<String> start;
 
     /**
-     * @return Its first minute, as `HH:MM`. Required. Changing it replaces no node, but may let waiting disruption start.
+     * @return Its first minute, as `HH:MM`. Required. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Output<String> start() {
@@ -85,14 +109,18 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
     }
 
     /**
-     * `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+     * `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     @Import(name="timeZone")
     private @Nullable Output<String> timeZone;
 
     /**
-     * @return `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+     * @return `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+     * 
+     * It replaces no node by itself.
      * 
      */
     public Optional<Output<String>> timeZone() {
@@ -128,7 +156,9 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param days The local days on which it starts. Default: every day. Changing it replaces no node, but may let waiting disruption start.
+         * @param days The local days on which it starts. Default: every day. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -139,7 +169,9 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param days The local days on which it starts. Default: every day. Changing it replaces no node, but may let waiting disruption start.
+         * @param days The local days on which it starts. Default: every day. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -149,7 +181,9 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param days The local days on which it starts. Default: every day. Changing it replaces no node, but may let waiting disruption start.
+         * @param days The local days on which it starts. Default: every day. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -159,7 +193,11 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param end The minute after its last. One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it replaces no node, but may let waiting disruption start.
+         * @param end The minute after its last, which may be the next day.
+         * 
+         * One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -170,7 +208,11 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param end The minute after its last. One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it replaces no node, but may let waiting disruption start.
+         * @param end The minute after its last, which may be the next day.
+         * 
+         * One before `start` is on the next day, and an equal one means 24 hours. Required. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -180,7 +222,11 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param reasons The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+         * @param reasons The reasons that it applies to.
+         * 
+         * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -191,7 +237,11 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param reasons The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+         * @param reasons The reasons that it applies to.
+         * 
+         * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -201,7 +251,11 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param reasons The reasons that it applies to. `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it replaces no node, but may let waiting disruption start.
+         * @param reasons The reasons that it applies to.
+         * 
+         * `Unhealthy` is node repair, and needs Karpenter 1.15. Default: all. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -211,7 +265,9 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param start Its first minute, as `HH:MM`. Required. Changing it replaces no node, but may let waiting disruption start.
+         * @param start Its first minute, as `HH:MM`. Required. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -222,7 +278,9 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param start Its first minute, as `HH:MM`. Required. Changing it replaces no node, but may let waiting disruption start.
+         * @param start Its first minute, as `HH:MM`. Required. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -232,7 +290,9 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param timeZone `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+         * @param timeZone `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 
@@ -243,7 +303,9 @@ public final class TimeSpanArgs extends com.pulumi.resources.ResourceArgs {
         }
 
         /**
-         * @param timeZone `UTC`, or Area/City. Default: `UTC`. Changing it replaces no node, but may let waiting disruption start.
+         * @param timeZone `UTC`, or Area/City. Default: `UTC`. Changing it may let waiting disruption start.
+         * 
+         * It replaces no node by itself.
          * 
          * @return builder
          * 

@@ -35,12 +35,16 @@ public final class Experiment {
      */
     private String namespace;
     /**
-     * @return `Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`. Absent until Argo Rollouts has seen it.
+     * @return `Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`.
+     * 
+     * Absent until Argo Rollouts has seen it.
      * 
      */
     private @Nullable String phase;
     /**
-     * @return One for each flavor; empty until Argo Rollouts has seen it.
+     * @return One for each flavor.
+     * 
+     * Empty until Argo Rollouts has seen it.
      * 
      */
     private List<TemplateStatus> templateStatuses;
@@ -75,14 +79,18 @@ public final class Experiment {
         return this.namespace;
     }
     /**
-     * @return `Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`. Absent until Argo Rollouts has seen it.
+     * @return `Pending`, `Running`, `Successful`, `Failed`, `Error` or `Inconclusive`.
+     * 
+     * Absent until Argo Rollouts has seen it.
      * 
      */
     public Optional<String> phase() {
         return Optional.ofNullable(this.phase);
     }
     /**
-     * @return One for each flavor; empty until Argo Rollouts has seen it.
+     * @return One for each flavor.
+     * 
+     * Empty until Argo Rollouts has seen it.
      * 
      */
     public List<TemplateStatus> templateStatuses() {

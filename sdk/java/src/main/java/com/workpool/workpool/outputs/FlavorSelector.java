@@ -14,7 +14,9 @@ import java.util.Objects;
 @CustomType
 public final class FlavorSelector {
     /**
-     * @return For a flavor with a topology, the annotation that accepts any placement. Leave it out if the pod names a level.
+     * @return For a flavor with a topology, the annotation that accepts any placement.
+     * 
+     * Leave it out if the pod names a level.
      * 
      */
     private Map<String,String> annotations;
@@ -24,14 +26,18 @@ public final class FlavorSelector {
      */
     private Map<String,String> nodeSelector;
     /**
-     * @return One for each of its `optInTaints`. Kueue adds those for `taints`.
+     * @return One for each of its `optInTaints`.
+     * 
+     * Kueue adds those for `taints`.
      * 
      */
     private List<FlavorToleration> tolerations;
 
     private FlavorSelector() {}
     /**
-     * @return For a flavor with a topology, the annotation that accepts any placement. Leave it out if the pod names a level.
+     * @return For a flavor with a topology, the annotation that accepts any placement.
+     * 
+     * Leave it out if the pod names a level.
      * 
      */
     public Map<String,String> annotations() {
@@ -45,7 +51,9 @@ public final class FlavorSelector {
         return this.nodeSelector;
     }
     /**
-     * @return One for each of its `optInTaints`. Kueue adds those for `taints`.
+     * @return One for each of its `optInTaints`.
+     * 
+     * Kueue adds those for `taints`.
      * 
      */
     public List<FlavorToleration> tolerations() {
