@@ -28,7 +28,7 @@ export const LENDING = errorRule(
 );
 export const NO_NAMESPACES = warningRule(
   "no-namespace-selector",
-  "A ClusterQueue with no `namespaceSelector` admits no job. It still reports that it is Active. Select the teams' namespaces, or write `{}` for all.",
+  "A ClusterQueue with no `namespaceSelector` admits jobs from no namespace, though it reports that it is Active. Select the teams' namespaces, or write `{}` for all.",
 );
 
 export const BORROW = errorRule(
