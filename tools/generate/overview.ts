@@ -32,7 +32,7 @@ Follow [Installation & Configuration](installation-configuration.md). The projec
 
 Here two teams share up to 32 GPUs. The program writes manifests to a folder. For a real cluster, give the Kubernetes provider a \`context\` in place of its settings.
 
-To try it in a clone, run \`npm ci\`. Then run \`pulumi install\` and \`pulumi up\` in your language's folder under \`examples\`.
+To try it in a clone, run \`npm ci\` and \`npm run build\`. Then run \`pulumi install\` and \`pulumi up\` in your language's folder under \`examples\`. The tests run each program but the C# one, which they only parse.
 
 ${chooser(examplePrograms())}
 
