@@ -36,7 +36,7 @@ function sectionTypes(type: Type): Type[] {
   if (!fields || title in SAME_FIELDS) return [];
   if (title in MIRRORS) return [type];
   const inner = fieldsOf(type).flatMap((field) => sectionTypes(elementOf(field.type)));
-  return [...groupBy([type, ...inner], ({ title }) => title).values()].map(([first]) => first);
+  return [...groupBy([type, ...inner], ({ title = "" }) => title).values()].map(([first]) => first);
 }
 
 function lengthBounds({ minItems, maxItems }: Type): string | undefined {
