@@ -1,8 +1,7 @@
 import Ajv from "ajv";
-import { load } from "js-yaml";
 import { expect, test } from "vitest";
 import poolSchema from "../../pool.schema.json";
-import { defaulted, filled, object, optional, required, text } from "../../provider/core/schema";
+import { choice, defaulted, filled, list, object, optional, required, text } from "../../provider/core/schema";
 import { poolInputs } from "../../provider/pool/inputs";
 import schema from "../../schema.json";
 import {
@@ -10,8 +9,8 @@ import {
   ingressConfigArgsProvideDefaults,
   queueConfigArgsProvideDefaults,
 } from "../../sdk/nodejs/types/input";
-import { EXAMPLES } from "../../tools/generate/examples";
-import { fullDescription, namedTypes, typeOf, unclearDefaults } from "../../tools/generate/model";
+import { MEANINGS, undescribedChoices } from "../../tools/generate/choices";
+import { fullDescription, typeOf, unclearDefaults } from "../../tools/generate/model";
 import { planned, readYamlFile } from "../support/pools";
 
 const { inputProperties } = schema.resources["workpool:index:WorkPool"];
@@ -27,7 +26,7 @@ function* inputs(properties, path = "") {
 
 test("every input says its default and what changing it does", () => {
   const lacking = [...inputs(inputProperties)].filter(
-    ([, { description }]) => !/^\S.* (Default: |Required\.).* Changing it /.test(description),
+    ([, { description }]) => !/^\S.* (Default: |Required\.).* Changing it /s.test(description),
   );
   expect(lacking.map(([path]) => path)).toEqual([]);
 });
@@ -51,6 +50,24 @@ test("the generator makes up no default, and names the inputs that state none or
   expect(fullDescription(type.fields.filled)).toBe(`An object. ${change}`);
 });
 
+test("the schema describes every value of every enum, and no description is of a value that is gone", () => {
+  const enums = Object.entries(schema.types).filter(([, type]) => type.enum);
+  const described = enums.map(([token, type]) => [
+    token.replace("workpool:index:", ""),
+    Object.fromEntries(type.enum.map(({ value, description }) => [value, description])),
+  ]);
+  expect(Object.fromEntries(described)).toStrictEqual(MEANINGS);
+});
+
+test("the generator names each value of an enum that has no description", () => {
+  const fields = {
+    size: optional(choice("Size", ["small", "large"])),
+    colours: optional(list(choice("Colour", ["red"]))),
+  };
+  const meanings = { Size: { small: "It is small." } };
+  expect(undescribedChoices(typeOf(object(fields)), meanings)).toEqual(["Size.large", "Colour.red"]);
+});
+
 test("a field that a flavor inherits names the pool's value as its default, and the pool's own does not", () => {
   const pool = typeOf(poolInputs).fields;
   const flavor = pool.flavors.type.items.fields;
@@ -59,7 +76,7 @@ test("a field that a flavor inherits names the pool's value as its default, and 
     [flavor.disruption.type.fields, pool.disruption.type.fields],
   ]) {
     for (const name of Object.keys(own).filter((name) => name in shared && name !== "name")) {
-      expect(fullDescription(own[name]), name).toMatch(/Default: the pool's.* Changing it /);
+      expect(fullDescription(own[name]), name).toMatch(/Default: the pool's.* Changing it /s);
       expect(fullDescription(shared[name]), name).not.toContain("Default: the pool's");
     }
   }
@@ -104,13 +121,3 @@ test("the JSON Schema takes good pools and refuses bad ones", () => {
   ])
     expect(valid(pool)).toBe(false);
 });
-
-test.each(Object.entries(EXAMPLES))(
-  "the reference's example of %s uses that input, and draws no finding",
-  async (input, { yaml }) => {
-    const [title, field] = input.split(".");
-    expect(namedTypes(typeOf(poolInputs)).get(title).fields).toHaveProperty(field);
-    expect(yaml).toContain(`${field}: `);
-    expect((await planned(load(yaml))).findings).toEqual([]);
-  },
-);

@@ -4,16 +4,19 @@ import { dirname, join } from "node:path";
 import { poolInputs } from "../../provider/pool/inputs";
 import { poolOutputs } from "../../provider/pool/outputs";
 import { ROOT, json, script, withScratch } from "../project";
+import { undescribedChoices } from "./choices";
 import { jsonSchema } from "./json-schema";
 import { typeOf, unclearDefaults } from "./model";
+import { overviewPage } from "./overview";
 import { writePackage } from "./package";
-import { inputsPage, outputsPage, rulesPage } from "./reference";
+import { inputsPage, outputsPage } from "./reference";
 import { exportedRules, ruleIndex } from "./rules";
+import { rulesPage } from "./rules-page";
 
 type Files = Map<string, Buffer>;
 
-/** What building an SDK in place leaves behind. */
-const LEFTOVERS = /(^|\/)(node_modules|bin|obj|build|__pycache__|[^/]*\.egg-info)\//;
+/** What building an SDK in place leaves behind. The compiled Node.js SDK is generated, and so is none of that. */
+const LEFTOVERS = /(^|\/)(node_modules|(?<!nodejs\/)bin|obj|build|__pycache__|[^/]*\.egg-info)\//;
 
 /** schema.json and the SDKs, as they lie under `root`. */
 function readPackage(root: string): Files {
@@ -28,18 +31,27 @@ function readPackage(root: string): Files {
   );
 }
 
+function refuse(faulty: string[], demand: string): void {
+  if (faulty.length > 0) throw new Error(`${demand} Correct these:\n${faulty.join("\n")}`);
+}
+
 async function generated(): Promise<Files> {
   const inputs = typeOf(poolInputs);
   const outputs = typeOf(poolOutputs);
-  const unclear = unclearDefaults(inputs);
-  if (unclear.length > 0)
-    throw new Error(
-      `An optional input's description ends with "Default: " and what leaving it out means. A required input, or one with a default value, has no such sentence. Correct these:\n${unclear.join("\n")}`,
-    );
+  refuse(
+    unclearDefaults(inputs),
+    `An optional input's description ends with "Default: " and what leaving it out means. A required input, or one with a default value, has no such sentence.`,
+  );
+  refuse(
+    [inputs, outputs].flatMap((root) => undescribedChoices(root)),
+    "Every value of an enum needs a description in tools/generate/choices.ts.",
+  );
+
   const rules = await exportedRules();
   const texts = {
     "provider/rules/index.json": ruleIndex(rules),
     "pool.schema.json": json(jsonSchema(inputs)),
+    "docs/_index.md": overviewPage(),
     "docs/inputs.md": inputsPage(inputs),
     "docs/outputs.md": outputsPage(outputs),
     "docs/rules.md": rulesPage(rules),

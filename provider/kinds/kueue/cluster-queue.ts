@@ -24,7 +24,7 @@ import {
 
 export const LENDING = errorRule(
   "lending-above-quota",
-  "A queue cannot lend more than its own quota, which in a pool is the team's guarantee. Lower `lendingLimit`.",
+  "A queue cannot lend more than its own quota. In a pool, that is the team's guarantee. Lower `lendingLimit`.",
 );
 export const NO_NAMESPACES = warningRule(
   "no-namespace-selector",
