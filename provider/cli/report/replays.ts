@@ -32,7 +32,7 @@ const ONE_REPLAY =
 
 export function reportOnReplay({ setup, recorded }: Side): ReplayReport {
   return {
-    ...reportOn(recorded, setup.history.clock, assumptionsOf(setup)),
+    ...reportOn(recorded, setup.history.clock, assumptionsOf(setup, recorded)),
     ledger: recorded,
     kueueVersion: String(setup.manager.release),
     neverRun: unfinishedIn(recorded),

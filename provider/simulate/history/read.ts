@@ -68,8 +68,9 @@ export function historyIn({ name, text, garbled }: Pick<Source, "name" | "text" 
     }
     if (cells.every((cell) => cell.trim() === "")) return;
 
-    if (isHeader(cells) && (!reader || !cells.some((cell) => /^\s*\d/.test(cell)))) {
-      // Histories that were joined each have a header.
+    // Histories that were joined each have a header. A job's row has a number.
+    const mayBeHeader = !reader || !cells.some((cell) => /^\s*\d/.test(cell));
+    if (mayBeHeader && isHeader(cells)) {
       reader = Object.assign(new RowReader(headerOf(cells), meta.delimiter === ";"), { timeForm: reader?.timeForm });
     } else if (reader) {
       const job = reader.read(cells);

@@ -35,6 +35,7 @@ export interface Bill {
   /** Those in which a node had no pod. */
   emptyHours: number;
   cost: number | null;
+  unpricedTypes: string[];
 }
 
 /** Karpenter looks for empty nodes every 10 seconds, and waits 15 more (kubernetes-sigs/karpenter: pkg/controllers/disruption). */
@@ -49,6 +50,7 @@ export class NodeGroup {
   lastRemoval = -Infinity;
   /** The first has been empty for longest. */
   private readonly empty = new Set<SimulatedNode>();
+  private readonly unpricedTypes = new Set<string>();
   private limitsLeft: Amounts;
   private reservedLeft: number;
   private nextRound?: Appointment;
@@ -109,6 +111,7 @@ export class NodeGroup {
       nodeHours: nodeSeconds / HOUR_SECONDS,
       emptyHours: (nodeSeconds - busySeconds) / HOUR_SECONDS,
       cost: isKnown ? cost : null,
+      unpricedTypes: [...this.unpricedTypes],
     };
   }
 
@@ -154,7 +157,10 @@ export class NodeGroup {
   private count({ machine, launchedAt, isReserved }: SimulatedNode, end: number): void {
     const lifetime = Math.max(0, end - launchedAt);
     this.totals.nodeSeconds += lifetime;
-    if (!isReserved) this.totals.dollarSeconds += lifetime * (machine.hourlyPrice ?? NaN);
+    if (isReserved) return;
+
+    this.totals.dollarSeconds += lifetime * (machine.hourlyPrice ?? NaN);
+    if (machine.hourlyPrice === undefined) this.unpricedTypes.add(machine.name);
   }
 
   /** When Karpenter begins the round in which the node may go. */

@@ -99,10 +99,22 @@ function notesOnNodes({ snapshot, hostings, history, startDelay }: ReplaySetup):
   return notes;
 }
 
-/** For a setup that has been replayed. */
-export function assumptionsOf(setup: ReplaySetup): string[] {
+function notesOnPrices({ bills }: Replayed): string[] {
+  const types = unique(bills.flatMap(({ unpricedTypes }) => unpricedTypes));
+  if (types.length === 0) return [];
+  return [`Some costs are not known, since ${someOf(types)} ran with no price. Give an hourlyPrice in instanceTypes.`];
+}
+
+export function assumptionsOf(setup: ReplaySetup, replayed: Replayed): string[] {
   const admitted = setup.allRoutes.filter(({ demand, placement }) => demand && placement.verdict === "unknown");
   const doubts = unique(admitted.map(({ placement }) => tell(placement.cause!).what));
   const ofDoubts = doubts.map((doubt) => `The replay passes over this doubt about some jobs. ${doubt}`);
-  return [...setup.history.notes, ...notesOnKueue(setup), ...ofDoubts, ...notesOnNodes(setup), LEFT_OUT];
+  return [
+    ...setup.history.notes,
+    ...notesOnKueue(setup),
+    ...ofDoubts,
+    ...notesOnNodes(setup),
+    ...notesOnPrices(replayed),
+    LEFT_OUT,
+  ];
 }

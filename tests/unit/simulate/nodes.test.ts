@@ -138,3 +138,9 @@ test("nodes that never go are not cheaper than those that go late", async () => 
   const { stdout } = await runOn({ ...files, JOBS: jobs }, "simulate NEW --jobs JOBS --against OLD --json");
   expect(JSON.parse(stdout).against.differences.at(-1)).toMatchObject({ figure: "nodeCost", verdict: "higher" });
 });
+
+test("a type with no price leaves the cost unknown, and is named", async () => {
+  const { teams, nodePools, notes } = await replay({ instanceTypes: [type("large", "8")] }, [job("one", 0, 100)]);
+  expect([teams[0].cost, nodePools[0].cost]).toEqual([null, null]);
+  expect(notes.join()).toContain("large ran with no price");
+});
