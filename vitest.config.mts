@@ -60,6 +60,7 @@ export default defineConfig({
           ...slow,
         },
       },
+      { test: { name: "soak", include: ["tests/soak/*.test.ts"], ...slow } },
       {
         test: {
           name: "cluster",

@@ -1,4 +1,5 @@
 /** `npm run soak`: holds the commands' answers to the real Kueue and Karpenter. */
+import { execFileSync } from "node:child_process";
 import { parseArgs } from "node:util";
 import { script } from "../../tools/project";
 import { soakExplain } from "./explain";
@@ -16,6 +17,7 @@ const OPTIONS_OF = {
   victims: ["cases", "stored"],
   oracle: [],
   kinds: ["jobs", "record"],
+  pulumi: [],
 };
 
 function count(option: string, text: string): number {
@@ -60,6 +62,7 @@ script(async () => {
     victims: () => soakVictims({ seed, cases, stored }),
     oracle: () => soakOracle(seed),
     kinds: () => soakKinds({ seed, jobs, record }),
+    pulumi: async () => execFileSync("vitest", ["run", "--project", "soak"], { stdio: "inherit" }),
   };
   const failures: string[] = [];
   for (const name of names)

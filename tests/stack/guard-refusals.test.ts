@@ -2,13 +2,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { PACKAGE, ROOT } from "../../tools/project";
-import { newerNode } from "../../tools/testbed/programs";
-import { PLUGIN, linkPlugin, olderCli } from "../../tools/testbed/pulumi";
+import { ROOT } from "../../tools/project";
 import { breakWriteOf, classSpec, guardWarnings, tokenIn, written } from "../support/guard";
 import { workpool } from "../support/pools";
 import { edited } from "../support/previews";
-import { mustExec } from "../support/process";
 import { HASTY, WARN, coreObject, newStack, pool } from "../support/stack";
 
 const labelled = (image, more) => ({ nodeLabels: { image }, limits: { cpu: "10" }, ...more });
@@ -215,33 +212,4 @@ test("the variable wins over the stack's setting, and a slip in either is an err
     code: 1,
     all: expect.stringContaining('WORKPOOL_GUARD is "false". Set it to refuse, warn or off'),
   });
-});
-
-test("on an engine that gives no state, a pool works unguarded and says so", async () => {
-  const stack = await newStack();
-  stack.env.PATH = `${await olderCli()}:${stack.env.PATH}`;
-  const team = (name, previousNames) => ({ teams: [{ name, namespace: "ml", previousNames }] });
-  expect((await stack.up(labelled("1", team("a")))).all).toContain("[unguarded]");
-  const { all } = await stack.up(labelled("2", team("b", ["a"])));
-  expect(all).not.toMatch(/workpool: danger|deleted/);
-  expect(Object.values(written(stack)).join()).toContain('image: "2"');
-  expect((await stack.with({ WORKPOOL_GUARD: "off" }).must("preview")).all).not.toContain("[unguarded]");
-
-  // The newer engine takes the stack over, and the older one takes it back.
-  const newer = stack.with({ PATH: stack.env.PATH.replace(`${await olderCli()}:`, "") });
-  await newer.must("up", ...HASTY, "--expect-no-changes");
-  await stack.declarePool(labelled("3", team("b")));
-  tokenIn(await newer.run("preview"));
-  await stack.up();
-});
-
-test("the plugin and the command run on Node.js 24", async () => {
-  const stack = await newStack();
-  linkPlugin(stack.env, "workpool", PACKAGE.version, PLUGIN);
-  const env = Object.assign(stack.env, { PATH: `${await newerNode()}:${stack.env.PATH}` });
-  expect((await mustExec("node", ["--version"], { env })).stdout).toMatch(/^v24\./);
-  await stack.up(labelled("1"));
-  const input = JSON.stringify(await stack.preview(labelled("2")));
-  const { stdout } = await mustExec("node", [join(ROOT, "dist", "workpool.js"), "review", "-"], { env, input });
-  expect(stdout).toContain(tokenIn(await stack.run("up", ...HASTY)));
 });

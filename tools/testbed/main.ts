@@ -28,9 +28,9 @@ script(async () => {
   python();
   otherCrds();
   await pinnedPulumi();
-  await olderCli();
   await kueueFiles(KUEUE_VERSION);
   if (process.argv.includes("--soak")) {
+    await olderCli();
     await kueueFiles("0.17.0");
     jobCrds("0.17.0");
     jobCrds(KUEUE_VERSION);
