@@ -1,4 +1,4 @@
-/** Records what this version makes of two pools with every subject, for tests/stack/compatibility.test.ts to hold later ones to. */
+/** Records what this version makes of pools with every subject, for tests/stack/compatibility.test.ts to hold later ones to. */
 import { load } from "js-yaml";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -25,7 +25,12 @@ script(async () => {
       `${PACKAGE.version} is recorded already, and a record never changes. Raise the version in package.json first.`,
     );
   const read = (path: string): unknown => load(readFileSync(join(ROOT, path), "utf8"));
-  const inputs = { pool: read("tests/cases/everything.yaml"), other: read("tests/cases/everything-else.yaml") };
+  const inputs = {
+    pool: read("tests/cases/everything.yaml"),
+    other: read("tests/cases/everything-else.yaml"),
+    platform: read("examples/platform/pool.yaml"),
+    training: read("examples/history/pool.yaml"),
+  };
   const pools = mapValues(inputs, (properties) => ({ type: TYPE, properties, options: { providers: ["${cluster}"] } }));
   const cluster = { type: "pulumi:providers:kubernetes", properties: { renderYamlToDirectory: "manifests" } };
   const program = {
