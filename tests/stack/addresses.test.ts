@@ -26,7 +26,7 @@ function unowned(text) {
 
 test("after a release, no committed file and no bundle of the checkout holds an address of the project", async () => {
   const files = (await checkoutFiles()).filter((file) => !file.startsWith("tests/"));
-  for (const file of [...files, "dist/plugin/pulumi-resource-workpool"]) {
+  for (const file of [...files, "dist/plugin/provider.js"]) {
     expect(unowned(read(file)), file).toEqual([]);
     expect(read(file).includes(inject("repository")), file).toBe(false);
   }

@@ -29,7 +29,7 @@ export function breakWriteOf(stack, ending) {
 /** Holds that the guard refused the run, and returns the token that it gave. */
 export function tokenIn({ code, all }) {
   expect(all).toContain("The guard refuses this update");
-  expect(all).not.toMatch(/^\s+at \S+ \(\/.*pulumi-resource-workpool/m);
+  expect(all).not.toMatch(/^\s+at \S+ \(\/.*provider\.js/m);
   expect(code).not.toBe(0);
   return /pulumi config set workpool:accept ([a-f][\da-f]{9})$/m.exec(all)[1];
 }

@@ -1,5 +1,5 @@
 /** The benchmarks that run `pulumi preview`. */
-import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Fields } from "../../provider/core/data";
 import { TYPE } from "../../provider/core/package";
@@ -64,13 +64,12 @@ export async function preview(): Promise<void> {
 async function homeWithoutGuard(): Promise<string> {
   const folder = join(FOLDER, "unguarded");
   const env = isolatedPulumi(await pinnedPulumi(), folder);
-  const bundle = readFileSync(join(PLUGIN, "pulumi-resource-workpool"), "utf8");
+  const bundle = readFileSync(join(PLUGIN, "provider.js"), "utf8");
   const parts = bundle.split(/supportsStateMigrations\s*=\s*features\./);
   if (parts.length !== 2)
     throw new Error("The SDK asks for state migrations in another way now. Update this benchmark.");
-  writeFileSync(join(folder, "package.json"), '{ "type": "commonjs" }');
-  const edited = parts.join("supportsStateMigrations=false&&features.");
-  writeFileSync(join(folder, "pulumi-resource-workpool"), edited, { mode: 0o755 });
+  cpSync(PLUGIN, folder, { recursive: true });
+  writeFileSync(join(folder, "provider.js"), parts.join("supportsStateMigrations=false&&features."));
   linkPlugin(env, "workpool", PACKAGE.version, folder);
   return env.PULUMI_HOME;
 }

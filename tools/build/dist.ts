@@ -1,5 +1,5 @@
 /** What dist/ holds: the plugin as Pulumi installs it, the `workpool` command and the script of the GitHub Action. */
-import { build, type Plugin } from "esbuild";
+import { build, type BuildOptions, type Plugin } from "esbuild";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../project";
@@ -7,8 +7,12 @@ import { changing } from "./changes";
 import { notices } from "./notices";
 import { FOR_COMMANDS, FOR_PROVIDER } from "./slim";
 
+const EXECUTABLE: BuildOptions = { banner: { js: "#!/usr/bin/env node" } };
+/** As provider/core/code-cache.ts runs it. To wrap it at each start would copy the whole text. */
+const CACHED: BuildOptions = { banner: { js: "(function (require) {" }, footer: { js: "})" } };
+
 /** Returns the files that went into it. Names are kept, so that a stack trace still says where it comes from. */
-async function bundle(entry: string, outfile: string, plugins: Plugin[]): Promise<string[]> {
+async function bundle(entry: string, outfile: string, plugins: Plugin[], form = EXECUTABLE): Promise<string[]> {
   const { metafile, outputFiles } = await build({
     absWorkingDir: ROOT,
     entryPoints: [entry],
@@ -21,7 +25,7 @@ async function bundle(entry: string, outfile: string, plugins: Plugin[]): Promis
     minifySyntax: true,
     lineLimit: 500,
     legalComments: "none",
-    banner: { js: "#!/usr/bin/env node" },
+    ...form,
     metafile: true,
     plugins: [...plugins, DATA_AS_TEXT],
     // esbuild would write the bundle before the plugin has said whether all its changes were made.
@@ -55,11 +59,15 @@ export async function buildDist(tree: string): Promise<void> {
   rmSync(dist, { recursive: true, force: true });
   mkdirSync(plugin, { recursive: true });
   const inputs = await Promise.all([
-    bundle("provider/pulumi/server.ts", join(plugin, "pulumi-resource-workpool"), [
-      changing(FOR_PROVIDER),
-      serving(join(tree, "schema.json")),
-    ]),
-    bundle("provider/cli/main.ts", join(dist, "workpool.js"), [changing(FOR_COMMANDS)]),
+    bundle("provider/pulumi/start.ts", join(plugin, "pulumi-resource-workpool"), []),
+    bundle(
+      "provider/pulumi/server.ts",
+      join(plugin, "provider.js"),
+      [changing(FOR_PROVIDER), serving(join(tree, "schema.json"))],
+      CACHED,
+    ),
+    bundle("provider/cli/start.ts", join(dist, "workpool.js"), []),
+    bundle("provider/cli/main.ts", join(dist, "commands.js"), [changing(FOR_COMMANDS)], CACHED),
     bundle("action/main.ts", join(dist, "action.js"), [changing(FOR_COMMANDS)]),
   ]);
   // Node.js takes a file's module format from the nearest package.json, which is otherwise that of wherever it is unpacked.

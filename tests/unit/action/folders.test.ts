@@ -78,7 +78,7 @@ test("two pool files get the review that the command gives, from a script of abo
   expect(stdout).toContain("workpool: danger");
   expect((await run(await serveGitHub(), { old, new: "new.yaml" }, folder)).summary).toContain(stdout);
   // Every release commits it, and all of Pulumi's SDK would make it ten times as large.
-  const [action, command] = ["action.js", "workpool.js"].map((file) => statSync(join(ROOT, "dist", file)).size);
+  const [action, command] = ["action.js", "commands.js"].map((file) => statSync(join(ROOT, "dist", file)).size);
   expect(action).toBeLessThan(2 * command);
 });
 
