@@ -38,7 +38,6 @@ class LongestFirst extends BaseSequencer {
 export default defineConfig({
   test: {
     maxWorkers: 2,
-    globalSetup: "tests/support/quick-start.ts",
     sequence: { sequencer: LongestFirst },
     projects: [
       {
