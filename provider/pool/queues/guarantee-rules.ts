@@ -173,10 +173,12 @@ function checkEntries(queues: Queues, team: PoolTeam, table: QuotaTable): boolea
   );
 }
 
+/** `hasEntries` says whether any team has a `quota` in the cell. */
 function checkZero(
   queues: Queues,
-  { flavor, resource, total, teams }: Cell,
+  { flavor, resource, total }: Cell,
   { team, nominal, asked }: TeamQuota,
+  hasEntries: boolean,
 ): void {
   if (peek(nominal) !== 0n || peek(total) === 0n) return;
   const hasEntry = (teamEntry(team, "quota", flavor, resource) ?? teamNodes(team, flavor) ?? peek(asked)) !== undefined;
@@ -184,7 +186,6 @@ function checkZero(
 
   queues.report.check([nominal, total, perNode(queues, flavor, resource)], ([, total, each]) => {
     const all = total as bigint;
-    const hasEntries = teams.some((other) => teamEntry(other.team, "quota", flavor, resource) !== undefined);
     const isInNodes = each && all % each === 0n && (!hasEntries || isAccelerator(resource));
     const whole = isInNodes ? plural(Number(all / each), "node") : `${formatQuantity(all, resource)} ${resource}`;
     const instead = isInNodes ? `nodes: {${flavor.name}: 1}, or 0 if it is only to borrow` : "a quota";
@@ -206,6 +207,7 @@ function checkCell(queues: Queues, cell: Cell): void {
   const { flavor, resource, total, teams, rest } = cell;
   const { report } = queues;
   const text = (value: bigint): string => formatQuantity(value, resource);
+  const explicit = teams.findLast(({ team }) => teamEntry(team, "quota", flavor, resource) !== undefined)?.team;
   report.check([total, rest], ([total, rest]) => {
     if (total === UNBOUNDED || rest === UNBOUNDED) return;
     if (rest > 0n && !queues.queue.createCohort) {
@@ -214,13 +216,12 @@ function checkCell(queues: Queues, cell: Cell): void {
     }
     if (rest >= 0n) return;
 
-    const explicit = teams.findLast(({ team }) => teamEntry(team, "quota", flavor, resource) !== undefined)?.team;
     const message = `Guarantees add up to ${text(total - rest)} of ${resource}, and the flavor ${quote(flavor.name)} has ${text(total)}. Lower a quota or a share, or raise the limit.`;
     report.add(OVERCOMMITTED, explicit ? [...explicit.path, "quota", flavor.name, resource] : ["teams"], message);
   });
 
   for (const part of teams) {
-    checkZero(queues, cell, part);
+    checkZero(queues, cell, part, explicit !== undefined);
     checkLowered(queues, cell, part);
   }
 }
