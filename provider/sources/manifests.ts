@@ -8,7 +8,7 @@ import { kindOf } from "../kinds/kinds";
 import { UNFILLED_VARIABLE, UNRENDERED_TEMPLATE } from "./file-rules";
 import { findingAt, type FileFinding, type Located } from "./located";
 import { TERRAFORM, TERRAFORM_EXPRESSION } from "./templates";
-import { PLACEHOLDER, VERBATIM } from "./variables";
+import { PLACEHOLDER, VERBATIM, mayHaveVariable } from "./variables";
 
 /** A pool's inputs have a `name`, and may have an `apiVersion` that slipped out of `queue`. */
 export function isManifest(value: unknown): value is Fields {
@@ -91,6 +91,6 @@ export function leftovers(manifest: Fields, place: Located): FileFinding[] {
       path.pop();
     }
   };
-  visit(manifest);
+  if (mayHaveVariable(manifest)) visit(manifest);
   return found;
 }

@@ -30,17 +30,28 @@ export function isSettledByText(tree: unknown): boolean {
   return heldIn(tree).every((part) => part instanceof WithVariable);
 }
 
-/** The fields, with each value that has a variable in it as one that is not yet known. Its warning is all that can be said. */
-export function withOpenVariables(fields: Fields): Fields {
-  const open = (value: unknown): unknown => {
-    if (Array.isArray(value)) return value.map(open);
-    if (isFields(value))
-      return Object.keys(value).some((key) => PLACEHOLDER.test(key))
-        ? new WithVariable(value)
-        : withOpenVariables(value);
-    return typeof value === "string" && PLACEHOLDER.test(value) ? new WithVariable(value) : value;
-  };
-  return mapValues(fields, (value, key) => (VERBATIM.has(key) ? value : open(value)));
+/** A quick test that spares most manifests the search for variables. */
+export function mayHaveVariable(tree: unknown): boolean {
+  if (typeof tree === "string") return tree.includes("${");
+  if (Array.isArray(tree)) return tree.some(mayHaveVariable);
+  return isFields(tree) && Object.keys(tree).some((key) => key.includes("${") || mayHaveVariable(tree[key]));
+}
+
+function opened(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(opened);
+  if (!isFields(value)) return typeof value === "string" && PLACEHOLDER.test(value) ? new WithVariable(value) : value;
+
+  const hasOpenKey = Object.keys(value).some((key) => PLACEHOLDER.test(key));
+  return hasOpenKey ? new WithVariable(value) : openedFields(value);
+}
+
+function openedFields(fields: Fields): Fields {
+  return mapValues(fields, (value, key) => (VERBATIM.has(key) ? value : opened(value)));
+}
+
+/** The manifest, with each value that has a variable in it as one that is not yet known. Its warning is all that can be said. */
+export function withOpenVariables(manifest: Fields): Fields {
+  return mayHaveVariable(manifest) ? openedFields(manifest) : manifest;
 }
 
 /** Those in scripts too, since Flux fills them in as well. */
