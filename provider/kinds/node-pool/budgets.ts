@@ -1,5 +1,5 @@
 /** Rules on budgets. Where none applies, there is no cap (kubernetes-sigs/karpenter: pkg/apis/v1/nodepool.go, `GetAllowedDisruptionsByReason`). */
-import { unique } from "../../core/data";
+import { remembered, unique } from "../../core/data";
 import { Report, errorRule, warningRule } from "../../core/findings";
 import { isUnknown } from "../../core/held";
 import type { Path } from "../../core/path";
@@ -92,19 +92,25 @@ function checkSchedule(
   if (!cron.day.star && !cron.weekday.star) report.add(EITHER_DAY, path);
 }
 
+/** Every flavor of a pool has the same budgets. */
+const uncapped = new Map<string, number>();
+
+/** How many minutes of a week none of the budgets applies. One that depends on the date does not count. */
+function uncappedMinutes(budgets: Budget[]): number {
+  const key = JSON.stringify(budgets.map(({ schedule, duration }) => [schedule, duration]));
+  return remembered(uncapped, key, () => {
+    const capped = union(budgets.map(activeWeek).filter((week) => week !== undefined));
+    return capped.filter((minute) => !minute).length;
+  });
+}
+
 /** Repair is left out, since it stops of itself once a fifth of the nodes are unhealthy. */
 function checkCapped(report: Report, budgets: Budget[]): void {
   const open = REASONS.filter(
     (reason) => !budgets.some((budget) => budget.schedule === undefined && caps(budget, reason)),
   );
-  const weeks = open.length > 0 ? budgets.map(activeWeek) : [];
   const gaps = open
-    .map((reason) => {
-      const capped = union(
-        weeks.filter((week, i): week is Uint8Array => week !== undefined && caps(budgets[i], reason)),
-      );
-      return { reason, minutes: capped.filter((minute) => !minute).length };
-    })
+    .map((reason) => ({ reason, minutes: uncappedMinutes(budgets.filter((budget) => caps(budget, reason))) }))
     .filter(({ minutes }) => minutes > 0);
   if (gaps.length === 0) return;
 
