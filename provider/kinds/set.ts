@@ -1,19 +1,19 @@
 import { groupBy, remembered, unique } from "../core/data";
 import { peek, type Val } from "../core/held";
 import type { Doc } from "./doc";
-import { kindKey, objectKey } from "./identity";
+import { kindKey } from "./identity";
 import type { Kind } from "./kind";
 import type { AnyObject } from "./metadata";
 
 /** Objects from any sources. Every rule, answer and verdict is a function of such sets. */
 export class ObjectSet {
   private readonly byKind: Map<string, Doc[]>;
-  private readonly byName: Map<string, Doc[]>;
+  /** By kind, and then by name. Most kinds are never asked for one. */
+  private readonly byName = new Map<object, Map<string, Doc[]>>();
   private readonly indexes = new Map<object, unknown>();
 
   constructor(readonly docs: readonly Doc[]) {
     this.byKind = groupBy(docs, ({ id }) => kindKey(id));
-    this.byName = groupBy(docs, ({ id }) => objectKey({ group: id.group, kind: id.kind, name: id.name }));
   }
 
   all<T extends AnyObject>(kind: Kind<T>): Doc<T>[] {
@@ -24,8 +24,9 @@ export class ObjectSet {
   find<T extends AnyObject>(kind: Kind<T>, name: Val<string> | undefined): Doc<T> | undefined {
     const known = peek(name);
     if (!known) return undefined;
-    return this.byName.get(objectKey({ group: kind.group, kind: kind.name, name: known }))?.[0] as unknown as
-      Doc<T> | undefined;
+
+    const named = remembered(this.byName, kind, () => groupBy(this.all(kind as Kind<AnyObject>), ({ id }) => id.name));
+    return named.get(known)?.[0] as unknown as Doc<T> | undefined;
   }
 
   /** An index over the set, made once however many ask for it. */
