@@ -92,6 +92,8 @@ class Ledger {
   readonly found = new Map<string, Finding>();
   /** Those of the checks that are running, outermost first. */
   readonly readings: Reading[] = [];
+  /** How many findings were made, counting those that are not heard and those that came before. */
+  made = 0;
 
   get hasReadSecret(): boolean {
     return this.readings.some(({ parts }) => parts.some((part) => part.secret));
@@ -133,6 +135,7 @@ export class Report {
 
   /** Takes a finding that was made elsewhere. */
   include(finding: Finding): void {
+    this.ledger.made++;
     if (this.subject.hears?.(finding) === false) return;
     const key = [finding.file, finding.line, finding.column, finding.urn, formatFinding(finding)].join("\n");
     if (!this.ledger.found.has(key)) this.ledger.found.set(key, finding);
@@ -153,6 +156,13 @@ export class Report {
   /** An attempt for each item, so that an unknown value in one hides no finding on another. */
   each<T>(items: Iterable<T>, run: (item: T) => void): void {
     for (const item of items) this.attempt(() => run(item));
+  }
+
+  /** Runs a check, and says whether it found nothing. An equal value then needs no check, whichever subject has it. */
+  passes(run: () => void): boolean {
+    const { made } = this.ledger;
+    run();
+    return this.ledger.made === made;
   }
 
   /** An attempt that starts by reading these values. */

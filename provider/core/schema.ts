@@ -1,5 +1,6 @@
 /** The words that inputs and outputs are defined in: Zod schemas, with the notes that Pulumi's schema needs. */
 import * as z from "zod/mini";
+import { remembered } from "./data";
 import type { Message, Rule } from "./findings";
 import type { Val } from "./held";
 
@@ -24,6 +25,8 @@ export interface Notes {
   others?: "refused" | "passed";
   /** The way out for such a field that is refused, where it is not to remove it. */
   strayAdvice?: string;
+  /** Whether thousands of manifests may have the same value here. Their bodies then share one copy of it. */
+  isOftenAlike?: true;
 }
 
 export type Def = z.core.$ZodTypes["_zod"]["def"];
@@ -45,8 +48,11 @@ export function shapeOf(schema: Schema): Record<string, Schema> | undefined {
   return def.type === "object" ? (def.shape as Record<string, Schema>) : undefined;
 }
 
+/** Zod merges the notes of a schema and of those that it was cloned from each time that it is asked. */
+const mergedNotes = new WeakMap<Schema, Notes>();
+
 export function notesOf(schema: Schema): Notes {
-  return (z.globalRegistry.get(schema) ?? {}) as Notes;
+  return remembered(mergedNotes, schema, () => (z.globalRegistry.get(schema) ?? {}) as Notes);
 }
 
 function register<S extends Schema>(schema: S, notes: Notes): S {

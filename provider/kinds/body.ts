@@ -1,5 +1,5 @@
 /** Reads a manifest by its kind's schema, as the API server would, and keeps all that has the right shape. */
-import { isFields, mapValues, entry, type Fields } from "../core/data";
+import { isFields, isSameTree, mapValues, entry, type Fields } from "../core/data";
 import { warningRule, type Report } from "../core/findings";
 import { isAbsent, Held, REFUSED, derive, isUnknown, peek } from "../core/held";
 import { formatPath, type Path } from "../core/path";
@@ -106,12 +106,30 @@ export function strayFieldsOf(group: object): string[] {
   return (group as { [STRAYS]?: string[] })[STRAYS] ?? [];
 }
 
+/** By a schema that `isOftenAlike`, the latest values that were read with no fault. */
+const soundValues = new WeakMap<Schema, unknown[]>();
+/** Teams come in a few sizes, or else all differ. */
+const MOST_KEPT = 8;
+
 class ManifestWalk extends SchemaWalk {
   constructor(
     report: Report,
     private readonly builtIn: boolean,
   ) {
     super(report);
+  }
+
+  override value(schema: Schema, input: unknown): unknown {
+    if (!notesOf(schema).isOftenAlike) return super.value(schema, input);
+
+    const sound = soundValues.get(schema) ?? [];
+    const alike = sound.find((value) => isSameTree(value, input));
+    if (alike) return alike;
+
+    let read: unknown;
+    const isSound = this.report.passes(() => (read = super.value(schema, input)));
+    if (isSound) soundValues.set(schema, [read, ...sound].slice(0, MOST_KEPT));
+    return read;
   }
 
   /** The API server drops a map's entry that is null. Go makes a zero of a list's item that is null, and a CRD refuses it. */

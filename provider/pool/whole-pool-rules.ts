@@ -1,5 +1,5 @@
 /** Rules on a pool as a whole: how large it is, and that its objects' names are short enough and differ. */
-import { isFields, remembered } from "../core/data";
+import { isFields, remembered, type Fields } from "../core/data";
 import { errorRule, type Report } from "../core/findings";
 import { peek, Held, isUnknown } from "../core/held";
 import { formatPath, type Path } from "../core/path";
@@ -54,7 +54,8 @@ export class Ruler {
   private measureCollection(collection: object): Size {
     const size = { text: 0, lines: 0, indents: 0 };
     const keyed = !Array.isArray(collection);
-    for (const [key, child] of Object.entries(collection)) {
+    for (const key of Object.keys(collection)) {
+      const child = (collection as Fields)[key];
       if (peek(child) === undefined) continue;
       const { text, lines, indents } = this.measure(child);
       // A collection starts on the line below its key, and a list's dash stands in the indentation.

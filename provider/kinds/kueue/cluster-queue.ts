@@ -177,6 +177,23 @@ function checkLending({ resourceGroups: groups }: Spec, report: Report): void {
   }
 }
 
+/** Queues that are alike share one list of groups. One that passes in any queue passes in each that has a cohort. */
+const soundGroups = new WeakSet<object>();
+
+function checkQuota(spec: Spec, cohort: Val<string> | undefined, version: string, report: Report): void {
+  const groups = spec.resourceGroups ?? [];
+  const hasCohort = cohort !== undefined;
+  if (hasCohort && soundGroups.has(groups)) return;
+
+  const isSound = report.passes(() => {
+    checkResourceGroups(groups, cohort, isOld(version) ? "cohort" : "cohortName", report);
+    checkSize(spec, report);
+    checkPairs(spec, report);
+    checkLending(spec, report);
+  });
+  if (isSound) soundGroups.add(groups);
+}
+
 function checkPreemption(
   preemption: Body<Parsed<typeof preemptionSchema>>,
   cohort: Val<string> | undefined,
@@ -223,10 +240,7 @@ export const CLUSTER_QUEUE: Kind<ClusterQueueManifest> = {
   mutate: mutateClusterQueue,
   check(body, { version, report }) {
     const { spec = {} } = body;
-    checkResourceGroups(spec.resourceGroups, cohortOf(body), isOld(version) ? "cohort" : "cohortName", report);
-    checkSize(spec, report);
-    checkPairs(spec, report);
-    checkLending(spec, report);
+    checkQuota(spec, cohortOf(body), version, report);
     checkPreemption(spec.preemption ?? {}, cohortOf(body), report);
     checkFungibility(spec.flavorFungibility ?? {}, version, report);
     checkWeight(spec.fairSharing?.weight, true, report);

@@ -3,7 +3,7 @@ import { remembered } from "../../core/data";
 import { Report, errorRule } from "../../core/findings";
 import { isSet, isUnknown, itemsOf, peek, type Val } from "../../core/held";
 import type { Path } from "../../core/path";
-import { list, text, type Parsed } from "../../core/schema";
+import { list, noted, text, type Parsed } from "../../core/schema";
 import { quote } from "../../core/words";
 import { labelKey, subdomain } from "../../units/names";
 import { nonNegativeQuantity } from "../../units/quantity";
@@ -30,7 +30,7 @@ const resourceQuota = fields({
 const flavorQuota = fields({ name: needed(subdomain), resources: needed(list(resourceQuota, 1, 64)) });
 const group = fields({ coveredResources: needed(list(labelKey, 1, 64)), flavors: needed(list(flavorQuota, 1, 64)) });
 
-export const resourceGroups = list(group, 0, 16);
+export const resourceGroups = noted(list(group, 0, 16), { isOftenAlike: true });
 
 export type WrittenGroup = Parsed<typeof group>;
 export type ResourceQuota = Parsed<typeof resourceQuota>;
