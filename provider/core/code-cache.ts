@@ -91,7 +91,8 @@ function unlessItFails<T>(step: () => T): T | undefined {
 export function runCached(bundle: string, use: string): () => void {
   const cache = new CodeCache(bundle, `${bundle}.${use}.cache`);
   const cachedData = unlessItFails(() => cache.read());
-  const script = new Script(readFileSync(bundle, "utf8"), { filename: bundle, cachedData });
+  // A bundle is ASCII, and this way of reading it decodes nothing.
+  const script = new Script(readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
   const run = script.runInThisContext() as (load: NodeJS.Require) => void;
   run(require);
 
