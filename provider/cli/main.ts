@@ -1,6 +1,11 @@
 import { resultOf } from "./dispatch";
 import { printable } from "./output";
 
+/** Ends once the system has taken all of the text. After an error it never does, and the stream's listeners decide. */
+function print(stream: NodeJS.WriteStream, text: string): Promise<void> {
+  return new Promise((resolve) => stream.write(printable(text), (error) => error ?? resolve()));
+}
+
 /** All that any command prints goes through here. */
 async function main(): Promise<void> {
   const { code, stdout = "", stderr = [] } = await resultOf(process.argv.slice(2));
@@ -10,8 +15,11 @@ async function main(): Promise<void> {
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;
   });
-  if (stderr.length > 0) process.stderr.write(printable(`${stderr.join("\n")}\n`));
-  process.stdout.write(printable(stdout));
+  const notes = stderr.length > 0 ? [print(process.stderr, `${stderr.join("\n")}\n`)] : [];
+  await Promise.all([...notes, print(process.stdout, stdout)]);
+
+  // Left to end by itself, Node.js would first finish compiling and take its heap apart.
+  process.exit();
 }
 
 void main();
