@@ -4,7 +4,7 @@ import { COMMAND, EXAMPLE, objectsOf, poolOf, render, save } from "./inputs";
 import { times } from "./listed";
 import { WITH_USAGE, compare, timed, type Trial } from "./measure";
 
-function running(...args: string[]): Trial {
+export function running(...args: string[]): Trial {
   return () => timed(process.execPath, [COMMAND, ...args]);
 }
 

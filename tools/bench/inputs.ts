@@ -28,6 +28,12 @@ export function poolOf(teams: number): Fields {
   };
 }
 
+/** The same, with another quota for each team, so that no two queues are alike. */
+export function unequalPoolOf(teams: number): Fields {
+  const team = (i: number): Fields => ({ name: `team-${i}`, quota: { cpu: { memory: `${100 + i}Mi` } } });
+  return { ...poolOf(teams), teams: times(teams, team) };
+}
+
 export function render(inputs: Fields, ...flags: string[]): string {
   return capture(process.execPath, [COMMAND, "render", save("inputs.json", inputs), ...flags], { maxBuffer: Infinity });
 }

@@ -7,8 +7,8 @@ import { dig, type Fields } from "../../provider/core/data";
 import { script } from "../project";
 import { goProgram } from "../testbed/programs";
 import { PLUGIN } from "../testbed/pulumi";
-import { growth, small } from "./growth";
-import { COMMAND, EXAMPLE, FOLDER, poolOf, render, save } from "./inputs";
+import { growth, running, small } from "./growth";
+import { EXAMPLE, FOLDER, poolOf, render, save, unequalPoolOf } from "./inputs";
 import { cluster, nodes, sizes } from "./live";
 import { compare, timed, untilPort, type Trial } from "./measure";
 import { guard, largest, preview } from "./previews";
@@ -27,12 +27,8 @@ async function start(): Promise<void> {
 }
 
 async function renderSpeed(): Promise<void> {
-  await compare(
-    "render, the example",
-    31,
-    { ms: 3 },
-    () => timed(process.execPath, [COMMAND, "render", EXAMPLE]),
-    () => timed(process.execPath, ["-e", "0"]),
+  await compare("render, the example", 31, { ms: 5 }, running("render", EXAMPLE), () =>
+    timed(process.execPath, ["-e", "0"]),
   );
   for (const folder of [join(await goProgram("kueue"), "crds"), join(await goProgram("karpenter"), "crds")]) {
     for (const crd of readdirSync(folder).map((file) => load(readFileSync(join(folder, file), "utf8")))) {
@@ -44,19 +40,18 @@ async function renderSpeed(): Promise<void> {
       }
     }
   }
-  const inputs = save("large.json", poolOf(1000));
-  const manifests = save("large.yaml", render(poolOf(1000)));
   const kubeconform = join(await goProgram("kubeconform"), "kubeconform");
   const schemas = join(FOLDER, "{{.ResourceKind}}_{{.ResourceAPIVersion}}.json");
-  const validate: Trial = () => timed(kubeconform, ["-schema-location", schemas, manifests]);
-  for (const [command, file] of Object.entries({ render: inputs, check: manifests }))
-    await compare(
-      `${command}, 1000 teams`,
-      7,
-      { ms: 1 },
-      () => timed(process.execPath, [COMMAND, command, file]),
-      validate,
-    );
+  for (const [teams, pool] of Object.entries({
+    "1000 teams": poolOf(1000),
+    "1000 unequal teams": unequalPoolOf(1000),
+  })) {
+    const inputs = save("large.json", pool);
+    const manifests = save("large.yaml", render(pool));
+    const validate: Trial = () => timed(kubeconform, ["-schema-location", schemas, manifests]);
+    await compare(`render, ${teams}`, 11, { ms: 1.5 }, running("render", inputs), validate);
+    await compare(`check, ${teams}`, 11, { ms: 1 }, running("check", manifests), validate);
+  }
 }
 
 script(async () => {

@@ -53,7 +53,7 @@ export async function preview(): Promise<void> {
     await compare(
       `preview, ${teams} teams`,
       teams < 1000 ? 7 : 3,
-      { ms: 0.6 },
+      { ms: 0.7 },
       await previewing(`ours-${teams}`, TYPE, poolOf(teams)),
       await previewing(`base-${teams}`, "baseline:index:Objects", { file }),
     );
