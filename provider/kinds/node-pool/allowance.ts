@@ -6,7 +6,7 @@ import { DAY_MINUTES, WEEK_MINUTES } from "../../units/cron";
 import { readBody } from "../body";
 import { fields } from "../fields";
 import { KARPENTER_DEFAULTS, budget, type Budget, type Reason } from "./disruption";
-import { activePeriods, caps, isSteady } from "./week";
+import { caps, isSteady, markActive } from "./week";
 
 export type SettledBudget = Budget & { nodes: string };
 
@@ -72,8 +72,7 @@ export class Timeline {
     const budgets = all.filter((budget) => caps(budget, reason));
     const leastByMinute = (unit: keyof Allowance): Float64Array => {
       const least = new Float64Array(length).fill(Infinity);
-      for (const budget of falling(budgets, unit))
-        for (const { start, end } of activePeriods(budget, from, length)) least.fill(budget.cap, start, end);
+      for (const budget of falling(budgets, unit)) markActive(least, budget.cap, budget, from);
       return least;
     };
     this.counts = leastByMinute("count");

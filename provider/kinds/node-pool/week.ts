@@ -86,30 +86,40 @@ function extend(periods: Period[], start: number, end: number): void {
   else periods.push({ start, end });
 }
 
-/** When a budget applies within `length` minutes from `from` (minutes since 1970), as Karpenter decides it. Counted from `from`. */
-export function activePeriods({ schedule, duration = "0s" }: Times, from: number, length: number): Period[] {
+/**
+ * Sets `value` at each minute in which a budget applies, as Karpenter decides it. The first of `minutes` is `from`,
+ * in minutes since 1970.
+ */
+export function markActive(
+  minutes: Uint8Array | Float64Array,
+  value: number,
+  { schedule, duration = "0s" }: Times,
+  from: number,
+): void {
   const cron = cronOf(schedule);
-  const minutes = seconds(duration) / 60;
-  if (typeof cron === "string" || neverHits(cron) || minutes >= LONGEST_GAP) return [{ start: 0, end: length }];
+  const runLength = seconds(duration) / 60;
+  if (typeof cron === "string" || neverHits(cron) || runLength >= LONGEST_GAP) return void minutes.fill(value);
 
   const daily: Period[] = [];
-  for (const time of timesOfDay(cron)) extend(daily, time, time + minutes);
+  for (const time of timesOfDay(cron)) extend(daily, time, time + runLength);
 
-  const periods: Period[] = [];
-  for (const day of hitDays(cron, from - minutes, from + length)) {
+  // Long runs overlap those of later days, so each minute is set only once.
+  let reached = 0;
+  for (const day of hitDays(cron, from - runLength, from + minutes.length)) {
     for (const period of daily) {
-      const start = Math.max(0, day + period.start - from);
-      const end = Math.min(length, day + period.end - from);
-      if (start < end) extend(periods, start, end);
+      const start = Math.max(reached, day + period.start - from);
+      const end = Math.min(minutes.length, day + period.end - from);
+      if (start >= end) continue;
+      minutes.fill(value, start, end);
+      reached = end;
     }
-    if (periods.at(-1)?.end === length) break;
+    if (reached === minutes.length) break;
   }
-  return periods;
 }
 
 export function activeMinutes(budget: Times, from: number, length: number): Minutes {
   const active = new Uint8Array(length);
-  for (const { start, end } of activePeriods(budget, from, length)) active.fill(1, start, end);
+  markActive(active, 1, budget, from);
   return active;
 }
 
