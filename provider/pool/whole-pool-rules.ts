@@ -1,5 +1,5 @@
 /** Rules on a pool as a whole: how large it is, and that its objects' names are short enough and differ. */
-import { isFields, remembered, type Fields } from "../core/data";
+import { isFields, type Fields } from "../core/data";
 import { errorRule, type Report } from "../core/findings";
 import { peek, Held, isUnknown } from "../core/held";
 import { formatPath, type Path } from "../core/path";
@@ -33,7 +33,10 @@ interface Size {
   indents: number;
 }
 
-/** Tells how large a tree is once written out, without writing it. A part that is shared is measured once. */
+/** To remember a smaller part takes longer than to measure it again. */
+const MANY_LINES = 100;
+
+/** Tells how large a tree is once written out, without writing it. A large part that is shared is measured once. */
 export class Ruler {
   private readonly measured = new Map<object, Size>();
 
@@ -48,7 +51,10 @@ export class Ruler {
     const value = peek(tree);
     if (value === undefined) return { text: 0, lines: 0, indents: 0 };
     if (!isCollection(value)) return { text: String(value).length + 1, lines: 1, indents: 0 };
-    return remembered(this.measured, value, () => this.measureCollection(value));
+
+    const size = this.measured.get(value) ?? this.measureCollection(value);
+    if (size.lines >= MANY_LINES) this.measured.set(value, size);
+    return size;
   }
 
   private measureCollection(collection: object): Size {
