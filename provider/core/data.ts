@@ -58,15 +58,15 @@ export function compact<T>(tree: T): T {
   return mapLeaves(tree, (leaf) => leaf) as T;
 }
 
-/** Whether two trees have the same leaves in the same places. On plain data it is far quicker than Node.js's own. */
+/** Whether two trees have the same leaves in the same places. A field that is undefined counts as absent. */
 export function isSameTree(a: unknown, b: unknown): boolean {
   if (Array.isArray(a) && Array.isArray(b))
     return a.length === b.length && a.every((item, i) => isSameTree(item, b[i]));
   if (!isFields(a) || !isFields(b)) return Object.is(a, b);
 
-  const keys = Object.keys(a);
-  if (keys.length !== Object.keys(b).length) return false;
-  return keys.every((key) => Object.hasOwn(b, key) && isSameTree(a[key], b[key]));
+  for (const key in a) if (!isSameTree(a[key], entry(b, key))) return false;
+  for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;
+  return true;
 }
 
 export function nonEmpty<T extends object>(collection: T): T | undefined {

@@ -37,7 +37,11 @@ test("quota that is sound in a cohort is checked again in a queue that has none"
 });
 
 test("equal quota is shared, but never between a secret and a plain value", () => {
-  const { docs } = setOf([queue("a", {}), queue("b", {}), queue("c", { nominalQuota: secret("4") })]);
+  const { docs } = setOf([
+    queue("a", {}),
+    queue("b", { lendingLimit: undefined }),
+    queue("c", { nominalQuota: secret("4") }),
+  ]);
   const [first, second, third] = docs.map(({ body }) => body.spec.resourceGroups);
   expect(second).toBe(first);
   expect(third[0].flavors[0].resources[0].nominalQuota.secret).toBe(true);
