@@ -137,7 +137,10 @@ test('the plugin archive, the command and the action run beneath a package.json 
   await stack.up({});
   await expectPoolIsUp(stack);
 
-  cpSync(join(ROOT, "dist"), join(stack.cwd, "dist"), { recursive: true });
+  cpSync(join(ROOT, "dist"), join(stack.cwd, "dist"), {
+    recursive: true,
+    filter: (path) => !/\.js\..*cache/.test(path),
+  });
   const node = (...args) => exec(process.execPath, args, { cwd: stack.cwd, env: {} });
   expect(await node("dist/workpool.js", "--version")).toMatchObject({ code: 0, all: `${PACKAGE.version}\n` });
   expect((await node("dist/action.js")).all).toMatch(/^::error::/);
