@@ -4,5 +4,5 @@ import { runCached } from "../core/code-cache";
 
 const store = runCached(join(__dirname, "provider.js"), "start");
 
-// Not at its end, since the engine kills it. Nor after a call, since component.ts changes a flag of V8.
-setImmediate(store);
+// Once it listens, the engine may kill it. And a call changes a flag of V8, so no start could use later bytecode.
+store();
