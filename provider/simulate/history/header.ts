@@ -33,11 +33,12 @@ function columnCalled(title: string): Column | undefined {
   return COLUMNS.find((column) => folded(column) === folded(title));
 }
 
-/** A name with a domain keeps its capitals, as `hugepages-2Mi` does. */
+/** Capitals count only where a resource's name can have them: after its domain, and in the size of huge pages. */
 function resourceCalled(title: string): string | undefined {
-  if (title.includes("/")) return /^[^/]+\.[^/]+\//.test(title) && !labelKeyProblem(title) ? title : undefined;
-  const name = title.startsWith("hugepages-") ? title : title.toLowerCase();
-  return name === "cpu" || isBytes(name) ? name : undefined;
+  const isAllCapitals = title === title.toUpperCase();
+  const name = isAllCapitals ? title.toLowerCase() : title.replace(/^[^/\d]+/, (start) => start.toLowerCase());
+  const hasDomain = /^[^/]+\.[^/]+\//.test(name) && !labelKeyProblem(name);
+  return hasDomain || name === "cpu" || isBytes(name) ? name : undefined;
 }
 
 /** A title may stand above the header. */

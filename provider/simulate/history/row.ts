@@ -45,9 +45,10 @@ export class RowReader {
 
     const shape = this.shapePositions.map((position) => cells[position]).join("\n");
     return {
-      namespace: this.needed("namespace", "Write the namespace of the job's team."),
+      // A spreadsheet adds capitals, which no namespace or LocalQueue has.
+      namespace: this.needed("namespace", "Write the namespace of the job's team.").toLowerCase(),
       name: this.needed("name", "Give each job a name."),
-      queue: this.needed("queue", "Write the name of the job's LocalQueue."),
+      queue: this.needed("queue", "Write the name of the job's LocalQueue.").toLowerCase(),
       submit: this.submit(),
       duration: durationIn(this.numeral("duration")),
       includesStartup: flagIn("includesStartup", this.text("includesStartup")),

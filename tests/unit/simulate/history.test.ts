@@ -28,6 +28,8 @@ test.each(
     "a title and empty rows": `Jobs of March,,,,,,,\n,,,,,,,\n${CLEAN}\n,,,,,,,\n`,
     "a line that names the separator": `sep=;\n${CLEAN.replaceAll(",", ";")}`,
     "capitals in the header": CLEAN.replace("name,namespace", "Name,NAMESPACE").replace("cpu", "CPU"),
+    "a header all in capitals": CLEAN.replace(HEADER, HEADER.toUpperCase()),
+    "capitals in a team and a queue": CLEAN.replace("a,ml", "A,Ml"),
     "whole numbers with decimals": CLEAN.replace("0,60,2,", "0.0,60.0,2.0,"),
     "a column of one's own": [`${HEADER},user`, ...ROWS.map((row) => `${row},"Doe, J."`)].join("\n"),
     "two files that were joined": [HEADER, ROWS[0], HEADER, ROWS[1]].join("\n"),
