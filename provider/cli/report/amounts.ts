@@ -26,7 +26,8 @@ export function waitText(seconds: number | null): string {
 
 export function percentText(part: number | null, whole: number | null): string {
   if (part === null || whole === null) return NO_FIGURE;
-  return `${whole > 0 ? Math.round((100 * part) / whole) : 0}%`;
+  const fraction = whole > 0 ? part / whole : 0;
+  return `${Math.round(100 * fraction)}%`;
 }
 
 export function momentText(seconds: number, clock: Clock): string {

@@ -66,7 +66,7 @@ export class NodeGroup {
     this.limitsLeft = pool.limits;
     this.reservedLeft = reservedPriceIn(pool)?.nodes ?? 0;
 
-    const [cheapest] = pool.isStatic ? (pool.fleetForJobs?.machines.toSorted(byPrice) ?? []) : [];
+    const cheapest = pool.isStatic ? pool.fleetForJobs?.machines.toSorted(byPrice)[0] : undefined;
     for (let i = 0n; cheapest && i < pool.limits.nodes; i += ONE) this.add(cheapest, agenda.now);
   }
 
