@@ -156,7 +156,7 @@ export function inputsPage(pool: Type): string {
   return page("Inputs", [
     `[Concepts](concepts.md) explains terms such as [flavor](concepts.md#flavor), [quota](concepts.md#quota), [drift](concepts.md#drift) and [cohort](concepts.md#cohort).
 Your editor shows more on each field and value, with examples, from the SDK or from \`pool.schema.json\`.`,
-    `The types are those of the SDKs. A quantity or a duration is a string, as in \`{ limits: { cpu: "400" } }\`; only YAML may leave out the quotes.
+    `The types are those of the SDKs. In TypeScript, \`Flavor\` is \`workpool.types.input.FlavorArgs\`, and so on. A quantity or a duration is a string, as in \`{ limits: { cpu: "400" } }\`; only YAML may leave out the quotes.
 A field marked † must be known at preview, and not secret. A namespace may be unknown, but not secret. Any other value may be either.`,
     `The last column is about a running pool. *Harmless* leaves its nodes and jobs alone. *Replaces every node* evicts their jobs, as fast as the [budgets](concepts.md#budget) allow.
 A *stranded* job waits and can no longer start. [\`workpool review\`](review.md) judges a whole edit.`,
