@@ -1,23 +1,8 @@
-/** Histories, and `workpool simulate` on them. */
-import Papa from "papaparse";
+/** `workpool simulate` and `workpool usage`, on files that a test writes. */
 import { join } from "node:path";
 import { resultOf } from "../../provider/cli/dispatch";
+import { csvOf } from "./scenario";
 import { folderOf, yamlOf } from "./sources";
-
-/** A scenario's jobs as CSV. */
-export function csvOf(jobs) {
-  const rows = jobs.flatMap(({ podSets, pods, requests, minCount, ...job }) =>
-    (podSets ?? [{ pods, requests, minCount }]).map((one, i) => ({
-      ...job,
-      podSet: `set-${i}`,
-      pods: one.pods,
-      ...one.requests,
-      // The reader takes a small plain number of bytes for a slip.
-      ...(/^\d+$/.test(one.requests.memory) && { memory: `${one.requests.memory}e0` }),
-    })),
-  );
-  return Papa.unparse(rows, { columns: [...new Set(rows.flatMap(Object.keys))] });
-}
 
 /** Runs the command in this process. Each word that is the name of one of the files stands for its path. */
 export async function runOn(files, line) {
@@ -33,12 +18,4 @@ export async function simulated(documents, history, flags = "") {
   const { code, stdout, stderr } = await runOn(files, `simulate FILE --jobs in.csv --json ${flags}`.trim());
   if (code !== 0) throw new Error(stderr);
   return JSON.parse(stdout);
-}
-
-/** In the form of `asReplayed`. */
-export function outcomesIn({ jobs, endless }) {
-  if (endless.length > 0) return "endless";
-  return Object.fromEntries(
-    jobs.map(({ name, start, flavors, preemptions }) => [name, { start, flavors, preemptions }]),
-  );
 }

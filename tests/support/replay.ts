@@ -10,9 +10,8 @@ import { durationsOf } from "../../provider/simulate/comparison";
 import { historyIn } from "../../provider/simulate/history/read";
 import { replayHistory } from "../../provider/simulate/replay/replay";
 import { ReplaySetup } from "../../provider/simulate/replay/setup";
-import { csvOf, outcomesIn } from "./histories";
 import { setOf } from "./objects";
-import type { Scenario } from "./scenario";
+import { csvOf, type Scenario } from "./scenario";
 
 export interface Conditions {
   release: string;
@@ -109,4 +108,12 @@ export function asReplayed(observed) {
     { start: outcome.start, flavors: flavorsOf(outcome), preemptions: outcome.preemptions },
   ]);
   return Object.fromEntries(entries);
+}
+
+/** The JSON of `workpool simulate`, in the same form. */
+export function outcomesIn({ jobs, endless }) {
+  if (endless.length > 0) return "endless";
+  return Object.fromEntries(
+    jobs.map(({ name, start, flavors, preemptions }) => [name, { start, flavors, preemptions }]),
+  );
 }

@@ -1,4 +1,5 @@
 /** A short way to write Kueue's objects and the jobs that arrive at them, in the form of tests/cases/histories.jsonl. */
+import Papa from "papaparse";
 
 export const GPU = "nvidia.com/gpu";
 
@@ -83,4 +84,19 @@ export function scenario(name: string, { teams, cohorts = {} }: Setup, jobs: Job
 
   // As JSON, so that no field is there with the value undefined.
   return JSON.parse(JSON.stringify({ name, objects, jobs }));
+}
+
+/** A scenario's jobs as CSV. */
+export function csvOf(jobs) {
+  const rows = jobs.flatMap(({ podSets, pods, requests, minCount, ...job }) =>
+    (podSets ?? [{ pods, requests, minCount }]).map((one, i) => ({
+      ...job,
+      podSet: `set-${i}`,
+      pods: one.pods,
+      ...one.requests,
+      // The reader takes a small plain number of bytes for a slip.
+      ...(/^\d+$/.test(one.requests.memory) && { memory: `${one.requests.memory}e0` }),
+    })),
+  );
+  return Papa.unparse(rows, { columns: [...new Set(rows.flatMap(Object.keys))] });
 }

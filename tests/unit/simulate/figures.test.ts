@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { differenceOf, durationsOf } from "../../../provider/simulate/comparison";
-import { csvOf, runOn, simulated } from "../../support/histories";
-import { GPU, scenario } from "../../support/scenario";
+import { runOn, simulated } from "../../support/histories";
+import { GPU, csvOf, scenario } from "../../support/scenario";
 import { folderOf, yamlOf } from "../../support/sources";
 
 const HOUR = 3600;

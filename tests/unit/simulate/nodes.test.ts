@@ -1,8 +1,8 @@
 /** Each expected figure is worked out by hand. A node has 8 GPUs and costs $36 an hour, which is a cent a second. */
 import { expect, test } from "vitest";
-import { csvOf, runOn, simulated } from "../../support/histories";
+import { runOn, simulated } from "../../support/histories";
 import { KWOK } from "../../support/pools";
-import { GPU } from "../../support/scenario";
+import { GPU, csvOf } from "../../support/scenario";
 import { yamlOf } from "../../support/sources";
 
 const type = (name, gpus, hourlyPrice) => ({

@@ -2,9 +2,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../../../tools/project";
-import { outcomesIn, simulated } from "../../support/histories";
+import { simulated } from "../../support/histories";
 import { readLines } from "../../support/pools";
-import { asReplayed } from "../../support/replay";
+import { asReplayed, outcomesIn } from "../../support/replay";
 
 const HISTORIES = readLines(join(ROOT, "tests/cases/histories.jsonl"));
 
