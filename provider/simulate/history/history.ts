@@ -31,8 +31,9 @@ export interface History {
   notes: string[];
 }
 
-export const MAX_JOBS = 1_000_000;
-export const MAX_HISTORY_MIB = 256;
+/** A replay of so many takes about 1 GB of memory. */
+export const MAX_JOBS = 250_000;
+export const MAX_HISTORY_MIB = 128;
 
 export const NEEDED_COLUMNS = ["name", "namespace", "queue", "submit", "duration"] as const;
 

@@ -71,6 +71,11 @@ test.each([
   expect(() => read(text)).toThrow(/^in\.csv: /);
 });
 
+test("a history above the limit is refused at the row that passes it", () => {
+  const rows = Array.from({ length: 250_001 }, (_, i) => `job,a,ml,${i},60,1,1,`);
+  expect(() => read([HEADER, ...rows].join("\n"))).toThrow(/row 250002: A history has 250000 jobs at most/);
+});
+
 test("a time counts from its offset, and with none from UTC", () => {
   const submitOf = (time) => read(`${HEADER}\none,a,ml,${time},60,1,1,`).jobs[0].submit;
   const times = ["2027-03-01T12:30:00+01:00", "2027-03-01 13:30:00+02", "2027-03-01 11:30", "2027-03-01T11:30:00.000Z"];
