@@ -20,17 +20,14 @@ export interface Conditions {
   seed?: number;
 }
 
-function snapshotOf({ objects, preemptionStrategies }: Scenario, { fair }: Conditions, more = []) {
+function objectsOf({ objects, preemptionStrategies }: Scenario, { fair }: Conditions) {
   const strategies = preemptionStrategies ?? ["LessThanOrEqualToFinalShare", "LessThanInitialShare"];
   const configuration = {
     apiVersion: "config.kueue.x-k8s.io/v1beta2",
     kind: "Configuration",
     fairSharing: { preemptionStrategies: strategies },
   };
-  return new Snapshot(
-    new ObjectSet([...setOf(fair ? [...objects, configuration] : objects).docs, ...more]),
-    () => true,
-  );
+  return setOf(fair ? [...objects, configuration] : objects);
 }
 
 function contenderOf(job, position, snapshot) {
@@ -50,7 +47,7 @@ function contenderOf(job, position, snapshot) {
 
 /** Each job's last admission, with the flavors that it uses in the order of their names, and how often it was preempted. */
 export function replay(scenario: Scenario, conditions: Conditions) {
-  const snapshot = snapshotOf(scenario, conditions);
+  const snapshot = new Snapshot(objectsOf(scenario, conditions), () => true);
   const manager = snapshot.managers.find(({ release }) => String(release) === conditions.release);
   const arrivals = scenario.jobs.toSorted((a, b) => a.submit - b.submit).map((job, i) => contenderOf(job, i, snapshot));
   const outcomes = Object.fromEntries(arrivals.map(({ name }) => [name, { start: null, flavors: [], preemptions: 0 }]));
@@ -88,7 +85,8 @@ export function replay(scenario: Scenario, conditions: Conditions) {
 /** The same through the reader of histories and the replay of `workpool simulate`. */
 export function replayAsHistory(scenario: Scenario, conditions: Conditions) {
   const history = historyIn({ name: scenario.name, text: csvOf(scenario.jobs), garbled: false });
-  const setup = new ReplaySetup(snapshotOf(scenario, conditions, flaggedVersion(conditions.release)), history, 0);
+  const docs = [...objectsOf(scenario, conditions).docs, ...flaggedVersion(conditions.release)];
+  const setup = new ReplaySetup(Snapshot.of(new ObjectSet(docs)), history, 0);
   const recorded = replayHistory(setup, durationsOf(history, 0));
   return outcomesIn(replayFields(reportOnReplay({ setup, recorded })));
 }
