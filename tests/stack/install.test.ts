@@ -45,6 +45,7 @@ function expectLeanPackage(cwd) {
 
 const EXAMPLES = join(ROOT, "examples");
 const [POOL, PLATFORM] = [join(EXAMPLES, "pool.yaml"), join(EXAMPLES, "platform")];
+const HISTORY = join(EXAMPLES, "history");
 const [BEFORE, AFTER, SAVED] = ["pool.yaml", "edited.yaml", "saved.json"].map((file) =>
   join(EXAMPLES, "cluster", file),
 );
