@@ -1,4 +1,5 @@
 /** `workpool simulate`: a history of jobs, replayed on pools. */
+import { basename } from "node:path";
 import { someOf } from "../clouds/wording";
 import { Hidden, orHidden } from "../core/reading";
 import { quote } from "../core/words";
@@ -115,7 +116,7 @@ export async function simulate(files: string[], options: SimulateOptions): Promi
   const notes = replayNotes(report, comparison);
   if (html !== undefined) {
     const reports = comparison ? [comparison.old, report] : [report];
-    writePage(html, { title: `A replay of ${history.name}`, summary, reports, notes: [notes] });
+    writePage(html, { title: `A replay of ${basename(history.name)}`, summary, reports, notes: [notes] });
   }
   const stdout = json
     ? jsonWith(replayFields(report, comparison), findings)
