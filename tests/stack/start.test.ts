@@ -23,7 +23,12 @@ async function serveReleases(folder) {
     archives[name] = readFileSync(join(folder, name));
   }
   const releases = { corrupt: false };
-  const server = createServer(({ url }, response) => {
+  const used = new WeakSet();
+  const server = createServer(({ url, socket }, response) => {
+    // A real server closes a connection that is idle while an archive is unpacked.
+    if (used.has(socket)) return socket.destroy();
+    used.add(socket);
+
     const archive = archives[url.split("/")[2]];
     response.end(
       url.endsWith(".txt")

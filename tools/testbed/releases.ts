@@ -18,7 +18,10 @@ export interface Release {
 
 async function get(release: Release, file: string): Promise<Buffer> {
   const base = process.env.WORKPOOL_RELEASES_URL || "https://github.com";
-  const response = await fetch(`${base}/${release.repository}/releases/download/v${release.version}/${file}`);
+  const url = `${base}/${release.repository}/releases/download/v${release.version}/${file}`;
+
+  // The server may close a kept connection while an archive is unpacked, and the next download would then fail.
+  const response = await fetch(url, { headers: { connection: "close" } });
   if (!response.ok) throw new Error(`HTTP ${response.status}`);
   return Buffer.from(await response.arrayBuffer());
 }
