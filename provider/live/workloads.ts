@@ -5,12 +5,11 @@ import { PRIORITY_CLASS } from "../kinds/kueue/priority-class";
 import { FlavorResource } from "../model/quota";
 import type { Snapshot } from "../model/snapshot";
 import type { Charges } from "../model/usage";
-import { conditionOf, isTrue, type Workload } from "../sources/live/items";
+import { conditionOf, isTrue, secondsIn, type Workload } from "../sources/live/items";
 
 /** Since 1970. A time that is absent counts as the latest. */
 export function secondsOf(timestamp: string | undefined): number {
-  const time = Date.parse(timestamp ?? "");
-  return Number.isNaN(time) ? Number.MAX_SAFE_INTEGER : time / 1000;
+  return secondsIn(timestamp) ?? Number.MAX_SAFE_INTEGER;
 }
 
 /** The class from which it has its priority. `kind` tells a WorkloadPriorityClass from a pod's PriorityClass. */

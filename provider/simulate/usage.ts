@@ -77,7 +77,7 @@ function entryOf(sighted: Sighted, snapshot: Snapshot, hostings: Hostings): Entr
 
 /** The quota and the prices are those of the latest reading that has queues. `all` is not empty. */
 export function usageLedger(all: Sighted[], views: View[]): Ledger {
-  const latestFirst = views.map((view) => ({ view, time: timeOfReading(view) })).sort((a, b) => b.time - a.time);
+  const latestFirst = views.map((view) => ({ view, time: view.index(timeOfReading) })).sort((a, b) => b.time - a.time);
   const { view } = latestFirst.find((one) => one.view.items.ClusterQueue.length > 0) ?? latestFirst[0];
 
   const { snapshot } = view;
@@ -94,6 +94,10 @@ function countOf(all: Sighted[], counts: (sighted: Sighted) => boolean): number 
   return all.filter(counts).length;
 }
 
+function isRunning({ admittedAt, finishedAt }: Sighted): boolean {
+  return admittedAt !== undefined && finishedAt === undefined;
+}
+
 function notesOnEndedPods(all: Sighted[]): string[] {
   const count = countOf(all, ({ workload }) => workload.status?.reclaimablePods?.some((pods) => pods.count) ?? false);
   if (count === 0) return [];
@@ -104,7 +108,7 @@ function notesOnEndedPods(all: Sighted[]): string[] {
 
 /** What a history of these Workloads lacks. */
 export function gapsInHistory(all: Sighted[]): string[] {
-  const running = countOf(all, ({ admittedAt, finishedAt }) => admittedAt !== undefined && finishedAt === undefined);
+  const running = countOf(all, isRunning);
   const unadmitted = countOf(all, ({ admittedAt }) => admittedAt === undefined);
 
   const notes = [DELETED, ...notesOnEndedPods(all)];
@@ -117,7 +121,7 @@ export function gapsInHistory(all: Sighted[]): string[] {
 
 /** What the figures of these Workloads lack. */
 export function gapsInUsage(all: Sighted[], { snapshot, entries }: Ledger, views: View[]): string[] {
-  const running = countOf(all, ({ admittedAt, finishedAt }) => admittedAt !== undefined && finishedAt === undefined);
+  const running = countOf(all, isRunning);
   const isUnpriced = (run: Run): boolean => flavorsOfRun(run).some((flavor) => !run.prices.has(flavor));
   const unpriced = entries.filter(({ runs }) => runs.some(isUnpriced)).length;
   const evicted = entries.filter(({ runs }) => runs[0]?.isLost).length;

@@ -6,7 +6,7 @@ import { jobOfWorkload } from "../live/shapes";
 import type { View } from "../live/view";
 import { isStop } from "../scheduler/causes";
 import type { PodSet } from "../scheduler/job";
-import { addressOf, conditionOf, type Item, type Workload } from "../sources/live/items";
+import { addressOf, conditionOf, secondsIn, type Item, type Workload } from "../sources/live/items";
 import { MAIN_POD_SET, type PastJob } from "./history/history";
 
 /** One Workload, as it was seen last. Times are in seconds since 1970. */
@@ -26,11 +26,6 @@ export interface Sighted {
   finishedAt?: number;
 }
 
-function secondsIn(timestamp: string | undefined): number | undefined {
-  const time = Date.parse(timestamp ?? "");
-  return Number.isNaN(time) ? undefined : time / 1000;
-}
-
 /** When the condition became true, if it is. In a file that was cut down, the Workload's creation stands in. */
 function trueSince(workload: Workload, type: string): number | undefined {
   const condition = conditionOf(workload, type);
@@ -43,7 +38,7 @@ function latestTimeIn({ metadata, status }: Item): number {
   return Math.max(0, ...times.map((time) => secondsIn(time) ?? 0));
 }
 
-/** A file does not say when it was saved, so the latest time in it stands in. */
+/** A file does not say when it was saved, so the latest time in it stands in. For `View.index`. */
 export function timeOfReading(view: View): number {
   if (!view.isSaved) return Math.floor(view.now.getTime() / 1000);
   const items: Item[] = Object.values(view.items).flat();
@@ -89,7 +84,9 @@ function byArrival(a: Sighted, b: Sighted): number {
 
 /** Each Workload once, from the latest reading that has it, in the order of arrival. */
 export function mergedWorkloads(views: View[]): Sighted[] {
-  const readings = views.map((view) => ({ view, seenAt: timeOfReading(view) })).sort((a, b) => a.seenAt - b.seenAt);
+  const readings = views
+    .map((view) => ({ view, seenAt: view.index(timeOfReading) }))
+    .sort((a, b) => a.seenAt - b.seenAt);
   const byUid = new Map<string, Sighted>();
   for (const { view, seenAt } of readings) {
     for (const workload of view.items.Workload) {

@@ -207,6 +207,12 @@ export function hasEnded({ status }: Pod): boolean {
   return status?.phase === "Succeeded" || status?.phase === "Failed";
 }
 
+/** Since 1970. Undefined if there is no timestamp. */
+export function secondsIn(timestamp: string | undefined): number | undefined {
+  const time = Date.parse(timestamp ?? "");
+  return Number.isNaN(time) ? undefined : time / 1000;
+}
+
 /** `namespace/name` */
 export function addressOf({ metadata }: Item): string {
   return namespacedName(metadata);
