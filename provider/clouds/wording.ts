@@ -16,7 +16,7 @@ const BYTE_SUFFIXES = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 const SIGNIFICANT_DIGITS = 3;
 const DECIMALS = `${ONE}`.length - 1;
 
-function withCommas(whole: string): string {
+export function withCommas(whole: string): string {
   return whole.replace(/\B(?=(\d{3})+$)/g, ",");
 }
 

@@ -3,9 +3,9 @@
  * so a difference counts only if every draw shows it.
  */
 import { Chance } from "../scheduler/chance";
+import { HOUR } from "../units/duration";
 import { orNull, teamFigures, type TeamFigures } from "./figures";
 import type { History } from "./history/history";
-import { HOUR_SECONDS } from "./ledger";
 import type { Billing } from "./replay/nodes";
 import { replayHistory, type Replayed } from "./replay/replay";
 import type { ReplaySetup } from "./replay/setup";
@@ -72,7 +72,7 @@ function nodeCostOf(own: Draw, other: Draw): number | null {
   if (bills.length === 0) return null;
 
   const end = Math.max(...[own, other].flatMap(({ spanEnd, billing }) => [spanEnd, billing.lastRemoval]));
-  const afterSpan = (standingPrice * (end - own.spanEnd)) / HOUR_SECONDS;
+  const afterSpan = (standingPrice * (end - own.spanEnd)) / HOUR;
   return orNull(bills.reduce((total, { cost }) => total + (cost ?? NaN), afterSpan));
 }
 

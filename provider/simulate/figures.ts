@@ -1,9 +1,10 @@
 /** What each team used and how long it waited, in all and on each flavor. A team is a namespace. */
 import { isAccelerator } from "../clouds/resources";
 import { groupBy, remembered } from "../core/data";
+import { HOUR } from "../units/duration";
 import { ONE } from "../units/quantity";
 import { Borrowing } from "./borrowing";
-import { HOUR_SECONDS, flavorsOfRun, type Entry, type Ledger, type Run } from "./ledger";
+import { flavorsOfRun, type Entry, type Ledger, type Run } from "./ledger";
 
 /** Waits are in seconds, and the cost is in US dollars. Null stands for what is not known. */
 export interface UseFigures {
@@ -31,7 +32,7 @@ export interface TeamFigures extends UseFigures {
 }
 
 /** The resources whose hours are counted. */
-export function measureOf(resource: string): "accelerator" | "cpu" | undefined {
+function measureOf(resource: string): "accelerator" | "cpu" | undefined {
   if (resource === "cpu") return "cpu";
   return isAccelerator(resource) ? "accelerator" : undefined;
 }
@@ -45,7 +46,7 @@ export function orNull(figure: number): number | null {
   return Number.isNaN(figure) ? null : figure;
 }
 
-export function meanOf(values: ArrayLike<number> & Iterable<number>): number {
+function meanOf(values: ArrayLike<number> & Iterable<number>): number {
   let total = 0;
   for (const value of values) total += value;
   return total / values.length;
@@ -71,12 +72,12 @@ class Tally {
       if (!measure) continue;
 
       const hours = this[measure];
-      const perSecond = unitsOf(amount) / HOUR_SECONDS;
+      const perSecond = unitsOf(amount) / HOUR;
       hours.used += perSecond * run.seconds;
       hours.borrowed += perSecond * borrowing.secondsOf(run, of);
       if (run.isLost) hours.lost += perSecond * run.seconds;
     }
-    if (run.seconds > 0) this.cost += ((run.prices.get(flavor) ?? NaN) * run.seconds) / HOUR_SECONDS;
+    if (run.seconds > 0) this.cost += ((run.prices.get(flavor) ?? NaN) * run.seconds) / HOUR;
   }
 
   get figures(): UseFigures {

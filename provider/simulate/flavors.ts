@@ -5,8 +5,9 @@ import { ifPlain } from "../core/reading";
 import { reservedPriceIn } from "../model/cost";
 import type { Flavor } from "../model/flavor";
 import { FlavorResource, totalNominal, type Quota } from "../model/quota";
+import { HOUR } from "../units/duration";
 import { unitsOf } from "./figures";
-import { HOUR_SECONDS, type Ledger } from "./ledger";
+import type { Ledger } from "./ledger";
 
 export interface FlavorFigures {
   flavor: string;
@@ -42,11 +43,11 @@ export function flavorFigures({ snapshot, span, entries }: Ledger): FlavorFigure
   const hoursOf = new Map<FlavorResource, number>();
   for (const { charges, seconds } of entries.flatMap(({ runs }) => runs)) {
     for (const [of, amount] of charges) {
-      if (amount > 0n) hoursOf.set(of, (hoursOf.get(of) ?? 0) + (unitsOf(amount) * seconds) / HOUR_SECONDS);
+      if (amount > 0n) hoursOf.set(of, (hoursOf.get(of) ?? 0) + (unitsOf(amount) * seconds) / HOUR);
     }
   }
 
-  const spanHours = (span.to - span.from) / HOUR_SECONDS;
+  const spanHours = (span.to - span.from) / HOUR;
   return snapshot.flavors.flatMap((flavor) => {
     const used = [...hoursOf.keys()].filter((of) => of.flavor === flavor.name).map(({ resource }) => resource);
     const reservation = hourlyReservation(flavor);

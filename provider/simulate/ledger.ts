@@ -1,4 +1,5 @@
 /** What became of each job, on a real cluster or in a replay. All figures are worked out from this. Times are in seconds. */
+import { unique } from "../core/data";
 import type { ClusterQueue } from "../model/queues";
 import type { Snapshot } from "../model/snapshot";
 import type { Charges } from "../model/usage";
@@ -41,10 +42,6 @@ export interface Ledger {
   entries: Entry[];
 }
 
-export const HOUR_SECONDS = 3600;
-
 export function flavorsOfRun({ charges }: Pick<Run, "charges">): string[] {
-  const flavors: string[] = [];
-  for (const { flavor } of charges.keys()) if (!flavors.includes(flavor)) flavors.push(flavor);
-  return flavors;
+  return unique([...charges.keys()].map(({ flavor }) => flavor));
 }

@@ -3,7 +3,7 @@ import { errorRule } from "../core/findings";
 import { must, numeral, type Schema } from "../core/schema";
 import { offer, quote } from "../core/words";
 
-const HOUR = 3600;
+export const HOUR = 3600;
 export const DAY = 24 * HOUR;
 const BELOW_A_SECOND = { ns: 1e-9, us: 1e-6, "\u00b5s": 1e-6, "\u03bcs": 1e-6, ms: 1e-3 };
 const SECONDS: Record<string, number> = { ...BELOW_A_SECOND, s: 1, m: 60, h: HOUR, d: DAY, w: 7 * DAY };

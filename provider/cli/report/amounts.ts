@@ -1,6 +1,7 @@
 /** Figures as people read them. */
+import { withCommas } from "../../clouds/wording";
 import { dateText, type Clock } from "../../simulate/history/history";
-import { formatDuration } from "../../units/duration";
+import { HOUR, formatDuration } from "../../units/duration";
 
 export const NO_FIGURE = "-";
 
@@ -9,7 +10,7 @@ export function numberText(value: number | null): string {
   if (value === null) return NO_FIGURE;
   const digits = value >= 10 ? 1 : 2;
   const rounded = value >= 100 ? Math.round(value) : Number(value.toFixed(digits));
-  return String(rounded).replace(/\B(?=(\d{3})+$)/g, ",");
+  return withCommas(String(rounded));
 }
 
 export function dollarsText(dollars: number | null): string {
@@ -20,7 +21,7 @@ export function dollarsText(dollars: number | null): string {
 /** From ten minutes on to the minute, and from ten hours on to the hour. */
 export function waitText(seconds: number | null): string {
   if (seconds === null) return NO_FIGURE;
-  const step = [3600, 60].find((unit) => seconds >= 10 * unit) ?? 1;
+  const step = [HOUR, 60].find((unit) => seconds >= 10 * unit) ?? 1;
   return formatDuration(Math.round(seconds / step) * step);
 }
 

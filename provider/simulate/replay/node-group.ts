@@ -7,9 +7,9 @@ import { countedReservations } from "../../model/reservations";
 import type { Snapshot } from "../../model/snapshot";
 import type { Candidate } from "../../scheduler/karpenter/candidates";
 import { largestCharge, nextNode } from "../../scheduler/karpenter/packing";
-import { seconds } from "../../units/duration";
+import { HOUR, seconds } from "../../units/duration";
 import { ONE } from "../../units/quantity";
-import { HOUR_SECONDS, type Span } from "../ledger";
+import type { Span } from "../ledger";
 import type { Agenda, Appointment } from "./agenda";
 
 export interface SimulatedNode {
@@ -103,13 +103,13 @@ export class NodeGroup {
       this.count(node, span.to);
     }
     const { mostNodes, nodeSeconds, busySeconds, dollarSeconds } = this.totals;
-    const cost = (dollarSeconds + this.reservationPrice * (span.to - span.from)) / HOUR_SECONDS;
+    const cost = (dollarSeconds + this.reservationPrice * (span.to - span.from)) / HOUR;
     const isKnown = !Number.isNaN(cost) && (this.pool.fleetForJobs?.machines.length ?? 0) > 0;
     return {
       nodePool: this.pool.name,
       mostNodes,
-      nodeHours: nodeSeconds / HOUR_SECONDS,
-      emptyHours: (nodeSeconds - busySeconds) / HOUR_SECONDS,
+      nodeHours: nodeSeconds / HOUR,
+      emptyHours: (nodeSeconds - busySeconds) / HOUR,
       cost: isKnown ? cost : null,
       unpricedTypes: [...this.unpricedTypes],
     };
