@@ -1,5 +1,5 @@
 /** How far Kueue takes one job on an idle cluster: its queues, its flavors and its admission checks. */
-import { groupBy, unique } from "../core/data";
+import { unique } from "../core/data";
 import { namespacedName } from "../kinds/identity";
 import type { Manager } from "../model/manager";
 import type { ClusterQueue } from "../model/queues";
@@ -12,7 +12,7 @@ import { Inquiry } from "./inquiry";
 import type { Job, PodSet } from "./job";
 import { type AdmittedPods, type Launch } from "./karpenter/launch";
 import { stopAfterQuota, stopBeforeQuota } from "./kueue/admission-checks";
-import { flavorsTaken } from "./kueue/assign";
+import { distinctAttempts, flavorsTaken } from "./kueue/assign";
 import { asksForSlices, countedPodSet } from "./kueue/counting";
 import type { Attempt } from "./kueue/flavors";
 import { managedJob } from "./kueue/managed";
@@ -60,9 +60,8 @@ export function admittedBatch(
 
 /** Those of the first batch, and of later ones the flavors that they add. */
 function attemptsOf([first, ...later]: Batch[]): Attempt[] {
-  const all = [...first.attempts, ...later.flatMap(({ attempts }) => attempts.filter(({ cause }) => !cause))];
-  const alike = groupBy(all, ({ podSet, flavor }) => `${podSet} ${flavor}`);
-  return [...alike.values()].map((same) => same.find(({ cause }) => !cause) ?? same[0]);
+  const takenLater = later.flatMap(({ attempts }) => attempts.filter(({ cause }) => !cause));
+  return distinctAttempts([...first.attempts, ...takenLater]);
 }
 
 /** A job that asks for no replica is answered for one. */

@@ -197,15 +197,20 @@ export function nominate(podSets: PodSet[], starts: Starts, applicant: Applicant
   return { ...whole, attempts: fewer.attempts, refusal: whole.refusal && (fewer.refusal ?? whole.refusal) };
 }
 
-/** Of several tries, one attempt for each pod set and flavor. Only the last try, if it succeeded, takes any. */
+/** For each pod set and flavor, the attempt that takes the flavor, or else the first. */
+export function distinctAttempts(attempts: Attempt[]): Attempt[] {
+  const alike = groupBy(attempts, ({ podSet, flavor }) => `${podSet} ${flavor}`);
+  return [...alike.values()].map((same) => same.find(({ cause }) => !cause) ?? same[0]);
+}
+
+/** Of several tries, only the last takes any flavor, and only if it succeeded. */
 function mergedAttempts(tries: Nomination[]): Attempt[] {
   const passedOver = (one: Attempt): Attempt => ({
     ...one,
     cause: one.cause ?? { type: one.shortages ? "in-use" : "other-pods" },
   });
   const attemptsOf = (one: Nomination): Attempt[] => (isViable(one) ? one.attempts : one.attempts.map(passedOver));
-  const alike = groupBy(tries.flatMap(attemptsOf), ({ podSet, flavor }) => `${podSet} ${flavor}`);
-  return [...alike.values()].map((same) => same.find(({ cause }) => !cause) ?? same[0]);
+  return distinctAttempts(tries.flatMap(attemptsOf));
 }
 
 /**
