@@ -10,6 +10,7 @@ import type { Inquiry } from "../inquiry";
 import type { PodSet } from "../job";
 import { victimsOf } from "../preemption/victims";
 import type { Admission } from "./cache";
+import { covers } from "./counting";
 import { chooseFlavor, type Attempt } from "./flavors";
 import type { Applicant } from "./grade";
 import { topologyShortage } from "./topology";
@@ -47,10 +48,6 @@ export function emptyNomination(podSets: PodSet[]): Nomination {
 /** Whether the job gets its quota, now or once its victims have gone. */
 export function isViable({ refusal, mustPreempt, victims }: Nomination): boolean {
   return !refusal && (!mustPreempt || victims.length > 0);
-}
-
-function covers({ resourceGroups }: ClusterQueue, resource: string): boolean {
-  return resourceGroups.some(({ coveredResources }) => coveredResources.includes(resource));
 }
 
 /** Kueue rounds each pod's request up to its unit, and charges `pods` only where they are covered. */

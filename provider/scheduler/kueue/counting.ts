@@ -60,13 +60,15 @@ function requestsOfOne(pods: PodSet, { release, settings }: Manager): Amounts {
   return transformed(included, transformations, release);
 }
 
+export function covers({ resourceGroups }: ClusterQueue, resource: string): boolean {
+  return resourceGroups.some(({ coveredResources }) => coveredResources.includes(resource));
+}
+
 /** Its requests are those that need quota in the queue. What the release or its gates do not know is left out. */
 export function countedPodSet(pods: PodSet, queue: ClusterQueue, manager: Manager): PodSet {
   const { release, settings } = manager;
-  const isCovered = (resource: string): boolean =>
-    queue.resourceGroups.some(({ coveredResources }) => coveredResources.includes(resource));
   const all = requestsOfOne(pods, manager);
-  const requests = settings.resources.ignoresUndeclared ? only(all, isCovered) : all;
+  const requests = settings.resources.ignoresUndeclared ? only(all, (resource) => covers(queue, resource)) : all;
 
   const counted = requests === pods.requests ? pods : { ...pods, requests };
   const isRigid = pods.minCount !== undefined && !release.has("partialAdmission");
