@@ -3,14 +3,13 @@
  * itself, and not of a template.
  */
 import { AUTO_MODE, AWS } from "../clouds/aws/cloud";
-import { entry } from "../core/data";
 import { objectLabel } from "../kinds/identity";
 import type { Taint, Toleration } from "../kinds/taint";
 import { untolerated } from "../model/selectors";
 import type { Snapshot } from "../model/snapshot";
 import { inDoubt, isStop, noNode, withoutStops, type Stop } from "./causes";
 import type { Inquiry } from "./inquiry";
-import type { Job, PodSet } from "./job";
+import { clashingKey, steered, type Job, type PodSet } from "./job";
 import type { AdmittedPods, Launch } from "./karpenter/launch";
 
 const RUNTIME_CLASS_KIND = "RuntimeClass";
@@ -30,15 +29,9 @@ function withRuntimeClass<T extends PodSet>(pods: T, snapshot: Snapshot): T | St
     return isAbsent ? noNode({ type: "pods-refused", cause: { type: "no-runtime-class", name } }) : pods;
   }
 
-  const differs = (key: string): boolean => (entry(pods.nodeSelector, key) ?? nodeSelector[key]) !== nodeSelector[key];
-  const key = Object.keys(nodeSelector).find(differs);
+  const key = clashingKey(pods, nodeSelector);
   if (key !== undefined) return noNode({ type: "pods-refused", cause: { type: "runtime-clash", name, key } });
-
-  return {
-    ...pods,
-    nodeSelector: { ...pods.nodeSelector, ...nodeSelector },
-    tolerations: [...(pods.tolerations ?? []), ...tolerations],
-  };
+  return steered(pods, nodeSelector, tolerations);
 }
 
 /** kubernetes/kubernetes: pkg/apis/core/helper/helpers.go, `IsExtendedResourceName`. */

@@ -7,7 +7,7 @@ import { untolerated } from "../model/selectors";
 import type { Snapshot } from "../model/snapshot";
 import { isStop, orUnknown, withoutStops } from "./causes";
 import { Inquiry } from "./inquiry";
-import type { Job, PodSet } from "./job";
+import { steered, type Job, type PodSet } from "./job";
 import { candidateOf } from "./karpenter/candidates";
 import { flavorsTaken } from "./kueue/assign";
 import type { Attempt } from "./kueue/flavors";
@@ -43,12 +43,7 @@ function detoursTo(flavor: Flavor, podSets: PodSet[]): Detour[] {
 }
 
 function changedBy({ nodeSelector, taints, asksTopology }: Detour, pods: PodSet): PodSet {
-  return {
-    ...pods,
-    nodeSelector: { ...pods.nodeSelector, ...nodeSelector },
-    tolerations: [...(pods.tolerations ?? []), ...taints],
-    topology: asksTopology ? {} : pods.topology,
-  };
+  return { ...steered(pods, nodeSelector, taints), topology: asksTopology ? {} : pods.topology };
 }
 
 /** Whether no NodePool has a node for the pods even if they tolerate every taint. No further selector helps them then. */

@@ -1,6 +1,7 @@
 /** A job, as far as it bears on where it goes. */
 import type { Amounts } from "../clouds/machine";
 import type { Term } from "../clouds/selection";
+import { entry } from "../core/data";
 import type { Refusal } from "../kinds/jobs/layout";
 import type { KueueRelease } from "../kinds/kueue/releases";
 import type { Toleration } from "../kinds/taint";
@@ -66,6 +67,20 @@ export interface PodSet {
   /** The same as the API server sees it, which also looks at what they leave out. */
   refused?: RangeCause;
   notes?: Note[];
+}
+
+/** The first key of the labels for which the pods select another value. */
+export function clashingKey({ nodeSelector }: PodSet, labels: Record<string, string>): string | undefined {
+  return Object.keys(labels).find((key) => (entry(nodeSelector, key) ?? labels[key]) !== labels[key]);
+}
+
+/** The pods, once they also select these labels and have these tolerations. */
+export function steered<T extends PodSet>(pods: T, labels: Record<string, string>, tolerations: Toleration[]): T {
+  return {
+    ...pods,
+    nodeSelector: { ...pods.nodeSelector, ...labels },
+    tolerations: [...(pods.tolerations ?? []), ...tolerations],
+  };
 }
 
 export interface Job {

@@ -1,13 +1,12 @@
 /** Whether pods and a flavor go together, whatever the quota (kubernetes-sigs/kueue: pkg/scheduler/flavorassigner). */
 import type { Term } from "../../clouds/selection";
-import { entry } from "../../core/data";
 import { TOPOLOGY } from "../../kinds/kueue/topology";
 import type { Flavor } from "../../model/flavor";
 import type { ClusterQueue, ResourceGroup } from "../../model/queues";
 import { meetsTerm, labelTerms, untolerated } from "../../model/selectors";
 import { inDoubt, isStop, type FlavorCause, type Stop } from "../causes";
 import type { Inquiry } from "../inquiry";
-import type { PodSet } from "../job";
+import { clashingKey, steered, type PodSet } from "../job";
 
 /** One pod set, in one resource group of its queue. */
 export interface PodsInGroup {
@@ -82,15 +81,9 @@ export function mismatchWith(flavor: Flavor, request: PodsInGroup, inquiry: Inqu
 export function withFlavors(pods: PodSet, flavors: Flavor[]): PodSet | Stop {
   let result = pods;
   for (const { nodeLabels, tolerations } of flavors) {
-    const selected = result.nodeSelector;
-    const clash = Object.keys(nodeLabels).find((key) => (entry(selected, key) ?? nodeLabels[key]) !== nodeLabels[key]);
-    if (clash !== undefined) return inDoubt({ type: "flavors-clash", key: clash });
-
-    result = {
-      ...result,
-      nodeSelector: { ...selected, ...nodeLabels },
-      tolerations: [...(result.tolerations ?? []), ...tolerations],
-    };
+    const key = clashingKey(result, nodeLabels);
+    if (key !== undefined) return inDoubt({ type: "flavors-clash", key });
+    result = steered(result, nodeLabels, tolerations);
   }
   return result;
 }
