@@ -4,8 +4,7 @@ import { namespacedName } from "../kinds/identity";
 import type { Manager } from "../model/manager";
 import type { ClusterQueue } from "../model/queues";
 import type { Snapshot } from "../model/snapshot";
-import { inDoubt, isStop, neverAdmitted, orUnknown, withoutStops } from "./causes";
-import type { Stop } from "./causes";
+import { allOrStop, inDoubt, isStop, neverAdmitted, orUnknown, type Stop } from "./causes";
 import { asExisting, isMadeOfPods } from "./creation";
 import { allPods, type Replicated } from "./fit";
 import { Inquiry } from "./inquiry";
@@ -54,8 +53,8 @@ export function admittedBatch(
   inquiry: Inquiry,
 ): Replicated[] | Stop {
   const batch = { workloads };
-  const results = podSets.map((pods, i) => admittedPods(pods, asked[i].count, attempts, inquiry));
-  return results.find(isStop) ?? withoutStops(results).map((pods) => ({ ...pods, batch }));
+  const admitted = allOrStop(podSets.map((pods, i) => admittedPods(pods, asked[i].count, attempts, inquiry)));
+  return isStop(admitted) ? admitted : admitted.map((pods) => ({ ...pods, batch }));
 }
 
 /** Those of the first batch, and of later ones the flavors that they add. */
@@ -112,10 +111,9 @@ function admit(given: Job, progress: Progress, inquiry: Inquiry): Replicated[] |
   if (batches[0].refusal) return neverAdmitted(batches[0].refusal);
 
   // 4. Tie the pods to the nodes of those flavors.
-  const results = batches.map((batch) => admittedBatch(batch, job.podSets, inquiry));
-  const stop = results.find(isStop);
-  if (stop) return stop;
-  const admitted = withoutStops(results).flat();
+  const byBatch = allOrStop(batches.map((batch) => admittedBatch(batch, job.podSets, inquiry)));
+  if (isStop(byBatch)) return byBatch;
+  const admitted = byBatch.flat();
 
   // 5. Wait for the admission checks.
   const names = unique(admitted.flatMap((pods) => pods.flavors));

@@ -239,3 +239,8 @@ export function orUnknown<T>(step: () => T): T | Stop {
 export function withoutStops<T>(results: (T | Stop)[]): T[] {
   return results.filter((result): result is T => !isStop(result));
 }
+
+/** All the results, or the first `Stop` among them. */
+export function allOrStop<T>(results: (T | Stop)[]): T[] | Stop {
+  return results.find(isStop) ?? withoutStops(results);
+}

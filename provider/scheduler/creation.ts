@@ -7,7 +7,7 @@ import { objectLabel } from "../kinds/identity";
 import type { Taint, Toleration } from "../kinds/taint";
 import { untolerated } from "../model/selectors";
 import type { Snapshot } from "../model/snapshot";
-import { inDoubt, isStop, noNode, withoutStops, type Stop } from "./causes";
+import { allOrStop, inDoubt, noNode, type Stop } from "./causes";
 import type { Inquiry } from "./inquiry";
 import { clashingKey, steered, type Job, type PodSet } from "./job";
 import type { AdmittedPods, Launch } from "./karpenter/launch";
@@ -50,8 +50,7 @@ function withDeviceTolerations<T extends PodSet>(pods: T): T {
 
 /** The pods as the API server stores them. `doubtAddedTolerations` tells where that is not sure. */
 export function asCreated<T extends PodSet>(podSets: T[], snapshot: Snapshot): T[] | Stop {
-  const results = podSets.map((pods) => withRuntimeClass(withDeviceTolerations(pods), snapshot));
-  return results.find(isStop) ?? withoutStops(results);
+  return allOrStop(podSets.map((pods) => withRuntimeClass(withDeviceTolerations(pods), snapshot)));
 }
 
 /** The pods as Kueue finds them once they exist. The API server has filled in their requests, which Kueue does otherwise for a template. */

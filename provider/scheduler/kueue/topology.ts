@@ -10,7 +10,7 @@ import { mapValues } from "../../core/data";
 import type { Flavor } from "../../model/flavor";
 import type { NodePool } from "../../model/node-pool";
 import { ONE } from "../../units/quantity";
-import { isStop, withoutStops, type Doubt, type FlavorCause, type NodeCause, type Stop } from "../causes";
+import { allOrStop, isStop, type Doubt, type FlavorCause, type NodeCause, type Stop } from "../causes";
 import type { Inquiry } from "../inquiry";
 import type { PodSet } from "../job";
 import { candidateOf, knownFleet } from "../karpenter/candidates";
@@ -135,10 +135,8 @@ function shortageOnStatics(
   const admitted = withFlavors(pods, [flavor]);
   if (isStop(admitted)) return admitted;
 
-  const results = statics.map((nodePool) => roomOn(nodePool, admitted, levels, inquiry));
-  const stop = results.find(isStop);
-  if (stop) return stop;
-  const rooms = withoutStops(results);
+  const rooms = allOrStop(statics.map((nodePool) => roomOn(nodePool, admitted, levels, inquiry)));
+  if (isStop(rooms)) return rooms;
 
   const level = requiredLevel(pods);
   const atBest = rooms.map(({ most }) => most);
