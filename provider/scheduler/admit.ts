@@ -68,6 +68,12 @@ function workloadsToPlace({ workloads }: Job): number {
   return workloads || 1;
 }
 
+/** The pods of all its replicas, as they are before Kueue admits them, or if it leaves them alone. */
+function withoutFlavors(job: Job): Replicated[] {
+  const batch = { workloads: workloadsToPlace(job) };
+  return job.podSets.map((pods) => ({ ...pods, flavors: [], batch }));
+}
+
 /** What leaves the job's fate open, in a release that reads it. */
 function doubtNewerMarks({ gatedBy, podSets }: Job, inquiry: Inquiry): void {
   const { release } = inquiry.manager;
@@ -84,9 +90,8 @@ function admit(given: Job, progress: Progress, inquiry: Inquiry): Replicated[] |
   const local = job && localQueueOf(job, inquiry.snapshot);
   if (isStop(local)) return local;
   if (!job || !local) {
-    const batch = { workloads: workloadsToPlace(given) };
     if (progress.workloads) progress.workloads.admitted = progress.workloads.asked;
-    return given.podSets.map((pods) => ({ ...pods, flavors: [], batch }));
+    return withoutFlavors(given);
   }
 
   progress.localQueue = namespacedName(local);
@@ -138,7 +143,6 @@ export function admitUnder(snapshot: Snapshot, manager: Manager, job: Job | Stop
   if (isStop(job)) return { inquiry, progress, admitted: job };
 
   if (job.workloads !== undefined) progress.workloads = { asked: job.workloads, admitted: 0 };
-  const batch = { workloads: workloadsToPlace(job) };
-  doubtPods(allPods(job.podSets.map((pods) => ({ ...pods, flavors: [], batch }))), inquiry);
+  doubtPods(allPods(withoutFlavors(job)), inquiry);
   return { inquiry, progress, admitted: orUnknown(() => admit(job, progress, inquiry)) };
 }
