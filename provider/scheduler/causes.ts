@@ -126,6 +126,16 @@ export type PodDoubt =
   | { type: "unfollowed-object"; object: string; bearing: Bearing }
   | { type: "unmodelled"; field: string };
 
+/** Why a node that Karpenter plans may not start, or may be of no use to the pods. */
+export type LaunchDoubt =
+  | { type: "min-values-cheapest"; nodePool: string; key: string; needed: number; found: number; types: number }
+  | { type: "image-architecture"; nodePool: string; architecture: string }
+  | { type: "image-driver"; nodePool: string; resource: string }
+  | { type: "crowded-out"; nodePool: string; podSet: string }
+  | { type: "port-taken"; nodePool: string; port: string; object: string }
+  | { type: "gpus-renamed"; nodePool: string }
+  | { type: "plugin-barred"; nodePool: string; resource: string; object: string; taint: Taint };
+
 /** Why the objects do not tell. */
 export type Doubt =
   | { type: "release-decides"; outcomes: ReleaseOutcome[] }
@@ -151,18 +161,12 @@ export type Doubt =
   | { type: "pod-sets-in-turn"; nodePool: string; first: string[] }
   | { type: "pod-sets-packed"; nodePool: string }
   | { type: "class-disk"; nodePool: string; nodeClass: string }
-  | { type: "min-values-cheapest"; nodePool: string; key: string; needed: number; found: number; types: number }
-  | { type: "image-architecture"; nodePool: string; architecture: string }
-  | { type: "image-driver"; nodePool: string; resource: string }
   /** `cause` keeps some pods from a node of their own. */
   | { type: "sibling-nodes"; cause: NodeCause }
-  | { type: "crowded-out"; nodePool: string; podSet: string }
-  | { type: "port-taken"; nodePool: string; port: string; object: string }
-  | { type: "gpus-renamed"; nodePool: string }
-  | { type: "plugin-barred"; nodePool: string; resource: string; object: string; taint: Taint }
   | { type: "node-limit"; nodePool: string }
   | { type: "node-resource"; nodePool: string; resource: string }
   | { type: "topology-domains"; level: string }
+  | LaunchDoubt
   | PodDoubt;
 
 /** Why the API server does not create pods that name a RuntimeClass. */

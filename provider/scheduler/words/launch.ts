@@ -3,7 +3,7 @@ import { DISK } from "../../clouds/resources";
 import { someOf } from "../../clouds/wording";
 import { sayOf, type Words } from "../../core/saying";
 import { plural, series } from "../../core/words";
-import type { Doubt, NodeCause } from "../causes";
+import type { LaunchDoubt, NodeCause } from "../causes";
 import { amountText, amountWords, taintText, termText, termsText, type Explanation, type Wording } from "./phrases";
 
 const RAISE_LIMIT = "Raise the limit, or run fewer or smaller pods.";
@@ -124,17 +124,7 @@ export const NODE_CAUSES: Wording<NodeCause, Explanation> = {
   }),
 };
 
-type LaunchDoubt =
-  | "min-values-cheapest"
-  | "image-architecture"
-  | "image-driver"
-  | "crowded-out"
-  | "port-taken"
-  | "gpus-renamed"
-  | "plugin-barred";
-
-/** Why a node that Karpenter plans may not start, or may be of no use to the pods. */
-export const LAUNCH_DOUBTS: Wording<Extract<Doubt, { type: LaunchDoubt }>, Explanation> = {
+export const LAUNCH_DOUBTS: Wording<LaunchDoubt, Explanation> = {
   "min-values-cheapest": ({ nodePool, key, needed, found, types }) => ({
     what: sayOf`NodePool ${nodePool} needs a choice of ${needed} values of ${key} among the ${types} cheapest types, or AWS starts no node. By the catalogue's prices those have ${found}.`,
     wayOut: "Lower minValues.",
