@@ -19,9 +19,8 @@ export function chargeOf(machine: Machine, limited: string): bigint {
 export function roomFor(machine: Machine, limited: string): bigint {
   const nominal =
     limited === "memory" && Object.entries(machine.labels).find(([key]) => key.endsWith("/instance-memory"));
-  const charge = chargeOf(machine, limited);
-  const most = nominal ? (wholeNumber(nominal[1]) ?? 0n) * MEBI : 0n;
-  return most > charge ? most : charge;
+  const nominalSize = nominal ? (wholeNumber(nominal[1]) ?? 0n) * MEBI : 0n;
+  return largest([nominalSize, chargeOf(machine, limited)]);
 }
 
 /** The limits that bound the NodePool. A static one has as many nodes as `replicas` and its limit allow. */

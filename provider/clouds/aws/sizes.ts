@@ -1,6 +1,6 @@
 /** The capacity and the allocatable of an EC2 instance type (aws/karpenter-provider-aws: pkg/providers/instancetype/types.go). */
 import { entry } from "../../core/data";
-import { MEBI, MILLI, ONE, amount } from "../../units/quantity";
+import { MEBI, MILLI, ONE, amount, atLeastZero } from "../../units/quantity";
 import { DEFAULT_PODS, amountOf, amountsOf, type Amounts } from "../machine";
 import { DISK, EFA } from "../resources";
 import type { Ec2Type } from "./catalogue";
@@ -126,8 +126,7 @@ export function sizesUnder(settings: ClassSettings): Sizes {
       left.memory -= (kube.memory ?? (255n + 11n * pods) * MEBI) + memoryThreshold(capacity.memory);
       left[DISK] -= (kube[DISK] ?? 1024n * MEBI) + diskThreshold(capacity[DISK]);
       for (const resource of ["cpu", "memory", DISK]) {
-        const rest = left[resource] - amountOf(system, resource);
-        left[resource] = rest > 0n ? rest : 0n;
+        left[resource] = atLeastZero(left[resource] - amountOf(system, resource));
       }
       return left;
     },

@@ -6,7 +6,7 @@ import type { KueueRelease } from "../../kinds/kueue/releases";
 import type { Manager } from "../../model/manager";
 import type { ClusterQueue } from "../../model/queues";
 import type { ResourceSettings, Transformation } from "../../model/settings";
-import { ONE } from "../../units/quantity";
+import { ONE, atLeastZero } from "../../units/quantity";
 import type { PodSet } from "../job";
 
 function only(requests: Amounts, keeps: (resource: string) => boolean): Amounts {
@@ -37,8 +37,7 @@ function transformed(requests: Amounts, transformations: Transformation[], relea
   }
 
   // A negative factor is an allowance, which cancels other outputs and no more.
-  const floored = mapValues(generated, (amount) => (amount < 0n ? 0n : amount));
-  addTo(retained, floored);
+  addTo(retained, mapValues(generated, atLeastZero));
   return retained;
 }
 
