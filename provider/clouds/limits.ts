@@ -3,7 +3,7 @@
  * every limit (kubernetes-sigs/karpenter: pkg/controllers/provisioning/scheduling/scheduler.go).
  */
 import { MEBI, ONE, largest, sum } from "../units/quantity";
-import { amountOf, type Amounts, type Machine } from "./machine";
+import { amountOf, amountsWhere, type Amounts, type Machine } from "./machine";
 import { wholeNumber } from "./matching";
 import { DISK, EFA } from "./resources";
 
@@ -32,9 +32,8 @@ export function boundsOf(limits: Amounts, replicas: number | undefined): Amounts
 
 /** Without those that count what a node class decides, for when the class is not given. */
 export function limitsUnderAnyClass(limits: Amounts): Amounts {
-  const isOpen = ([name, limit]: [string, bigint]): boolean =>
-    name === EFA || (["pods", DISK].includes(name) && limit > 0n);
-  return Object.fromEntries(Object.entries(limits).filter((limit) => !isOpen(limit)));
+  const isOpen = (name: string): boolean => name === EFA || (["pods", DISK].includes(name) && limits[name] > 0n);
+  return amountsWhere(limits, (name) => !isOpen(name));
 }
 
 /** Whether the limits allow one node of that type, which is quicker to tell than how many. */

@@ -46,6 +46,10 @@ export function amountOf(amounts: Amounts, resource: string): bigint {
   return typeof found === "bigint" ? found : 0n;
 }
 
+export function amountsWhere(amounts: Amounts, keeps: (resource: string) => boolean): Amounts {
+  return Object.fromEntries(Object.entries(amounts).filter(([resource]) => keeps(resource)));
+}
+
 /** What is left of each of the amounts, after `each` is taken so many times. */
 export function minus(amounts: Amounts, each: Amounts, times: number = 1): Amounts {
   return mapValues(amounts, (amount, resource) => amount - amountOf(each, resource) * BigInt(times));

@@ -1,7 +1,7 @@
 /** Whether all of a job's pods get a node, once Kueue has admitted them. */
 import { NODE_POOL } from "../../clouds/clouds";
 import { mostNodes, mostOf } from "../../clouds/limits";
-import { amountOf, byPrice, type Amounts, type Machine } from "../../clouds/machine";
+import { amountOf, amountsWhere, byPrice, type Amounts, type Machine } from "../../clouds/machine";
 import { entry, remembered, unique } from "../../core/data";
 import { ifKnown } from "../../core/reading";
 import { objectLabel } from "../../kinds/identity";
@@ -76,8 +76,7 @@ function allLimits({ fleet }: Candidate): Amounts {
 /** The limits that Karpenter never passes. 1.14 does not count the nodes that it plans in one go against `limits.nodes`. */
 function firmLimits({ fleet: { limits, replicas } }: Candidate): Amounts {
   const mayPassNodes = replicas === undefined && limits.nodes > 0n;
-  if (!mayPassNodes) return limits;
-  return Object.fromEntries(Object.entries(limits).filter(([limited]) => limited !== "nodes"));
+  return mayPassNodes ? amountsWhere(limits, (limited) => limited !== "nodes") : limits;
 }
 
 /** The types of which the limits allow at least one node. */

@@ -1,6 +1,6 @@
 /** A job's pod sets as one manager counts them (kubernetes-sigs/kueue: pkg/workload/workload.go, `totalRequestsFromPodSets`). */
 import { isDeepStrictEqual } from "node:util";
-import { amountOf, type Amounts } from "../../clouds/machine";
+import { amountOf, amountsWhere, type Amounts } from "../../clouds/machine";
 import { entry, mapValues } from "../../core/data";
 import type { KueueRelease } from "../../kinds/kueue/releases";
 import type { Manager } from "../../model/manager";
@@ -8,10 +8,6 @@ import type { ClusterQueue } from "../../model/queues";
 import type { ResourceSettings, Transformation } from "../../model/settings";
 import { ONE, atLeastZero } from "../../units/quantity";
 import type { PodSet } from "../job";
-
-function only(requests: Amounts, keeps: (resource: string) => boolean): Amounts {
-  return Object.fromEntries(Object.entries(requests).filter(([resource]) => keeps(resource)));
-}
 
 function addTo(total: Record<string, bigint>, more: Amounts): void {
   for (const [resource, amount] of Object.entries(more)) total[resource] = amountOf(total, resource) + amount;
@@ -55,7 +51,7 @@ function requestsOfOne(pods: PodSet, { release, settings }: Manager): Amounts {
   const { excludeResourcePrefixes: prefixes, transformations } = settings.resources;
   if (prefixes.length === 0 && transformations.length === 0) return asked;
 
-  const included = only(asked, (resource) => !prefixes.some((prefix) => resource.startsWith(prefix)));
+  const included = amountsWhere(asked, (resource) => !prefixes.some((prefix) => resource.startsWith(prefix)));
   return transformed(included, transformations, release);
 }
 
@@ -67,7 +63,9 @@ export function covers({ resourceGroups }: ClusterQueue, resource: string): bool
 export function countedPodSet(pods: PodSet, queue: ClusterQueue, manager: Manager): PodSet {
   const { release, settings } = manager;
   const all = requestsOfOne(pods, manager);
-  const requests = settings.resources.ignoresUndeclared ? only(all, (resource) => covers(queue, resource)) : all;
+  const requests = settings.resources.ignoresUndeclared
+    ? amountsWhere(all, (resource) => covers(queue, resource))
+    : all;
 
   const counted = requests === pods.requests ? pods : { ...pods, requests };
   const isRigid = pods.minCount !== undefined && !release.has("partialAdmission");
