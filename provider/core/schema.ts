@@ -90,7 +90,7 @@ export function integer(min: number, max: number = INT32): Schema<number> {
 
 export const flag: Schema<boolean> = z.boolean();
 
-export function choice<const T extends string>(title: string | undefined, values: readonly T[]): Schema<T> {
+export function choice<const T extends string>(title: string, values: readonly T[]): Schema<T> {
   return register(z.enum(values), { title }) as unknown as Schema<T>;
 }
 

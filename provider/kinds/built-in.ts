@@ -1,7 +1,7 @@
 /** How the API server reads a kind of its own, which it decodes into Go's types and not by a CRD. */
 import * as z from "zod/mini";
-import { choice, type Schema } from "../core/schema";
-import { needed } from "./fields";
+import type { Schema } from "../core/schema";
+import { needed, oneOf } from "./fields";
 
 /** Stands for the API version of a part, such as a pod's spec, that a CRD has made a copy of. */
 export const IN_CRD = "crd";
@@ -35,7 +35,7 @@ export function orEmpty<T extends string>(schema: Schema<T>): Schema<T | ""> {
 }
 
 export function choiceOrEmpty<const T extends string>(...values: T[]): Schema<T | ""> {
-  return orEmpty(choice(undefined, values));
+  return orEmpty(oneOf(...values));
 }
 
 /** Kubernetes' `IntOrString`, in which 80 and "80" are not the same. */

@@ -88,6 +88,11 @@ export const anything: Schema = z.unknown();
 export const int32: Schema<number> = z.int32();
 export const int64: Schema<number> = z.int();
 
+/** One of these texts. Unlike a `choice`, it is no type of the SDKs. */
+export function oneOf<const T extends string>(...values: T[]): Schema<T> {
+  return z.enum(values) as unknown as Schema<T>;
+}
+
 /** Text that may also be written as a whole number, as quantities and ports are. */
 export function orInteger(schema: Schema<string>): Schema<string> {
   return noted(schema, { lenient: ["integer"] });

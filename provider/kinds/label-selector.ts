@@ -2,9 +2,9 @@
 import { Report, errorRule, type Rule } from "../core/findings";
 import { isUnknown, itemsOf } from "../core/held";
 import type { Path } from "../core/path";
-import { choice, list, noted, type Parsed } from "../core/schema";
+import { list, noted, type Parsed } from "../core/schema";
 import { labelKey, labelValue } from "../units/names";
-import { fields, needed, type Body } from "./fields";
+import { fields, needed, oneOf, type Body } from "./fields";
 import { placed } from "./lists";
 import { labelMap } from "./metadata";
 
@@ -15,7 +15,7 @@ export const SELECTOR_VALUES = errorRule(
 
 const expression = fields({
   key: needed(labelKey),
-  operator: needed(choice(undefined, ["In", "NotIn", "Exists", "DoesNotExist"])),
+  operator: needed(oneOf("In", "NotIn", "Exists", "DoesNotExist")),
   values: list(labelValue),
 });
 

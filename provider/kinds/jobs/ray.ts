@@ -3,9 +3,9 @@ import { warningRule, type Report } from "../../core/findings";
 import { derive, lookUp, type Val } from "../../core/held";
 import type { Path } from "../../core/path";
 import { known, plain } from "../../core/reading";
-import { INT32, choice, flag, integer, list, map, text } from "../../core/schema";
+import { INT32, flag, integer, list, map, text } from "../../core/schema";
 import { plural } from "../../core/words";
-import { anything, byVersion, fields, needed, type Body, type TypeOf } from "../fields";
+import { anything, byVersion, fields, needed, oneOf, type Body, type TypeOf } from "../fields";
 import type { KueueRelease } from "../kueue/releases";
 import { placed } from "../lists";
 import type { Container } from "../pod/container";
@@ -235,7 +235,7 @@ export const RAY_JOB = jobKind({
       fields({
         rayClusterSpec: clusterSpec(CORE),
         clusterSelector: map(text()),
-        submissionMode: choice(undefined, ["K8sJobMode", "HTTPMode", "InteractiveMode", "SidecarMode"]),
+        submissionMode: oneOf("K8sJobMode", "HTTPMode", "InteractiveMode", "SidecarMode"),
         submitterPodTemplate: podTemplate(CORE),
         shutdownAfterJobFinishes: flag,
         suspend: flag,

@@ -6,12 +6,12 @@ import { dig, unique } from "../../core/data";
 import { warningRule } from "../../core/findings";
 import { itemsOf, lookUp, merged } from "../../core/held";
 import { known, plain } from "../../core/reading";
-import { choice, flag, integer, list, noted, shapeOf, text } from "../../core/schema";
+import { flag, integer, list, noted, shapeOf, text } from "../../core/schema";
 import { series } from "../../core/words";
 import { readBody } from "../body";
 import { WITHOUT_IMAGE } from "../built-in";
 import type { Doc } from "../doc";
-import { anything, byVersion, fields, needed, type Body, type TypeOf } from "../fields";
+import { anything, byVersion, fields, needed, oneOf, type Body, type TypeOf } from "../fields";
 import { objectLabel } from "../identity";
 import { kindOf } from "../kinds";
 import { looseMetadata } from "../metadata";
@@ -60,7 +60,7 @@ const runtimePatch = byVersion(() => {
 });
 
 const trainJobSpec = byVersion(() => {
-  const kind = choice(undefined, ["ClusterTrainingRuntime", "TrainingRuntime"]);
+  const kind = oneOf("ClusterTrainingRuntime", "TrainingRuntime");
   return fields({
     runtimeRef: needed(fields({ name: needed(text()), kind, ...others("apiGroup") })),
     trainer: fields({

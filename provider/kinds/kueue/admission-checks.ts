@@ -1,11 +1,11 @@
 /** An AdmissionCheck, which a job has to pass once it has quota, and the settings of Kueue's own check controllers. */
 import { errorRule } from "../../core/findings";
 import { entriesOf, itemsOf } from "../../core/held";
-import { choice, list, map, must, text } from "../../core/schema";
+import { list, map, must, text } from "../../core/schema";
 import { OUT_OF_RANGE } from "../../core/shape-faults";
 import { quote } from "../../core/words";
 import { NAME, dnsLabel, subdomain } from "../../units/names";
-import { byVersion, fields, int32, int64, needed, onlyIf, boundedText, type TypeOf } from "../fields";
+import { byVersion, fields, int32, int64, needed, oneOf, onlyIf, boundedText, type TypeOf } from "../fields";
 import type { Kind } from "../kind";
 import { checkDistinct } from "../lists";
 import { ENVELOPE } from "../metadata";
@@ -64,7 +64,7 @@ const provisioningConfig = byVersion(() => {
     managedResources: list(text(), 0, 100),
     retryStrategy: fields({ backoffLimitCount: int32, backoffBaseSeconds: int32, backoffMaxSeconds: int32 }),
     podSetUpdates: fields({ nodeSelector: list(selector, 0, 8) }),
-    podSetMergePolicy: choice(undefined, ["IdenticalPodTemplates", "IdenticalWorkloadSchedulingRequirements"]),
+    podSetMergePolicy: oneOf("IdenticalPodTemplates", "IdenticalWorkloadSchedulingRequirements"),
   });
   return fields({ ...ENVELOPE, spec });
 });
@@ -92,7 +92,7 @@ const multiKueueConfig = byVersion((version) => {
   const spec = fields(
     {
       clusters: needed(list(old ? text() : boundedText(0, 256), 1, 20)),
-      quotaManagement: onlyIf(!old, choice(undefined, ["Manual", "Automated"])),
+      quotaManagement: onlyIf(!old, oneOf("Manual", "Automated")),
     },
     { quotaManagement: ONLY_IN_V1BETA2 },
   );
@@ -110,7 +110,7 @@ const multiKueueCluster = byVersion((version) => {
   const old = isOld(version);
   const kubeConfig = fields({
     location: needed(old ? text() : boundedText(1, 256)),
-    locationType: choice(undefined, ["Secret", "Path"]),
+    locationType: oneOf("Secret", "Path"),
   });
   const clusterProfileRef = fields({ name: needed(boundedText(1, 256)) });
   const spec = fields(

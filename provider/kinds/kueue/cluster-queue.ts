@@ -6,7 +6,7 @@ import { choice, list, text, type Parsed, type Schema } from "../../core/schema"
 import { OUT_OF_RANGE } from "../../core/shape-faults";
 import { subdomain } from "../../units/names";
 import { amount } from "../../units/quantity";
-import { byVersion, fields, needed, onlyIf, boundedText, int32, type Body, type TypeOf } from "../fields";
+import { byVersion, fields, needed, oneOf, onlyIf, boundedText, int32, type Body, type TypeOf } from "../fields";
 import type { Kind } from "../kind";
 import { checkSelector, labelSelector } from "../label-selector";
 import { checkDistinct, checkDistinctNames, placed } from "../lists";
@@ -70,7 +70,7 @@ export const preemptionSchema = fields({
 /** v1beta1 also takes the words that `MayStopSearch` replaced. */
 const fungibilitySchema = byVersion((version) => {
   const policy = (oldWord: string): Schema<string> =>
-    choice<string>(undefined, isOld(version) ? [...FUNGIBILITY, oldWord] : FUNGIBILITY);
+    isOld(version) ? oneOf(...FUNGIBILITY, oldWord) : oneOf(...FUNGIBILITY);
   return fields({
     whenCanBorrow: policy("Borrow"),
     whenCanPreempt: policy("Preempt"),
@@ -81,7 +81,7 @@ const fungibilitySchema = byVersion((version) => {
 export const queueingStrategy = choice("QueueingStrategy", ["BestEffortFIFO", "StrictFIFO"]);
 
 const migration = fields({
-  mode: needed(choice(undefined, ["TryPreferredFlavors", "RetainFirstAdmission"])),
+  mode: needed(oneOf("TryPreferredFlavors", "RetainFirstAdmission")),
   constraints: fields({ lastAcceptableFlavorName: subdomain }),
 });
 
@@ -97,7 +97,7 @@ const schema = byVersion((version) => {
   );
   const admissionMode = old
     ? text()
-    : choice<string>(undefined, ["UsageBasedAdmissionFairSharing", "NoAdmissionFairSharing"]);
+    : oneOf<string>("UsageBasedAdmissionFairSharing", "NoAdmissionFairSharing");
   const spec = fields(
     {
       cohort: onlyIf(old, subdomain),

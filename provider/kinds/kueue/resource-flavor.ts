@@ -2,10 +2,10 @@
 import { Report, errorRule, warningRule, type Rule } from "../../core/findings";
 import { entriesOf, isSet, isUnknown, itemsOf } from "../../core/held";
 import type { Path } from "../../core/path";
-import { choice, list, text } from "../../core/schema";
+import { list, text } from "../../core/schema";
 import { OUT_OF_RANGE } from "../../core/shape-faults";
 import { labelValueProblem, subdomain } from "../../units/names";
-import { byVersion, fields, int64, type Body, type TypeOf } from "../fields";
+import { byVersion, fields, int64, oneOf, type Body, type TypeOf } from "../fields";
 import type { Kind } from "../kind";
 import { placed } from "../lists";
 import { ENVELOPE, labelMap } from "../metadata";
@@ -39,7 +39,7 @@ export const MAX_ENTRIES = 8;
 const schema = byVersion(() => {
   const toleration = fields({
     key: text(),
-    operator: choice(undefined, ["Equal", "Exists"]),
+    operator: oneOf("Equal", "Exists"),
     value: text(),
     effect: taintEffect,
     tolerationSeconds: int64,

@@ -1,18 +1,14 @@
 /** An AKSNodeClass (Azure/karpenter-provider-azure: pkg/apis/crds/karpenter.azure.com_aksnodeclasses.yaml). Both versions have one shape. */
 import { errorRule } from "../../core/findings";
-import { choice, flag, integer, list, map, must, text, type Schema } from "../../core/schema";
+import { flag, integer, list, map, must, text } from "../../core/schema";
 import { quote } from "../../core/words";
-import { boundedText, byVersion, fields, int64, needed, spelt, type TypeOf } from "../fields";
+import { boundedText, byVersion, fields, int64, needed, oneOf, spelt, type TypeOf } from "../fields";
 import { ENVELOPE } from "../metadata";
 
 export const AKS_FIELD = errorRule(
   "aks-node-class",
   "The API server refuses this part of an AKSNodeClass. Correct it as Azure's reference of the AKSNodeClass says.",
 );
-
-function oneOf(...values: string[]): Schema<string> {
-  return choice(undefined, values);
-}
 
 const SUBNET =
   /^\/subscriptions\/[^/]+\/resourceGroups\/[\w\-().]{0,89}[\w\-()]\/providers\/Microsoft\.Network\/virtualNetworks\/[^/]+\/subnets\/[^/]+$/i;

@@ -3,12 +3,12 @@ import * as z from "zod/mini";
 import { FAMILY_NAMES, familyOf, type ImageFamily } from "../../clouds/aws/image-families";
 import { errorRule } from "../../core/findings";
 import { derive, type Val } from "../../core/held";
-import { flag, integer, list, map, text, must, choice, type Schema, type Parsed } from "../../core/schema";
+import { flag, integer, list, map, text, must, type Schema, type Parsed } from "../../core/schema";
 import { series, quote } from "../../core/words";
 import { GO_DURATION } from "../../units/duration";
 import { nonEmptyText } from "../../units/names";
 import { parseQuantity } from "../../units/quantity";
-import { byVersion, fields, int64, needed, anything, int32, type TypeOf, type Body } from "../fields";
+import { byVersion, fields, int64, needed, oneOf, anything, int32, type TypeOf, type Body } from "../fields";
 import type { Scope } from "../kind";
 import { ENVELOPE } from "../metadata";
 
@@ -23,10 +23,6 @@ export const UNUSABLE = errorRule(
 
 function such(test: (value: string) => boolean, expected: string): Schema<string> {
   return text(must(CLASS, (value) => !test(value) && `${quote(value)} is refused. Give ${expected}.`));
-}
-
-function oneOf(...values: string[]): Schema<string> {
-  return choice(undefined, values);
 }
 
 const SIGNALS = [

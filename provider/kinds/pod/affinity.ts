@@ -2,10 +2,10 @@
 import { errorRule, type Report } from "../../core/findings";
 import { derive, itemsOf, type Val } from "../../core/held";
 import type { Path } from "../../core/path";
-import { choice, integer, list, text, type Schema } from "../../core/schema";
+import { integer, list, text, type Schema } from "../../core/schema";
 import { dnsLabel, labelKey, labelValue, nonEmptyText, subdomain } from "../../units/names";
 import { neededInCrd } from "../built-in";
-import { byVersion, fields, needed, type Body, type TypeOf } from "../fields";
+import { byVersion, fields, needed, oneOf, type Body, type TypeOf } from "../fields";
 import { checkExpressions, checkSelector, labelSelector } from "../label-selector";
 import { checkDistinct, placed } from "../lists";
 
@@ -34,12 +34,12 @@ export interface NodeSelectorTerm {
 function nodeTerm(value: Schema<string>): Schema<NodeSelectorTerm> {
   const expression = fields({
     key: needed(labelKey),
-    operator: needed(choice(undefined, OPERATORS)),
+    operator: needed(oneOf(...OPERATORS)),
     values: list(value),
   });
   const field = fields({
-    key: needed(choice(undefined, ["metadata.name"])),
-    operator: needed(choice(undefined, ["In", "NotIn"])),
+    key: needed(oneOf("metadata.name")),
+    operator: needed(oneOf("In", "NotIn")),
     values: needed(list(subdomain, 1, 1)),
   });
   return fields(
@@ -71,11 +71,11 @@ export const affinity = byVersion((version) => {
 });
 
 export const spreadConstraint = byVersion(() => {
-  const policy = choice(undefined, ["Honor", "Ignore"]);
+  const policy = oneOf("Honor", "Ignore");
   return fields({
     maxSkew: needed(integer(1)),
     topologyKey: needed(nonEmptyText),
-    whenUnsatisfiable: needed(choice(undefined, ["DoNotSchedule", "ScheduleAnyway"])),
+    whenUnsatisfiable: needed(oneOf("DoNotSchedule", "ScheduleAnyway")),
     labelSelector,
     matchLabelKeys: list(text()),
     minDomains: integer(1),

@@ -1,10 +1,10 @@
 /** A container (kubernetes/kubernetes: pkg/apis/core/validation/validation.go, `validateContainerCommon`). */
 import type { Report } from "../../core/findings";
 import type { Path } from "../../core/path";
-import { choice, flag, list, text, integer } from "../../core/schema";
+import { flag, list, text, integer } from "../../core/schema";
 import { dnsLabel, nonEmptyText } from "../../units/names";
 import { WITHOUT_IMAGE, choiceOrEmpty } from "../built-in";
-import { anything, byVersion, fields, needed, hintsFor, type Body, type TypeOf } from "../fields";
+import { anything, byVersion, fields, needed, oneOf, hintsFor, type Body, type TypeOf } from "../fields";
 import { checkVariableSources, checkVariables, variable, variableSource } from "./environment";
 import { checkPorts, containerPort } from "./ports";
 import { checkProbes, lifecycle, probe } from "./probes";
@@ -45,7 +45,7 @@ export const container = byVersion((version) =>
       envFrom: list(variableSource(version)),
       resources: resourceRequirements(version),
       resizePolicy: anything,
-      restartPolicy: choice(undefined, RESTART_POLICIES),
+      restartPolicy: oneOf(...RESTART_POLICIES),
       restartPolicyRules: anything,
       volumeMounts: list(volumeMount(version)),
       volumeDevices: anything,

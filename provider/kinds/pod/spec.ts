@@ -4,11 +4,11 @@
  */
 import type { Report } from "../../core/findings";
 import type { Path } from "../../core/path";
-import { choice, flag, integer, list, map, text, must } from "../../core/schema";
+import { flag, integer, list, map, text, must } from "../../core/schema";
 import { quote } from "../../core/words";
 import { dnsLabel, labelValue, subdomain, NAME } from "../../units/names";
 import { choiceOrEmpty, orEmpty, neededInCrd } from "../built-in";
-import { anything, byVersion, fields, hintsFor, int32, int64, needed, type Body, type TypeOf } from "../fields";
+import { anything, byVersion, fields, hintsFor, int32, int64, needed, oneOf, type Body, type TypeOf } from "../fields";
 import { checkDistinctNames, placed, checkRepeats } from "../lists";
 import { labelMap } from "../metadata";
 import { taintEffect, checkToleration } from "../taint";
@@ -85,9 +85,9 @@ export const podSpec = byVersion((version) => {
       schedulingGates: list(fields({ name: needed(text()) })),
       priority: int32,
       priorityClassName: orEmpty(subdomain),
-      preemptionPolicy: choice(undefined, ["PreemptLowerPriority", "Never"]),
+      preemptionPolicy: oneOf("PreemptLowerPriority", "Never"),
       runtimeClassName: subdomain,
-      os: fields({ name: needed(choice(undefined, ["linux", "windows"])) }),
+      os: fields({ name: needed(oneOf("linux", "windows")) }),
 
       restartPolicy: choiceOrEmpty(...RESTART_POLICIES),
       terminationGracePeriodSeconds: int64,

@@ -2,12 +2,12 @@
 import { errorRule, warningRule, type Report } from "../../core/findings";
 import { isUnknown, itemsOf, type Val } from "../../core/held";
 import type { Path } from "../../core/path";
-import { choice, flag, list, map, must, text } from "../../core/schema";
+import { flag, list, map, must, text } from "../../core/schema";
 import { OUT_OF_RANGE } from "../../core/shape-faults";
 import { didYouMean, quote } from "../../core/words";
 import { MAX_LABEL, NAME, dnsLabel, nonEmptyText, subdomainProblem } from "../../units/names";
 import { choiceOrEmpty } from "../built-in";
-import { anything, byVersion, fields, int32, needed, type Body, type TypeOf } from "../fields";
+import { anything, byVersion, fields, int32, needed, oneOf, type Body, type TypeOf } from "../fields";
 import { checkDistinctNames, placed, forEachRepeat } from "../lists";
 import { checkAtMostOne, hasNone } from "./alternatives";
 import { podQuantity } from "./resources";
@@ -108,7 +108,7 @@ export const volumeMount = byVersion(() =>
       subPathExpr: text(must(MOUNT_PATH, innerPathProblem)),
       readOnly: flag,
       recursiveReadOnly: text(),
-      mountPropagation: choice(undefined, ["None", "HostToContainer", "Bidirectional"]),
+      mountPropagation: oneOf("None", "HostToContainer", "Bidirectional"),
     },
     { path: 'Use "mountPath".', volume: 'Give the volume\'s name as "name".' },
   ),
