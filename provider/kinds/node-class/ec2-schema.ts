@@ -8,7 +8,7 @@ import { series, quote } from "../../core/words";
 import { GO_DURATION } from "../../units/duration";
 import { nonEmptyText } from "../../units/names";
 import { parseQuantity } from "../../units/quantity";
-import { byVersion, fields, int64, needed, oneOf, anything, int32, type TypeOf, type Body } from "../fields";
+import { byVersion, fields, int64, needed, oneOf, spelt, anything, int32, type TypeOf, type Body } from "../fields";
 import type { Scope } from "../kind";
 import { ENVELOPE } from "../metadata";
 
@@ -143,10 +143,6 @@ const MAX_VOLUME: Record<string, number> = { Gi: 59_000, G: 64_000, Ti: 58, T: 6
 const LARGEST = Object.entries(MAX_VOLUME).map(([unit, count]) => `${count}${unit}`);
 const VOLUME_SIZES = `a whole number with a unit, up to ${series(LARGEST)}. Karpenter takes no Ti from 18 to 49 that ends in 8 or 9, so write such a size in Gi`;
 
-function like(form: RegExp, expected: string): Schema<string> {
-  return such((value) => form.test(value), expected);
-}
-
 function aliasFits(alias: string): boolean {
   const [family, version] = alias.split("@");
   return (
@@ -175,7 +171,7 @@ export const ec2Schema = byVersion(() => {
     amiSelectorTerms: list(
       fields({
         alias,
-        id: like(/ami-[0-9a-z]+/, "an id like ami-0abc"),
+        id: spelt(CLASS, /ami-[0-9a-z]+/, "an id like ami-0abc"),
         name: text(),
         owner: text(),
         ssmParameter: text(),
@@ -184,17 +180,17 @@ export const ec2Schema = byVersion(() => {
       1,
       30,
     ),
-    subnetSelectorTerms: list(fields({ id: like(/subnet-[0-9a-z]+/, "an id like subnet-0abc"), tags }), 1, 30),
+    subnetSelectorTerms: list(fields({ id: spelt(CLASS, /subnet-[0-9a-z]+/, "an id like subnet-0abc"), tags }), 1, 30),
     securityGroupSelectorTerms: list(
-      fields({ id: like(/sg-[0-9a-z]+/, "an id like sg-0abc"), name: text(), tags }),
+      fields({ id: spelt(CLASS, /sg-[0-9a-z]+/, "an id like sg-0abc"), name: text(), tags }),
       1,
       30,
     ),
     capacityReservationSelectorTerms: list(
       fields({
-        id: like(/^cr-[0-9a-z]+$/, "an id like cr-0abc"),
+        id: spelt(CLASS, /^cr-[0-9a-z]+$/, "an id like cr-0abc"),
         instanceMatchCriteria: oneOf("open", "targeted"),
-        ownerID: like(/^\d{12}$/, "twelve digits"),
+        ownerID: spelt(CLASS, /^\d{12}$/, "twelve digits"),
         tags,
       }),
       0,
@@ -252,7 +248,7 @@ export const ec2Schema = byVersion(() => {
       0,
       150,
     ),
-    placementGroupSelector: fields({ id: like(/^pg-[0-9a-z]+$/, "an id like pg-0abc"), name: nonEmptyText }),
+    placementGroupSelector: fields({ id: spelt(CLASS, /^pg-[0-9a-z]+$/, "an id like pg-0abc"), name: nonEmptyText }),
     enclaveOptions: fields({ enabled: needed(flag) }),
     kubelet: kubeletSchema(),
   });
