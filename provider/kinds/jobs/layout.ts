@@ -4,13 +4,11 @@ import type { Val } from "../../core/held";
 import type { Path } from "../../core/path";
 import type { Schema } from "../../core/schema";
 import type { Doc } from "../doc";
-import { anything, byVersion, fields, needed, type Body, type TypeOf } from "../fields";
+import { anything, fields, needed, type Body, type TypeOf } from "../fields";
 import type { KueueChange, KueueRelease } from "../kueue/releases";
 import { ENVELOPE, looseMetadata, type Metadata } from "../metadata";
-import { CORE, podSpec } from "../pod/spec";
+import { CORE, podTemplate } from "../pod/spec";
 import type { ObjectSet } from "../set";
-
-export const podTemplate = byVersion((version) => fields({ metadata: looseMetadata, spec: needed(podSpec(version)) }));
 
 export type PodTemplate = Body<TypeOf<typeof podTemplate>>;
 

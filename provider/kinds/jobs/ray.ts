@@ -10,8 +10,8 @@ import type { KueueRelease } from "../kueue/releases";
 import { placed } from "../lists";
 import type { Container } from "../pod/container";
 import { podAmount, resourceRequirements } from "../pod/resources";
-import { CORE } from "../pod/spec";
-import { jobKind, neededTemplate, objectWith, others, podTemplate } from "./layout";
+import { CORE, podTemplate } from "../pod/spec";
+import { jobKind, neededTemplate, objectWith, others } from "./layout";
 import type { Given, Layout, PodTemplate, Refusal, Role } from "./layout";
 import { markIn } from "./marks";
 

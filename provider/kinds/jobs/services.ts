@@ -3,8 +3,8 @@ import { derive, lookUp } from "../../core/held";
 import { integer } from "../../core/schema";
 import { DEPLOYMENT } from "../deployment";
 import { fields, needed } from "../fields";
-import { CORE } from "../pod/spec";
-import { jobKind, neededTemplate, objectWith, others, podTemplate, type Role } from "./layout";
+import { CORE, podTemplate } from "../pod/spec";
+import { jobKind, neededTemplate, objectWith, others, type Role } from "./layout";
 
 const TEMPLATE = ["spec", "template"];
 

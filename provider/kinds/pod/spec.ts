@@ -10,7 +10,7 @@ import { dnsLabel, labelValue, subdomain, NAME } from "../../units/names";
 import { choiceOrEmpty, orEmpty, neededInCrd } from "../built-in";
 import { anything, byVersion, fields, hintsFor, int32, int64, needed, oneOf, type Body, type TypeOf } from "../fields";
 import { checkDistinctNames, placed, checkRepeats } from "../lists";
-import { labelMap } from "../metadata";
+import { labelMap, looseMetadata } from "../metadata";
 import { taintEffect, checkToleration } from "../taint";
 import { affinity, checkAffinity, checkSpread, spreadConstraint } from "./affinity";
 import { RESTART_POLICIES, checkContainer, container } from "./container";
@@ -124,6 +124,8 @@ export const podSpec = byVersion((version) => {
 });
 
 export type PodSpec = TypeOf<typeof podSpec>;
+
+export const podTemplate = byVersion((version) => fields({ metadata: looseMetadata, spec: needed(podSpec(version)) }));
 
 export function checkPod(spec: Body<PodSpec>, at: Path, report: Report): void {
   const initContainers = placed(spec.initContainers, [...at, "initContainers"]);
