@@ -2,12 +2,11 @@
 import { noted } from "../core/schema";
 import { byVersion, fields, needed, type TypeOf } from "./fields";
 import type { Kind } from "./kind";
-import { ENVELOPE, looseMetadata } from "./metadata";
-import { CORE, podSpec } from "./pod/spec";
+import { ENVELOPE } from "./metadata";
+import { CORE, podTemplate } from "./pod/spec";
 
 const schema = byVersion(() => {
-  const template = fields({ metadata: looseMetadata, spec: needed(podSpec(CORE)) });
-  const spec = noted(fields({ template: needed(template) }), { others: "passed" });
+  const spec = noted(fields({ template: needed(podTemplate(CORE)) }), { others: "passed" });
   return fields({ ...ENVELOPE, spec: needed(spec) });
 });
 

@@ -8,10 +8,10 @@ import { choiceOrEmpty, integerOrText } from "./built-in";
 import { byVersion, fields, needed, type Body, type TypeOf } from "./fields";
 import type { Kind } from "./kind";
 import { labelSelector } from "./label-selector";
-import { ENVELOPE, looseMetadata } from "./metadata";
+import { ENVELOPE } from "./metadata";
 import { isWritten } from "./pod/alternatives";
 import { checkOwnSelector, checkReplicatedPod } from "./pod/replica-set";
-import { CORE, podSpec } from "./pod/spec";
+import { CORE, podTemplate } from "./pod/spec";
 
 export const ROLLOUT = errorRule(
   "deployment-rollout",
@@ -31,7 +31,7 @@ const schema = byVersion(() => {
   const spec = fields({
     replicas: integer(0),
     selector: needed(labelSelector),
-    template: needed(fields({ metadata: looseMetadata, spec: needed(podSpec(CORE)) })),
+    template: needed(podTemplate(CORE)),
     strategy: fields({
       type: choiceOrEmpty("RollingUpdate", "Recreate"),
       rollingUpdate: fields({ maxSurge: pods, maxUnavailable: pods }),

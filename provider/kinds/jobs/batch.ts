@@ -6,8 +6,8 @@ import { flag, integer, list, text } from "../../core/schema";
 import { MISSING } from "../../core/shape-faults";
 import { byVersion, fields, needed, type Body, type TypeOf } from "../fields";
 import { looseMetadata, type Metadata } from "../metadata";
-import { CORE } from "../pod/spec";
-import { jobKind, neededTemplate, objectWith, others, type Given, type Layout, type Role } from "./layout";
+import { CORE, podTemplate } from "../pod/spec";
+import { jobKind, objectWith, others, type Given, type Layout, type Role } from "./layout";
 import { MIN_PARALLELISM, checkLeast, numberMarked } from "./marks";
 
 const jobSpec = byVersion((version) =>
@@ -15,7 +15,7 @@ const jobSpec = byVersion((version) =>
     parallelism: integer(0),
     completions: integer(0),
     suspend: flag,
-    template: neededTemplate(version),
+    template: needed(podTemplate(version)),
     ...others(`activeDeadlineSeconds backoffLimit backoffLimitPerIndex completionMode managedBy manualSelector
       maxFailedIndexes podFailurePolicy podReplacementPolicy selector successPolicy ttlSecondsAfterFinished`),
   }),

@@ -5,9 +5,9 @@ import { known, plain } from "../../core/reading";
 import { flag, integer, map, noted, text, type Parsed } from "../../core/schema";
 import { closeTo, plural, quote, series } from "../../core/words";
 import { byVersion, fields, needed, type Body, type TypeOf } from "../fields";
-import { CORE } from "../pod/spec";
+import { CORE, podTemplate } from "../pod/spec";
 import { operatorRefusals, type Demands } from "./kubeflow-refusals";
-import { jobKind, neededTemplate, objectWith, others, type JobKind } from "./layout";
+import { jobKind, objectWith, others, type JobKind } from "./layout";
 
 export const ROLE_NOT_COUNTED = warningRule(
   "role-not-counted",
@@ -22,7 +22,7 @@ const JOB_NAME = "training.kubeflow.org/job-name";
 const REPLICA_TYPE = "training.kubeflow.org/replica-type";
 
 const replicaSpec = byVersion(() =>
-  fields({ replicas: integer(0), template: neededTemplate(), ...others("restartPolicy") }),
+  fields({ replicas: integer(0), template: needed(podTemplate(CORE)), ...others("restartPolicy") }),
 );
 const elasticPolicy = noted(fields({ minReplicas: integer(0), maxReplicas: integer(0) }), { others: "passed" });
 const runPolicy = fields({

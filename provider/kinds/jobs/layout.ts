@@ -7,14 +7,10 @@ import type { Doc } from "../doc";
 import { anything, fields, needed, type Body, type TypeOf } from "../fields";
 import type { KueueChange, KueueRelease } from "../kueue/releases";
 import { ENVELOPE, looseMetadata, type Metadata } from "../metadata";
-import { CORE, podTemplate } from "../pod/spec";
+import type { podTemplate } from "../pod/spec";
 import type { ObjectSet } from "../set";
 
 export type PodTemplate = Body<TypeOf<typeof podTemplate>>;
-
-export function neededTemplate(version: string = CORE): ReturnType<typeof needed<TypeOf<typeof podTemplate>>> {
-  return needed(podTemplate(version));
-}
 
 /** Fields that have no bearing on placement, listed so that a slip in one that has is noticed. */
 export function others(names: string): object {

@@ -11,7 +11,7 @@ import { placed } from "../lists";
 import type { Container } from "../pod/container";
 import { podAmount, resourceRequirements } from "../pod/resources";
 import { CORE, podTemplate } from "../pod/spec";
-import { jobKind, neededTemplate, objectWith, others } from "./layout";
+import { jobKind, objectWith, others } from "./layout";
 import type { Given, Layout, PodTemplate, Refusal, Role } from "./layout";
 import { markIn } from "./marks";
 
@@ -32,7 +32,7 @@ const workerGroup = byVersion(() =>
     maxReplicas: integer(0),
     numOfHosts: integer(0),
     suspend: flag,
-    template: neededTemplate(),
+    template: needed(podTemplate(CORE)),
     rayStartParams: anything,
     ...others("idleTimeoutSeconds labels resources scaleStrategy"),
   }),
@@ -43,7 +43,7 @@ const clusterSpec = byVersion(() => {
   const ofAutoscaler = others(`env envFrom idleTimeoutSeconds image imagePullPolicy securityContext upscalingMode
     version volumeMounts`);
   return fields({
-    headGroupSpec: needed(fields({ template: neededTemplate(), rayStartParams: anything, ...ofHead })),
+    headGroupSpec: needed(fields({ template: needed(podTemplate(CORE)), rayStartParams: anything, ...ofHead })),
     workerGroupSpecs: list(workerGroup(CORE)),
     enableInTreeAutoscaling: flag,
     autoscalerOptions: fields({ resources: resourceRequirements(CORE), ...ofAutoscaler }),

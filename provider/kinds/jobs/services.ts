@@ -4,7 +4,7 @@ import { integer } from "../../core/schema";
 import { DEPLOYMENT } from "../deployment";
 import { fields, needed } from "../fields";
 import { CORE, podTemplate } from "../pod/spec";
-import { jobKind, neededTemplate, objectWith, others, type Role } from "./layout";
+import { jobKind, objectWith, others, type Role } from "./layout";
 
 const TEMPLATE = ["spec", "template"];
 
@@ -29,7 +29,7 @@ export const STATEFUL_SET = jobKind({
     objectWith(
       fields({
         replicas: integer(0),
-        template: neededTemplate(),
+        template: needed(podTemplate(CORE)),
         ...others(`minReadySeconds ordinals persistentVolumeClaimRetentionPolicy podManagementPolicy
           revisionHistoryLimit selector serviceName updateStrategy volumeClaimTemplates`),
       }),
@@ -56,7 +56,7 @@ export const LEADER_WORKER_SET = jobKind({
     const group = fields({
       size: integer(1),
       leaderTemplate: podTemplate(CORE),
-      workerTemplate: neededTemplate(),
+      workerTemplate: needed(podTemplate(CORE)),
       ...others("persistentVolumeClaimRetentionPolicy restartPolicy subGroupPolicy volumeClaimTemplates"),
     });
     const rest = others("networkConfig rolloutStrategy startupPolicy");

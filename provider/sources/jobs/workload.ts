@@ -8,8 +8,9 @@ import { readBody } from "../../kinds/body";
 import { WITHOUT_IMAGE } from "../../kinds/built-in";
 import type { Doc } from "../../kinds/doc";
 import { byVersion, fields, int32, needed } from "../../kinds/fields";
-import { neededTemplate, objectWith, others } from "../../kinds/jobs/layout";
+import { objectWith, others } from "../../kinds/jobs/layout";
 import { KUEUE } from "../../kinds/kind";
+import { podTemplate } from "../../kinds/pod/spec";
 import { inDoubt, neverAdmitted } from "../../scheduler/causes";
 import type { PodSet } from "../../scheduler/job";
 import { markOf, podSetOf } from "./pod-set";
@@ -20,7 +21,7 @@ import { topologyRequest, withTopologyRequest } from "./topology-request";
 const MOST_POD_SETS = 18;
 
 const schema = byVersion((version) => {
-  const template = neededTemplate(version);
+  const template = needed(podTemplate(version));
   const podSet = fields({ name: text(), count: integer(0), minCount: integer(1), template, topologyRequest });
   return objectWith(
     fields({
