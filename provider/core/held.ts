@@ -52,7 +52,7 @@ export function isAbsent(value: unknown): boolean {
 }
 
 /** A map's entry, which is unknown if the map is. */
-export function lookUp<T>(map: Val<Record<string, T>> | undefined, key: string): Val<T> | undefined {
+export function lookUp<T>(map: Val<Record<string, T>> | undefined, key: string): T | Held<never> | undefined {
   return isUnknown(map) ? map : entry(peek(map), key);
 }
 

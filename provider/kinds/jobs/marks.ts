@@ -37,7 +37,7 @@ const PLACEMENTS: Demands = {
 
 /** One of Kueue's labels or annotations, by the name after its prefix. */
 export function markIn(marks: Marks, name: string): Val<string> | undefined {
-  return lookUp(marks, `${KUEUE}/${name}`) as Val<string> | undefined;
+  return lookUp(marks, `${KUEUE}/${name}`);
 }
 
 /** Undefined if it is absent, or no number above 0. */

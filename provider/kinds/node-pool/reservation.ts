@@ -18,7 +18,7 @@ export interface ReservedPrice {
 }
 
 function annotation({ body }: Doc<NodePoolManifest>, key: string): Val<string> | undefined {
-  return lookUp<Val<string>>(body.metadata?.annotations, key) as Val<string> | undefined;
+  return lookUp(body.metadata?.annotations, key);
 }
 
 /** Undefined unless both annotations hold a number. */

@@ -138,7 +138,7 @@ function checkClass(flavor: Reserved, report: Report): void {
 
 function checkSize(flavor: Reserved, report: Report): void {
   const { replicas, reservation } = flavor;
-  const limit = lookUp<Val<string>>(flavor.limits, "nodes") as Val<string> | undefined;
+  const limit = lookUp(flavor.limits, "nodes");
   if (!allowsOnlyReserved(flavor.requirements ?? [])) return;
   report.check([replicas, limit, reservation.nodes], ([replicas, limit = "0", reserved]) => {
     const most = replicas ?? Number(amount(limit) / ONE);

@@ -111,7 +111,7 @@ function countOf(choice: Val<Choice>, limits: Val<Amounts>, flavor: PoolFlavor, 
 }
 
 function lessOverhead(has: Val<bigint>, resource: string, flavor: PoolFlavor, report: Report): Val<bigint> {
-  const written = lookUp<Val<string>>(flavor.nodeOverhead, resource);
+  const written = lookUp(flavor.nodeOverhead, resource);
   const taken = written ?? entry(DEFAULT_OVERHEAD, resource) ?? "0";
   const left = derive([has, taken], ([has, taken]) => has - amount(taken as string));
   const hasQuota = isUnknown(flavor.quota) || entry(peek(flavor.quota), resource) !== undefined;

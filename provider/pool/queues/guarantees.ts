@@ -110,7 +110,7 @@ function teamEntries(
   field: TeamField,
   flavor: PoolFlavor,
 ): Val<Record<string, Val<string>>> | undefined {
-  return lookUp(team[field], flavor.name) as Val<Record<string, Val<string>>> | undefined;
+  return lookUp(team[field], flavor.name);
 }
 
 export function teamEntry(
@@ -119,16 +119,16 @@ export function teamEntry(
   flavor: PoolFlavor,
   resource: string,
 ): Val<string> | undefined {
-  return lookUp<Val<string>>(teamEntries(team, field, flavor), resource) as Val<string> | undefined;
+  return lookUp(teamEntries(team, field, flavor), resource);
 }
 
 export function teamNodes(team: PoolTeam, flavor: PoolFlavor): Val<number> | undefined {
-  return lookUp<Val<number>>(team.nodes, flavor.name) as Val<number> | undefined;
+  return lookUp(team.nodes, flavor.name);
 }
 
 /** The team's percentage of the flavor. Without one it takes an equal part. */
 export function teamShare(team: PoolTeam, flavor: PoolFlavor): Val<number> | undefined {
-  return (lookUp<Val<number>>(team.flavorShares, flavor.name) as Val<number> | undefined) ?? team.share;
+  return lookUp(team.flavorShares, flavor.name) ?? team.share;
 }
 
 /** What one node has for jobs, if the quota of the resource comes from the flavor's nodes. */

@@ -43,7 +43,7 @@ export function coveredFor(named: string[], isMain: boolean): string[] {
 function flavorTotal(queues: Queues, flavor: PoolFlavor, resource: string): Val<Amount> {
   if (flavor.retired) return 0n;
 
-  const quota = lookUp<Val<string>>(flavor.quota, resource) as Val<string> | undefined;
+  const quota = lookUp(flavor.quota, resource);
   if (quota !== undefined) return derive(quota, amount);
 
   const each = perNode(queues, flavor, resource);
@@ -52,7 +52,7 @@ function flavorTotal(queues: Queues, flavor: PoolFlavor, resource: string): Val<
     return derive([each, count], ([each, count]) => each * BigInt(count));
   }
 
-  const limit = lookUp<Val<string>>(flavor.limits, resource) as Val<string> | undefined;
+  const limit = lookUp(flavor.limits, resource);
   if (limit !== undefined) {
     const headroom = hasHeadroom(resource) ? queues.queue.headroomPercent : 0;
     return derive([limit, headroom], ([limit, percent]) => fromLimit(limit, percent, resource));
