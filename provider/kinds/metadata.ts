@@ -90,4 +90,9 @@ export function checkLabelName({ name }: Body<Metadata>, consequence: string, re
   });
 }
 
+/** For a NodePool or a node class. */
+export function checkNameOnNodes(metadata: Body<Metadata>, report: Report): void {
+  checkLabelName(metadata, "Karpenter puts it in a label of every node, so no node would start.", report);
+}
+
 export type AnyObject = Parsed<typeof anyObject>;

@@ -6,8 +6,8 @@ import { quote } from "../../core/words";
 import type { Body } from "../fields";
 import type { Kind } from "../kind";
 import { checkDistinct, placed } from "../lists";
+import { checkNameOnNodes } from "../metadata";
 import { AKS_FIELD, aksNodeClassSchema, type AksNodeClass } from "./aks-schema";
-import { checkClassName } from "./others";
 
 type Spec = NonNullable<AksNodeClass["spec"]>;
 type Override = NonNullable<Spec["localDNS"]>["kubeDNSOverrides"][number];
@@ -96,7 +96,7 @@ export const AKS_NODE_CLASS: Kind<AksNodeClass> = {
   versions: ["v1alpha2", "v1beta1"],
   schema: aksNodeClassSchema,
   check({ metadata, spec = {} }, { report }) {
-    checkClassName(metadata, report);
+    checkNameOnNodes(metadata, report);
     for (const rule of [checkFips, checkSystem, checkLocalDns]) rule(spec, report);
   },
 };

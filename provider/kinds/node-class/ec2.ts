@@ -8,11 +8,11 @@ import type { Path } from "../../core/path";
 import { quote, series } from "../../core/words";
 import type { Kind } from "../kind";
 import { placed } from "../lists";
+import { checkNameOnNodes } from "../metadata";
 import { checkDisks } from "./disks";
 import { ec2Schema, CLASS, familyOfClass, type Ec2NodeClass, type Ec2Spec, type ClassScope } from "./ec2-schema";
 import { checkImageFamily } from "./images";
 import { checkKubelet } from "./kubelet";
-import { checkClassName } from "./others";
 import { checkUserData } from "./user-data";
 
 export const LATEST = warningRule(
@@ -209,7 +209,7 @@ export const EC2_NODE_CLASS: Kind<Ec2NodeClass> = {
   removedVersions: ["v1beta1"],
   schema: ec2Schema,
   check({ metadata, spec }, scope) {
-    checkClassName(metadata, scope.report);
+    checkNameOnNodes(metadata, scope.report);
     if (spec) for (const rule of RULES) rule({ ...scope, spec, family: familyOfClass(spec) });
   },
 };

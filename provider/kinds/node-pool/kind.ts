@@ -6,7 +6,7 @@ import { warningRule } from "../../core/findings";
 import { closeTo, quote } from "../../core/words";
 import { MAX_LABEL, subdomainProblem } from "../../units/names";
 import { KARPENTER, type Kind } from "../kind";
-import { checkLabelName } from "../metadata";
+import { checkNameOnNodes } from "../metadata";
 import { checkBudgets } from "./budgets";
 import { checkLifetime } from "./lifetime";
 import { checkLimits } from "./limits";
@@ -76,7 +76,7 @@ export const NODE_POOL_KIND: Kind<NodePoolManifest> = {
   removedVersions: ["v1beta1"],
   schema: () => nodePoolSchema,
   check(body, scope) {
-    checkLabelName(body.metadata, "Karpenter puts it in a label of every node, so no node would start.", scope.report);
+    checkNameOnNodes(body.metadata, scope.report);
     for (const rule of RULES) rule({ ...scope, spec: body.spec, cloud: cloudOfPool(body) });
   },
   immutable: ["spec.template.spec.nodeClassRef.group", "spec.template.spec.nodeClassRef.kind"],
