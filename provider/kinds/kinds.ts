@@ -20,7 +20,7 @@ import { LEASE } from "./lease";
 import { LEASE_CANDIDATE } from "./lease-candidate";
 import { AKS_NODE_CLASS } from "./node-class/aks";
 import { EC2_NODE_CLASS } from "./node-class/ec2";
-import { AUTO_MODE_NODE_CLASS } from "./node-class/others";
+import { AUTO_MODE_NODE_CLASS } from "./node-class/auto-mode";
 import { NODE_OVERLAY } from "./node-overlay";
 import { NODE_POOL_KIND } from "./node-pool/kind";
 

@@ -11,7 +11,7 @@ import type { Doc } from "../kinds/doc";
 import type { Body } from "../kinds/fields";
 import { EC2_NODE_CLASS } from "../kinds/node-class/ec2";
 import type { Ec2Spec } from "../kinds/node-class/ec2-schema";
-import { AUTO_MODE_NODE_CLASS } from "../kinds/node-class/others";
+import { AUTO_MODE_NODE_CLASS } from "../kinds/node-class/auto-mode";
 import { cloudOfPool, type NodePoolManifest } from "../kinds/node-pool/schema";
 import type { ObjectSet } from "../kinds/set";
 import { parseQuantity } from "../units/quantity";
