@@ -12,7 +12,8 @@ const MAX_SECONDS = 9_223_372_036;
 /** Go's `time.ParseDuration`, which takes µs with a micro sign or a Greek mu. */
 export const GO_DURATION = /^[-+]?(0|((\d+(\.\d*)?|\.\d+)(ns|[u\u00b5\u03bcm]?s|m|h))+)$/;
 
-function sum(text: string): number {
+/** The seconds of a text that matches `GO_DURATION`, whatever its sign. It reads days and weeks too. */
+export function goSeconds(text: string): number {
   return [...text.matchAll(/([\d.]+)([^\d.]+)/g)].reduce(
     (total, [, count, unit]) => total + Number(count) * SECONDS[unit],
     0,
@@ -22,13 +23,8 @@ function sum(text: string): number {
 /** Seconds, with Infinity for `Never`; undefined for any other text. */
 export function parseDuration(text: string): number | undefined {
   if (text === "Never") return Infinity;
-  const seconds = /^(\d+[smh])+$/.test(text) ? sum(text) : Infinity;
+  const seconds = /^(\d+[smh])+$/.test(text) ? goSeconds(text) : Infinity;
   return seconds <= MAX_SECONDS ? seconds : undefined;
-}
-
-/** The seconds of a text that matches `GO_DURATION`, whatever its sign. */
-export function goSeconds(text: string): number {
-  return sum(text);
 }
 
 /** The seconds of a text that the input check has passed. */
@@ -54,7 +50,7 @@ export const DURATION_SYNTAX = errorRule(
 function durationMeant(text: string): string | undefined {
   const tidy = text.toLowerCase().replaceAll(" ", "");
   if (tidy === "never") return "Never";
-  return /^(0|(\d+(\.\d+)?[smhdw])+)$/.test(tidy) ? formatDuration(Math.round(sum(tidy))) : undefined;
+  return /^(0|(\d+(\.\d+)?[smhdw])+)$/.test(tidy) ? formatDuration(Math.round(goSeconds(tidy))) : undefined;
 }
 
 function problem(text: string, form: RegExp, expected: string): string | undefined {

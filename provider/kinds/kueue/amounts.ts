@@ -56,7 +56,3 @@ export function unboundedText(resource: string, holder: "team" | "pool"): string
 export function isBoundlessAmount(quota: bigint, resource: string): boolean {
   return quota >= amount(unboundedText(resource, "team"));
 }
-
-export function isBoundless(text: string, resource: string): boolean {
-  return isBoundlessAmount(amount(text), resource);
-}

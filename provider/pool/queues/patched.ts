@@ -8,7 +8,7 @@ import { pathOf } from "../../core/path";
 import { quote } from "../../core/words";
 import { Doc } from "../../kinds/doc";
 import type { Manifest } from "../../kinds/fields";
-import { isBoundless } from "../../kinds/kueue/amounts";
+import { isBoundlessAmount } from "../../kinds/kueue/amounts";
 import type { ClusterQueueManifest } from "../../kinds/kueue/cluster-queue";
 import { isListed, quotasIn } from "../../kinds/kueue/resource-groups";
 import { NAME_LABEL, firstUnmet, selectorTerms } from "../../model/selectors";
@@ -84,7 +84,8 @@ function checkQuota({ manifest, patched }: Planned, report: Report): void {
   const kept = new Set(quotasIn(after).map(({ flavor, name }) => `${peek(flavor)} ${peek(name)}`));
   for (const quota of quotasIn(before)) {
     report.check([quota.flavor, quota.name, quota.nominalQuota], ([flavor, resource, nominal]) => {
-      if (kept.has(`${flavor} ${resource}`) || amount(nominal) === 0n || isBoundless(nominal, resource)) return;
+      const quota = amount(nominal);
+      if (kept.has(`${flavor} ${resource}`) || quota === 0n || isBoundlessAmount(quota, resource)) return;
       const message = `The inputs give the ${manifest.kind} ${quote(manifest.metadata.name)} ${nominal} ${resource} of ${quote(flavor)}, and this patch takes that out, so no job can use it. Delete that part of the patch, or give the quota to another team.`;
       report.add(UNDONE, pathOf(patch, "remove"), message);
     });
