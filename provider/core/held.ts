@@ -1,4 +1,4 @@
-import { entry, isFields, mapLeaves } from "./data";
+import { entry, isFields, mapLeaves, unique } from "./data";
 
 /**
  * Stands in for a Pulumi Output while the plan is made, so that the plan stays plain functions over plain data.
@@ -102,7 +102,7 @@ export function derive<const T, R>(tree: T, compute: (plain: Plain<T>) => R): Va
   if (held.length === 0) return compute(tree as Plain<T>);
   const known = held.every((leaf) => leaf.known);
   return new Held(
-    [...new Set(held.flatMap((leaf) => leaf.from))],
+    unique(held.flatMap((leaf) => leaf.from)),
     held.some((leaf) => leaf.secret),
     known,
     known ? compute(release(tree) as Plain<T>) : undefined,

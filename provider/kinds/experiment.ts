@@ -6,11 +6,11 @@ import { dig, type Fields } from "../core/data";
 import { AS_WRITTEN, Report, errorRule, warningRule, type Finding, type Rule } from "../core/findings";
 import type { Path } from "../core/path";
 import { flag, integer, list, must, text } from "../core/schema";
-import { MISSING, OUT_OF_RANGE, UNKNOWN_FIELD } from "../core/shape-faults";
+import { CHOICE, MISSING, OUT_OF_RANGE, UNKNOWN_FIELD, WRONG_TYPE } from "../core/shape-faults";
 import { quote } from "../core/words";
 import { GO_DURATION } from "../units/duration";
-import { NAME, subdomainProblem } from "../units/names";
-import { readBody } from "./body";
+import { EMPTY_TEXT, NAME, subdomainProblem } from "../units/names";
+import { NEWER_FIELD, readBody } from "./body";
 import { IN_CRD } from "./built-in";
 import { anything, byVersion, fields, int32, needed, type Body, type TypeOf } from "./fields";
 import type { Kind } from "./kind";
@@ -68,15 +68,7 @@ const schema = byVersion(() => {
 export type Experiment = TypeOf<typeof schema>;
 
 /** The faults, and the fields, that have the id `experiment-pod` in an Experiment. Ids never change. */
-const OWN_FAULTS = [
-  "wrong-type",
-  "missing-field",
-  "empty-text",
-  "unknown-choice",
-  OUT_OF_RANGE.id,
-  NAME.id,
-  KEEP_RUNNING.id,
-];
+const OWN_FAULTS = [WRONG_TYPE, MISSING, EMPTY_TEXT, CHOICE, OUT_OF_RANGE, NAME, KEEP_RUNNING].map(({ id }) => id);
 const OWN_LISTS = /^((containers|initContainers)(\.\d+\.(env|ports|volumeMounts))?|volumes|tolerations)(\.\d+)?$/;
 const OWN_FIELDS = /^((containers|initContainers)\.\d+\.(name|image)|restartPolicy|nodeSelector)$/;
 
@@ -92,7 +84,7 @@ function restated({ rule: id, severity, path, message }: Finding): [Rule, Path, 
   // The CRD leaves volumes free-form (manifests/crds/experiment-crd.yaml).
   if (path[0] === "volumes" && path.length > 1) {
     if (id === UNKNOWN_FIELD.id) return [DROPPED_FIELD, path, `${message} As it stands, Argo drops it.`];
-    if (id === "newer-field")
+    if (id === NEWER_FIELD.id)
       return [
         DROPPED_FIELD,
         path,

@@ -1,11 +1,11 @@
 /** What every Kubernetes object has (kubernetes/apimachinery: pkg/api/validation/objectmeta.go). */
 import { Report, errorRule, stricter } from "../core/findings";
-import { entriesOf, peek, type Val } from "../core/held";
+import { entriesOf, peek } from "../core/held";
 import { list, map, must, noted, text, type Parsed, type Schema } from "../core/schema";
 import { MISSING } from "../core/shape-faults";
 import { quote } from "../core/words";
 import { MAX_LABEL, NAME, annotationKey, dnsLabelProblem, labelKey, labelValue, subdomain } from "../units/names";
-import { anything, fields, needed, type Body } from "./fields";
+import { anything, fields, needed, type Body, type TextMap } from "./fields";
 
 export const labelMap: Schema<Record<string, string>> = map(labelValue, labelKey);
 const annotations: Schema<Record<string, string>> = map(text(), annotationKey);
@@ -55,7 +55,7 @@ export const TOO_LARGE = errorRule(
 );
 export const MAX_ANNOTATION_BYTES = 2 ** 18;
 
-export function annotationBytes(annotations: Val<Record<string, Val<string>>> | undefined): number {
+export function annotationBytes(annotations: TextMap | undefined): number {
   return entriesOf(annotations).reduce(
     (total, [key, value]) => total + Buffer.byteLength(key + (peek(value) ?? "")),
     0,

@@ -1,5 +1,5 @@
 /** Cron schedules. This refuses what Karpenter's parser (robfig/cron v3) or its CRD refuses, and reads the rest alike. */
-import { entry, remembered } from "../core/data";
+import { entry, remembered, unique } from "../core/data";
 import { quote } from "../core/words";
 
 export const DAY_MINUTES = 24 * 60;
@@ -79,7 +79,7 @@ function parseField(text: string, bounds: Bounds): Field {
     .filter(Boolean)
     .map((range) => parseRange(range, bounds));
   return {
-    values: [...new Set(ranges.flatMap((range) => range.values))].sort((a, b) => a - b),
+    values: unique(ranges.flatMap((range) => range.values)).sort((a, b) => a - b),
     star: ranges.some((range) => range.star),
   };
 }

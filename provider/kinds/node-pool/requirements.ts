@@ -14,7 +14,7 @@ import { INT64 } from "../../units/quantity";
 import type { Scope } from "../kind";
 import { placed } from "../lists";
 import { checkKey } from "./keys";
-import { CLAIM, NODE_METADATA, type Requirement, type NodePoolScope } from "./schema";
+import { NODE_METADATA, type Requirement, type NodePoolScope } from "./schema";
 import { LABELS, REQUIREMENTS, listedTerms, type PlacedTerm } from "./terms";
 import { checkEnforced, checkValue } from "./values";
 
@@ -134,7 +134,7 @@ function checkMeaning(scope: NodePoolScope, requirement: Requirement, path: Path
 
 export function checkRequirements(scope: NodePoolScope): void {
   const { spec, report } = scope;
-  for (const { item, path } of placed(spec.template.spec.requirements, [...CLAIM, "requirements"])) {
+  for (const { item, path } of placed(spec.template.spec.requirements, REQUIREMENTS)) {
     const { key, ...operands } = item;
     report.check(key, (key) => checkKey(scope, key, [...path, "key"], "requirement"));
     report.check(operands, (plain) => checkOperands(scope, plain, path));
