@@ -46,7 +46,7 @@ export interface Role {
 }
 
 /** The job's own operator refuses for these, whether or not Kueue manages the job. */
-export const OPERATOR_REASONS = ["container-name", "not-one-replica", "no-replica", "no-role", "two-chiefs"] as const;
+const OPERATOR_REASONS = ["container-name", "not-one-replica", "no-replica", "no-role", "two-chiefs"] as const;
 
 export type RefusalReason =
   | (typeof OPERATOR_REASONS)[number]

@@ -61,7 +61,7 @@ export const fungibilityPreference = choice("FungibilityPreference", [
 ]);
 export const FUNGIBILITY = ["MayStopSearch", "TryNextFlavor"] as const;
 
-export const preemptionSchema = fields({
+const preemptionSchema = fields({
   withinClusterQueue,
   reclaimWithinCohort,
   borrowWithinCohort: fields({ policy: borrowPolicy, maxPriorityThreshold: int32 }),
@@ -95,9 +95,7 @@ const schema = byVersion((version) => {
     least,
     most,
   );
-  const admissionMode = old
-    ? text()
-    : oneOf<string>("UsageBasedAdmissionFairSharing", "NoAdmissionFairSharing");
+  const admissionMode = old ? text() : oneOf<string>("UsageBasedAdmissionFairSharing", "NoAdmissionFairSharing");
   const spec = fields(
     {
       cohort: onlyIf(old, subdomain),

@@ -1,7 +1,7 @@
 /** The differences between Kueue's releases, as one table. Paths are in kubernetes-sigs/kueue. */
 
 /** For each change, the first release of each line that has it. All lines after the last one have it too. */
-export const KUEUE_CHANGES = {
+const KUEUE_CHANGES = {
   /** A job may start with fewer pods than it asks for. Only its gate turns that off. */
   partialAdmission: ["0.5.0"],
   /** `onFlavors` has to name flavors of the queue (pkg/webhooks/clusterqueue_webhook.go). */
