@@ -13,18 +13,14 @@ export function labelOfName(name: string, key: string, group: string): string | 
   return READERS.get(key.replace(`${group}/`, `${AWS_GROUP}/`))?.(name);
 }
 
-function valuesOfKey(key: string): string[] {
-  return remembered(VALUES, key, () => {
+/** The values of a label such as "instance-family", or the types' names for "instance-type". */
+export function valuesOf(label: string): string[] {
+  return remembered(VALUES, label, () => {
     const { types, undescribed } = catalogue();
-    const read = READERS.get(key);
+    const read = READERS.get(label === "instance-type" ? INSTANCE_TYPE : `${AWS_GROUP}/${label}`);
     const all = [...types.map((type) => read?.(type.name, type)), ...undescribed.map((name) => read?.(name))];
     return unique(all.filter((value) => value !== undefined)).sort();
   });
-}
-
-/** The values of a label such as "instance-family", or the types' names for "instance-type". */
-export function valuesOf(label: string): string[] {
-  return valuesOfKey(label === "instance-type" ? INSTANCE_TYPE : `${AWS_GROUP}/${label}`);
 }
 
 /** Whether there are figures for the type of that name, or for a type of the family of that name. */

@@ -9,7 +9,7 @@ import type { Job } from "../job";
 import { matchNamespace, namesQueue } from "./queues";
 
 /** apis/kueue/v1beta2/workload_types.go */
-export function mostPodSets(release: KueueRelease): number {
+function mostPodSets(release: KueueRelease): number {
   if (release.has("eighteenPodSets")) return 18;
   return release.has("tenPodSets") ? 10 : 8;
 }
