@@ -70,6 +70,11 @@ export function storedObject(child: StoredChild): StoredObject {
   return { ...child, isLive, manifest: { ...kindOfType(type), ...(normalized(written) as Fields) } };
 }
 
+/** The plan among a pool's outputs. */
+export function planIn(outputs: Fields | undefined): StoredPlan | undefined {
+  return (inClear(normalized(dig(outputs, STORED_PLAN))) || undefined) as StoredPlan | undefined;
+}
+
 /** `resources` are the pool and all below it. A program may give the pool children of its own, which are left out. */
 export function earlierOf([pool, ...resources]: ResourceState[]): Earlier {
   const owned = resources.filter(({ parent, external }) => parent === pool.urn && !external);
@@ -85,7 +90,7 @@ export function earlierOf([pool, ...resources]: ResourceState[]): Earlier {
   return {
     objects: children.filter(({ state }) => kindOfType(state.type)).map(storedObject),
     notes,
-    plan: (inClear(normalized(dig(pool.outputs, STORED_PLAN))) || undefined) as StoredPlan | undefined,
+    plan: planIn(pool.outputs),
     instanceTypes: dig(noted(INSTANCE_TYPES), "instanceTypes"),
     acceptance: noted(ACCEPTANCE) as Acceptance | undefined,
   };

@@ -2,6 +2,7 @@
 import type { Val } from "../core/held";
 import { providerOf, type Earlier, type Provider, type StoredObject } from "./earlier";
 import type { Expected } from "./expected";
+import type { Sharer } from "./sharers";
 
 export interface Pending {
   /** The pool's Pulumi name. */
@@ -16,6 +17,8 @@ export interface Pending {
   karpenterVersion?: Val<string>;
   kueueVersion?: Val<string>;
   provider: Provider;
+  /** Looked for only if a node class changes. It is an error if the stack could not be read. */
+  sharers?: Sharer[] | Error;
 }
 
 /** A transform may give the children another provider than the pool has, and then does so again. */

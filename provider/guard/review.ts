@@ -4,7 +4,7 @@ import { canonical, dig, type Fields } from "../core/data";
 import { differences } from "../core/differences";
 import { AS_WRITTEN } from "../core/findings";
 import { derive, unlessSecret, type Val } from "../core/held";
-import { plainText, say, shownFew, type Words } from "../core/saying";
+import { plainText, say, shown, shownFew, type Words } from "../core/saying";
 import { Doc, type Provenance } from "../kinds/doc";
 import { identify } from "../kinds/identity";
 import { fieldName } from "../review/difference";
@@ -13,6 +13,7 @@ import { updateOf, type Unseen, type Versions } from "../review/update";
 import { nameInUrn } from "../sources/pulumi-state";
 import type { Earlier, StoredObject } from "./earlier";
 import { hasOtherProvider, type Pending } from "./pending";
+import type { Sharer } from "./sharers";
 import { wasRenewing } from "./stored-plan";
 import { hasSecret, inClear, masked, normalized } from "./values";
 
@@ -57,7 +58,19 @@ function versionsOf(pending: Pending, read: Reading): Versions[] {
   return [...staying, ...leaving.map((stored) => ({ before: storedDoc(stored) }))];
 }
 
-function unseenIn(pending: Pending): Unseen[] {
+/** Another pool's own guard reviews what the update does to its NodePool, so here that stays as it is. */
+function versionsOfSharer({ manifest, pool, mayEvict }: Sharer, read: Reading): Versions {
+  const doc = new Doc(read(manifest), { ...AS_WRITTEN, parent: pool, mayEvict });
+  return { before: doc, after: doc };
+}
+
+function unreadStack({ sharers }: Pending): Unseen[] {
+  if (!(sharers instanceof Error)) return [];
+  const reason = say`The stack's state could not be read (${shown(sharers.message)}). So it is not known whether a NodePool outside the pool uses the node class that changes, and loses its nodes. workpool review of the preview tells that.`;
+  return [{ kind: "Stack", name: "state", reason }];
+}
+
+function otherProvider(pending: Pending): Unseen[] {
   if (!hasOtherProvider(pending)) return [];
   const reason =
     "The pool's Kubernetes provider is another than before, or is not known yet. Unless it is for the same cluster, Pulumi replaces every object. It refuses to replace a NodePool that deletionPolicy protects.";
@@ -104,11 +117,22 @@ export function reviewOf(pending: Pending, now: Date): Review {
   const { earlier, expected, instanceTypes } = pending;
   // The pool upgrades nothing, so its objects are judged under one release.
   const settings = { now, allow: [], kueueVersion: unlessSecret(pending.kueueVersion) };
-  const reviewBy = (read: Reading): Review =>
-    review({ ...updateOf(versionsOf(pending, read)), unseen: unseenIn(pending) }, settings);
+  const unseen = [...otherProvider(pending), ...unreadStack(pending)];
+  const reviewOfAll = (versions: Versions[]): Review => review({ ...updateOf(versions), unseen }, settings);
+
+  const sharers = Array.isArray(pending.sharers) ? pending.sharers : [];
+  const reviewBy = (read: Reading): Review => {
+    const own = versionsOf(pending, read);
+    const alone = reviewOfAll(own);
+    if (sharers.length === 0) return alone;
+
+    const whole = reviewOfAll([...own, ...sharers.map((sharer) => versionsOfSharer(sharer, read))]);
+    // The cost ceiling stays that of the pool.
+    return { ...whole, hourlyCost: alone.hourlyCost };
+  };
 
   const clear = reviewBy(inClear);
-  const manifests = [...earlier.objects, ...expected].map(({ manifest }) => manifest);
+  const manifests = [...earlier.objects, ...expected, ...sharers].map(({ manifest }) => manifest);
   const mayShowAll = clear.level === "safe" || !hasSecret([manifests, instanceTypes, earlier.instanceTypes]);
   return mayShowAll ? clear : withoutSecrets(clear, reviewBy(masked), pending);
 }

@@ -12,12 +12,18 @@ function isStoredSecret(value: unknown): value is { plaintext: string } {
   return isFields(value) && SIGNATURE_KEY in value && typeof value.plaintext === "string";
 }
 
+/** The result of a function has them as values. */
+function isReturnedSecret(value: unknown): value is { value: unknown } {
+  return isFields(value) && SIGNATURE_KEY in value && "value" in value;
+}
+
 export function normalized(tree: unknown, isSecret: boolean = false): unknown {
   // Pulumi drops a field that is null.
   if (tree === null || tree === undefined) return undefined;
   if (typeof tree !== "object") return isSecret ? new Held([], true, true, tree) : tree;
   if (isHeld(tree)) return tree.known ? normalized(tree.value, isSecret || tree.secret) : UNKNOWN;
   if (isStoredSecret(tree)) return normalized(JSON.parse(tree.plaintext), true);
+  if (isReturnedSecret(tree)) return normalized(tree.value, true);
   if (Array.isArray(tree)) return tree.map((item) => normalized(item, isSecret));
   const fields = Object.entries(tree).map(([name, value]) => [name, normalized(value, isSecret)]);
   return Object.fromEntries(fields.filter(([, value]) => value !== undefined)) as Fields;

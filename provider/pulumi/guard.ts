@@ -8,6 +8,7 @@ import type { Expected } from "../guard/expected";
 import type { Match } from "../guard/matching";
 import { isIdle, type Pending } from "../guard/pending";
 import { settingsOf, type GuardSettings } from "../guard/settings";
+import { changedClasses, sharersOf } from "../guard/sharers";
 import { planToStore, type Outcome, type StoredPlan } from "../guard/stored-plan";
 import { nodeFieldOf } from "../guard/token";
 import { normalized } from "../guard/values";
@@ -17,8 +18,9 @@ import { lastLine } from "../review/notices";
 import { ChildResource, childName, liveId, typeToken } from "./children";
 import { refusal, throwOnErrors } from "./errors";
 import { settled } from "./outputs";
-import { movesOf } from "./owners";
+import { movesOf, constructedPools } from "./owners";
 import { StateNote, type Registered, type WorkPool } from "./pool-resource";
+import { readStackResources } from "./stack-resources";
 
 export const MOVED = errorRule(
   "moved-between-pools",
@@ -68,6 +70,14 @@ async function refuseMoves(pool: WorkPool, pending: Pending, { mode, stackMode }
   throwOnErrors(report.findings);
 }
 
+/** Reading the whole stack takes time, so only a change to a node class does it. */
+async function withSharers(pending: Pending): Promise<Pending> {
+  if (changedClasses(pending).length === 0) return pending;
+  const resources = await readStackResources().catch((error: Error) => error);
+  const sharers = resources instanceof Error ? resources : sharersOf(pending, resources, constructedPools());
+  return { ...pending, sharers };
+}
+
 /** Throws if the update is refused. Undefined if there was nothing to review, or the guard is off. */
 export async function guard(
   { pool }: Registered,
@@ -80,7 +90,7 @@ export async function guard(
   // A run in which nothing changes loads none of the review.
   const { guardVerdict } = await import("../guard/verdict");
   const { refusalOf, warningOf } = await import("../guard/warning");
-  const verdict = guardVerdict(pending, settings, new Date());
+  const verdict = guardVerdict(await withSharers(pending), settings, new Date());
 
   const warning = warningOf(verdict, pending, settings);
   if (warning) await pulumi.log.warn(warning, pool);

@@ -120,6 +120,10 @@ interface Move {
 /** Pulumi deletes only once every pool has been constructed, so whichever of two comes later can stop it. */
 const constructed: Pending[] = [];
 
+export function constructedPools(): Pending[] {
+  return constructed;
+}
+
 /** An object that keeps its child and gets another name or namespace is deleted under the old one. */
 function deletedBy({ expected, leaving }: Pending): StoredObject[] {
   const replaced = expected.flatMap(({ stored, manifest }) => {

@@ -106,7 +106,9 @@ function withEvictions(effects: Effect[], exposed: Drifting[], isOneOfMany: bool
       }
     : { jobs: "unknown", takes: "told", reason: say`${speed} Any jobs on them are evicted.` };
 
-  const firstAdvice: Effect = { reason: "", saferWay: wayToRenewal(after, isOfClass) };
+  const renewal = wayToRenewal(after, isOfClass);
+  const saferWay = isOneOfMany ? `${renewal} Every NodePool that uses the class needs that setting.` : renewal;
+  const firstAdvice: Effect = { reason: "", saferWay };
   const asked = exposed.every((pool) => pool.after.provenance.mayEvict);
   return [firstAdvice, ...effects, ofJobs].map((effect) => ({ ...effect, asked }));
 }
