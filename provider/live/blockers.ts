@@ -10,7 +10,14 @@ import type { NodePool } from "../model/node-pool";
 import { firstUnmet, selectorTerms, untolerated } from "../model/selectors";
 import { isStop, type Cause } from "../scheduler/causes";
 import type { PodSet } from "../scheduler/job";
-import { addressOf, conditionOf, type DisruptionBudget, type NodeClaim, type Pod } from "../sources/live/items";
+import {
+  addressOf,
+  conditionOf,
+  secondsIn,
+  type DisruptionBudget,
+  type NodeClaim,
+  type Pod,
+} from "../sources/live/items";
 import { GO_DURATION, goSeconds } from "../units/duration";
 import { ONE } from "../units/quantity";
 import { ownerOf } from "./jobs";
@@ -91,7 +98,7 @@ export function podBlockers(pods: Pod[], view: View): DrainBlocker[] {
 }
 
 function expiryMinuteOf({ metadata, spec }: NodeClaim): number | undefined {
-  const created = Date.parse(metadata.creationTimestamp ?? "") / 1000;
+  const created = secondsIn(metadata.creationTimestamp) ?? 0;
   const lifetime = secondsOf(spec?.expireAfter ?? "");
   return lifetime > 0 && created > 0 ? Math.floor((created + lifetime) / 60) : undefined;
 }

@@ -7,7 +7,7 @@ import { PRIORITY_CLASS } from "../kinds/kueue/priority-class";
 import { ObjectSet } from "../kinds/set";
 import { Snapshot, type IsAbsent } from "../model/snapshot";
 import type { Cluster } from "../sources/live/cluster";
-import type { Event, ItemOf } from "../sources/live/items";
+import { secondsIn, type Event, type ItemOf } from "../sources/live/items";
 import { LIVE_KINDS, type LiveKind } from "../sources/live/kinds";
 import { assumptionsAbout } from "./assumptions";
 import { Placer } from "./placer";
@@ -89,8 +89,8 @@ export class View {
 
   /** Seconds from a timestamp until now. Undefined if there is none. */
   since(timestamp: string | undefined): number | undefined {
-    const time = Date.parse(timestamp ?? "");
-    return Number.isNaN(time) ? undefined : (this.now.getTime() - time) / 1000;
+    const time = secondsIn(timestamp);
+    return time === undefined ? undefined : this.now.getTime() / 1000 - time;
   }
 
   /** The first whole minute, counted from 1970, by which so many seconds have passed from now. */
