@@ -1,4 +1,5 @@
 /** Reads the cluster that `--context` or `--live` names. */
+import type { AddedType } from "../clouds/machine";
 import { flaggedVersion } from "../kinds/kueue/version";
 import { View } from "../live/view";
 import type { Cluster } from "../sources/live/cluster";
@@ -11,8 +12,8 @@ import { CLEAR_LINE } from "./output";
 export interface ClusterOptions {
   context?: string;
   live?: string;
-  /** The value of --instance-types. */
-  typesFile?: string;
+  /** Those of --instance-types. */
+  addedTypes?: AddedType[];
   /** The value of --kueue-version. */
   kueueVersion?: string;
   /** The namespace that the question is about. A context that may not list all is asked for this one. */
@@ -36,29 +37,25 @@ function showProgress(left: LiveKind[]): void {
   process.stderr.write(CLEAR_LINE + progressText(left));
 }
 
-/** Undefined if neither option is given. `files` are the command's others. */
-export async function viewOf(
-  { context, live, typesFile, kueueVersion, namespace, isForNewJob }: ClusterOptions,
-  files: string[] = [],
-): Promise<View | undefined> {
+/** Undefined if neither option is given. */
+export async function viewOf(options: ClusterOptions): Promise<View | undefined> {
+  const { context, live, namespace, isForNewJob } = options;
   if (context === undefined && live === undefined) return undefined;
   if (context !== undefined && live !== undefined) throw new Unusable("Give --context or --live, not both.");
-  if (live === "-" && [...files, typesFile].includes("-"))
-    throw new Unusable("Standard input can be read only once. Put the cluster's objects in a file.");
 
   const progress = process.stderr.isTTY ? showProgress : undefined;
   const cluster =
     live === undefined
       ? await readContext(context!, { progress, home: namespace || undefined, isForNewJob })
       : await readSaved(live);
-  return viewOn(cluster, { typesFile, kueueVersion });
+  return viewOn(cluster, options);
 }
 
 /** With what the options add to the cluster's own objects. */
-export async function viewOn(cluster: Cluster, { typesFile, kueueVersion }: ClusterOptions): Promise<View> {
-  if (typesFile !== undefined) {
+export async function viewOn(cluster: Cluster, { addedTypes, kueueVersion }: ClusterOptions): Promise<View> {
+  if (addedTypes !== undefined) {
     const { withInstanceTypes } = await import("../sources/instance-types");
-    cluster.docs = await withInstanceTypes(cluster.docs, typesFile);
+    cluster.docs = withInstanceTypes(cluster.docs, addedTypes);
   }
   cluster.docs.push(...flaggedVersion(kueueVersion));
   return new View(cluster, new Date());

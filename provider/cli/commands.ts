@@ -1,4 +1,5 @@
 /** The table of commands. Each loads its own code, so that none pays for another's. */
+import type { AddedType } from "../clouds/machine";
 import { quote, series } from "../core/words";
 import { SAVE_COMMAND, SAVE_MANAGER_COMMAND } from "../sources/live/kinds";
 import { Unusable } from "../sources/unusable";
@@ -75,17 +76,26 @@ const KUEUE_VERSION = {
   },
 } as const;
 
-/** The options as the commands name them, with `--kueue-version` checked. */
-async function withKueueVersion<T extends { "kueue-version"?: string }>(
-  options: T,
-): Promise<T & { kueueVersion?: string }> {
-  const kueueVersion = options["kueue-version"];
-  if (kueueVersion === undefined) return options;
-
+async function checkedKueueVersion(version: string | undefined): Promise<string | undefined> {
+  if (version === undefined) return undefined;
   const { kueueVersionProblem } = await import("../kinds/kueue/version");
-  const problem = kueueVersionProblem(kueueVersion);
+  const problem = kueueVersionProblem(version);
   if (problem) throw new Unusable(`--kueue-version: ${problem}`);
-  return { ...options, kueueVersion };
+  return version;
+}
+
+/** A command may add them to several sources, and a pipe can be read only once. */
+async function typesOfFile(file: string | undefined): Promise<AddedType[] | undefined> {
+  return file === undefined ? undefined : (await import("../sources/instance-types")).readInstanceTypes(file);
+}
+
+/** The options as the commands take them, with `--kueue-version` checked and `--instance-types` read. */
+async function resolved<T extends { "kueue-version"?: string; "instance-types"?: string }>(
+  options: T,
+): Promise<T & { kueueVersion?: string; addedTypes?: AddedType[] }> {
+  const kueueVersion = await checkedKueueVersion(options["kueue-version"]);
+  const addedTypes = await typesOfFile(options["instance-types"]);
+  return { ...options, kueueVersion, addedTypes };
 }
 
 const CLUSTER = {
@@ -131,11 +141,10 @@ An error is something that the cluster would refuse, and makes the exit code 1. 
     example: "workpool check manifests/ --karpenter-version 1.9",
     run: async (files, options) =>
       (await import("./check")).checkFiles(files, {
-        ...(await withKueueVersion(options)),
+        ...(await resolved(options)),
         format: formatOf(options, ["text", "github", "sarif"]),
         failOn: oneOf("fail-on", options["fail-on"], ["error", "warning"]),
         karpenterVersion: options["karpenter-version"],
-        typesFile: options["instance-types"],
       }),
   }),
   rules: command({
@@ -170,8 +179,8 @@ To disrupt a node is to drain it and remove or replace it, which Karpenter does 
       ...EXCLUDE,
     },
     example: "workpool schedule pool.yaml --time-zone Europe/Berlin",
-    run: async (files, { json = false, "time-zone": zone, "instance-types": typesFile, exclude }) =>
-      (await import("./schedule")).drawSchedules(files, json, zone, { typesFile, exclude }),
+    run: async (files, { json = false, "time-zone": zone, ...options }) =>
+      (await import("./schedule")).drawSchedules(files, json, zone, await resolved(options)),
   }),
   quota: command({
     files: MANY_FILES,
@@ -180,8 +189,8 @@ To disrupt a node is to drain it and remove or replace it, which Karpenter does 
 A flavor is one kind of node, and its quota is how much of it running jobs may hold at once.`,
     options: { json: { help: 'Print {"quota", "findings"} as JSON' }, ...INSTANCE_TYPES, ...EXCLUDE },
     example: "pulumi stack export | workpool quota -",
-    run: async (files, { json = false, "instance-types": typesFile, exclude }) =>
-      (await import("./quota")).quota(files, json, { typesFile, exclude }),
+    run: async (files, { json = false, ...options }) =>
+      (await import("./quota")).quota(files, json, await resolved(options)),
   }),
   explain: command({
     files: { usage: "FILE... | --context NAME | --live FILE", most: Infinity, unless: ["context", "live"] },
@@ -204,8 +213,7 @@ With a cluster, it also says whether the job starts now and whom it preempts. An
       ...EXCLUDE,
     },
     example: "workpool explain pool.yaml --job job.yaml",
-    run: async (files, { "instance-types": typesFile, ...options }) =>
-      (await import("./explain")).explain(files, { ...(await withKueueVersion(options)), typesFile }),
+    run: async (files, options) => (await import("./explain")).explain(files, await resolved(options)),
   }),
   status: command({
     files: { usage: "--context NAME | --live FILE", most: 0 },
@@ -220,8 +228,7 @@ ${HOW_TO_SAVE}`,
       ...INSTANCE_TYPES,
     },
     example: "workpool status --context production --namespace vision",
-    run: async (_, { "instance-types": typesFile, ...options }) =>
-      (await import("./status")).status({ ...(await withKueueVersion(options)), typesFile }),
+    run: async (_, options) => (await import("./status")).status(await resolved(options)),
   }),
   usage: command({
     files: { usage: "--context NAME | --live FILE...", most: Infinity, isOptional: true },
@@ -233,6 +240,7 @@ ${HOW_TO_SAVE}`,
       live: {
         value: "FILE...",
         multiple: true,
+        isSource: true,
         help: "Read a cluster that was saved as JSON or YAML, once or many times",
       },
       json: { help: 'Print {"span", "teams", "flavors", "notes"} as JSON' },
@@ -241,8 +249,8 @@ ${HOW_TO_SAVE}`,
       ...INSTANCE_TYPES,
     },
     example: "workpool usage --live monday.json tuesday.json --csv > history.csv",
-    run: async (files, { live = [], "instance-types": typesFile, ...options }) =>
-      (await import("./usage")).usage([...live, ...files], { ...options, typesFile }),
+    run: async (files, { live = [], ...options }) =>
+      (await import("./usage")).usage([...live, ...files], await resolved(options)),
   }),
   simulate: command({
     files: { usage: "FILE... --jobs HISTORY", most: Infinity },
@@ -262,8 +270,8 @@ A job that never runs in the replay is named, and does not change the exit code.
       ...EXCLUDE,
     },
     example: "workpool simulate edited.yaml --jobs history.csv --against pool.yaml --html report.html",
-    run: async (files, { "instance-types": typesFile, "start-delay": startDelay, ...options }) =>
-      (await import("./simulate")).simulate(files, { ...(await withKueueVersion(options)), typesFile, startDelay }),
+    run: async (files, { "start-delay": startDelay, ...options }) =>
+      (await import("./simulate")).simulate(files, { ...(await resolved(options)), startDelay }),
   }),
   capacity: command({
     files: MANY_FILES,
@@ -272,8 +280,8 @@ A job that never runs in the replay is named, and does not change the exit code.
 The figures come from a dated catalogue of AWS instance types. A long table shows its smallest and largest types, and --json lists all.`,
     options: { json: { help: 'Print {"nodePools", "findings"} as JSON' }, ...INSTANCE_TYPES, ...EXCLUDE },
     example: "workpool capacity pool.yaml",
-    run: async (files, { json = false, "instance-types": typesFile, exclude }) =>
-      (await import("./capacity")).capacity(files, json, { typesFile, exclude }),
+    run: async (files, { json = false, ...options }) =>
+      (await import("./capacity")).capacity(files, json, await resolved(options)),
   }),
   import: command({
     files: { usage: "FILE... | --context NAME", most: Infinity, unless: ["context"] },
@@ -323,12 +331,11 @@ ${HOW_TO_SAVE}`,
       ...EXCLUDE,
     },
     example: "workpool review main/pools branch/pools --fail-on danger",
-    run: async (files, { json, format, "fail-on": level, "instance-types": typesFile, ...options }) => {
+    run: async (files, { json, format, "fail-on": level, ...options }) => {
       return (await import("./review")).reviewFiles(files, {
         format: formatOf({ json, format }, ["text", "markdown"]),
         failOn: oneOf("fail-on", level, ["safe", "caution", "danger"]),
-        typesFile,
-        ...(await withKueueVersion(options)),
+        ...(await resolved(options)),
       });
     },
   }),

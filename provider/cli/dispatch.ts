@@ -54,7 +54,8 @@ function parse(name: string, command: Command, args: string[]): { files: string[
   }
 
   const given = parsed.tokens.flatMap((token) => (token.kind === "option" ? token.name : []));
-  const repeated = given.find((option, i) => command.options[option].isSource && given.indexOf(option) < i);
+  const isOneSource = (option: string): boolean => !!command.options[option].isSource && !options[option].multiple;
+  const repeated = given.find((option, i) => isOneSource(option) && given.indexOf(option) < i);
   if (repeated) throw new Unusable(`--${repeated} is given twice, and only one would be read. Give it once.`);
   return { files: parsed.positionals, values: parsed.values as OptionValues };
 }
@@ -73,6 +74,13 @@ function checkFileCount(name: string, command: Command, files: string[], values:
     const count = most === Infinity ? "one file or more" : "one file or two";
     throw new Unusable(`workpool ${name} takes ${count}, but got ${files.length}. Use - for standard input.`);
   }
+}
+
+function checkStandardInput(command: Command, files: string[], values: OptionValues): void {
+  const options = Object.keys(values).filter((option) => command.options[option].isSource);
+  const sources = [...files, ...options.flatMap((option) => values[option])];
+  if (sources.filter((source) => source === "-").length > 1)
+    throw new Unusable("Standard input can be read only once, but - is given several times. Put the others in files.");
 }
 
 async function dispatch(argv: string[]): Promise<Result> {
@@ -94,6 +102,7 @@ async function dispatch(argv: string[]): Promise<Result> {
 
   const { files, values } = parse(name, command, args);
   checkFileCount(name, command, files, values);
+  checkStandardInput(command, files, values);
   return command.run(files, values);
 }
 

@@ -193,17 +193,15 @@ const NO_ANSWER: Fields = {
 const NO_SOURCES = { code: EXIT.fine, objects: new ObjectSet([]), findings: [] };
 
 export async function explain(files: string[], options: ExplainOptions): Promise<Result> {
-  const { job, namespace, json, typesFile, kueueVersion } = options;
+  const { job, namespace, json, addedTypes, kueueVersion } = options;
   if (job === undefined)
     throw new Unusable("workpool explain needs --job, with the file of one job, such as a Job or a RayJob.");
-  if (job === "-" && [...files, typesFile].includes("-"))
-    throw new Unusable("Only one of FILE, --job and --instance-types can be standard input.");
 
   const sources =
-    files.length > 0 ? await checkedSources(files, { typesFile, kueueVersion, exclude: options.exclude }) : NO_SOURCES;
+    files.length > 0 ? await checkedSources(files, { addedTypes, kueueVersion, exclude: options.exclude }) : NO_SOURCES;
   const jobFile = await readJobFile(job);
   const home = jobFile.doc.id.namespace ?? namespace ?? "default";
-  const view = await viewOf({ ...options, namespace: home, isForNewJob: true }, [...files, job]);
+  const view = await viewOf({ ...options, namespace: home, isForNewJob: true });
 
   // Where the sources have errors, the job is still read for its own.
   const report = new Report();

@@ -42,16 +42,16 @@ function printed(result: Review, format: ReviewFlags["format"] = process.stdout.
 }
 
 export async function reviewFiles(files: string[], options: ReviewFlags): Promise<Result> {
-  const { format, failOn, allow = [], typesFile, provider, kueueVersion } = options;
+  const { format, failOn, allow = [], addedTypes, provider, kueueVersion } = options;
   const hasCluster = (options.context ?? options.live) !== undefined;
-  if (typesFile !== undefined && files.length === 1 && !hasCluster)
+  if (addedTypes !== undefined && files.length === 1 && !hasCluster)
     throw new Unusable(
       "--instance-types needs OLD and NEW, or a cluster. For a preview, give the stack's export as OLD and the preview as NEW.",
     );
   if (provider !== undefined && !hasCluster) throw new Unusable("--provider needs --context or --live.");
 
   const preview = await previewIn(files, options);
-  const view = await viewOf(options, files);
+  const view = await viewOf(options);
   const result = review(preview, { now: new Date(), allow, view, provider, kueueVersion });
 
   // Pulumi has failed on a preview's errors, but nothing has on those of a source.

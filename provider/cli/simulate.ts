@@ -83,12 +83,9 @@ function replayAll(history: History, startDelay: number, snapshot: Snapshot, old
 }
 
 export async function simulate(files: string[], options: SimulateOptions): Promise<Result> {
-  const { jobs, against, json, html, typesFile } = options;
+  const { jobs, against, json, html } = options;
   if (jobs === undefined) {
     throw new Unusable('workpool simulate needs --jobs, with a history as CSV. "workpool usage --csv" prints one.');
-  }
-  if ([...files, jobs, against, typesFile].filter((file) => file === "-").length > 1) {
-    throw new Unusable("Only one of FILE, --jobs, --against and --instance-types can be standard input.");
   }
   const startDelay = startDelayOf(options.startDelay);
   checkPageFile(html);

@@ -1,4 +1,5 @@
 /** `workpool usage`: what each team has used of a real cluster. */
+import type { AddedType } from "../clouds/machine";
 import { someOf } from "../clouds/wording";
 import { bareText } from "../core/saying";
 import { plural, series } from "../core/words";
@@ -23,21 +24,19 @@ export interface UsageOptions {
   json?: boolean;
   csv?: boolean;
   html?: string;
-  typesFile?: string;
+  addedTypes?: AddedType[];
 }
 
-async function readViews(files: string[], { context, typesFile }: UsageOptions): Promise<View[]> {
+async function readViews(files: string[], { context, addedTypes }: UsageOptions): Promise<View[]> {
   if (context === undefined && files.length === 0)
     throw new Unusable("workpool usage needs --context NAME or --live FILE.");
-  if ([...files, typesFile].filter((file) => file === "-").length > 1)
-    throw new Unusable("Standard input can be read only once.");
 
   const views: View[] = [];
   for (const file of files) {
-    for (const cluster of await readEachSaved(file)) views.push(await viewOn(cluster, { typesFile }));
+    for (const cluster of await readEachSaved(file)) views.push(await viewOn(cluster, { addedTypes }));
   }
 
-  const ofContext = await viewOf({ context, typesFile });
+  const ofContext = await viewOf({ context, addedTypes });
   if (!ofContext) return views;
   if (ofContext.has("Workload")) return [...views, ofContext];
 

@@ -12,7 +12,6 @@ import { nameOfFile } from "../sources/files";
 import { isFolder } from "../sources/folders";
 import { formatFileFinding } from "../sources/located";
 import { nothingToRead, sourcesOf, type ObjectOptions, type Sources } from "../sources/objects";
-import { Unusable } from "../sources/unusable";
 import { variableNamesIn } from "../sources/variables";
 import { foreignStepsBetween } from "./foreign/steps";
 import { stepsBetween } from "./pairing";
@@ -42,12 +41,12 @@ function isAbsentBeside(path: string, other: string): boolean {
 }
 
 /** A folder may hold nothing yet, but an empty file is more often the output of a command that failed. */
-async function sideOf(file: string, other: string, { typesFile, exclude }: ObjectOptions): Promise<Side> {
+async function sideOf(file: string, other: string, { addedTypes, exclude }: ObjectOptions): Promise<Side> {
   const isAbsent = isAbsentBeside(file, other);
   const read = await readDocuments(isAbsent ? [] : [file], { exclude });
   if (read.documents.length === 0 && !isAbsent && !isFolder(file)) throw nothingToRead([file], read.warnings);
 
-  const sources = await sourcesOf(read, typesFile);
+  const sources = await sourcesOf(read, addedTypes);
   const errors = errorsIn([...sources.findings, ...check(sources.objects)]);
   return { ...sources, repository: read.repository, file, errors, isAbsent };
 }
@@ -104,8 +103,6 @@ function leftOutOf({ file: given, findings }: Side): Unseen[] {
 
 /** Each is a file or a folder of any source. Errors that the old manifests had already are not the update's. */
 export async function previewBetween(oldFile: string, newFile: string, options: ObjectOptions = {}): Promise<Update> {
-  if ((oldFile === "-" && newFile === "-") || options.typesFile === "-")
-    throw new Unusable("Standard input can be read only once, for OLD or for NEW. Put the rest in files.");
   const old = await sideOf(oldFile, newFile, options);
   const next = await sideOf(newFile, oldFile, options);
   const sides = [old, next];

@@ -14,7 +14,7 @@ import { Unusable } from "./unusable";
 import { readYaml } from "./yaml";
 
 /** The file holds the list, or a pool that has it. */
-async function readInstanceTypes(file: string): Promise<AddedType[]> {
+export async function readInstanceTypes(file: string): Promise<AddedType[]> {
   const source = await readSource(file, MAX_YAML_MIB);
   const documents = readYaml(source, () => "pulumi");
   const path = Array.isArray(documents[0]?.value) ? [] : ["instanceTypes"];
@@ -38,8 +38,7 @@ async function readInstanceTypes(file: string): Promise<AddedType[]> {
 }
 
 /** An entry of the object's own pool wins over one of the same name. */
-export async function withInstanceTypes(docs: Doc[], file: string): Promise<Doc[]> {
-  const added = await readInstanceTypes(file);
+export function withInstanceTypes(docs: Doc[], added: AddedType[]): Doc[] {
   const joined = (own: AddedType[] = []): AddedType[] => [
     ...own,
     ...added.filter(({ name }) => !own.some((type) => type.name === name)),

@@ -1,4 +1,5 @@
 /** From any files to one set of objects. */
+import type { AddedType } from "../clouds/machine";
 import { dig, isFields, listAt, unique, canonical, groupBy, repeats, type Fields } from "../core/data";
 import type { Finding } from "../core/findings";
 import { NOT_KNOWN } from "../core/shape-faults";
@@ -124,8 +125,8 @@ function patchesIn(document: Document): FileFinding[] {
 }
 
 export interface ObjectOptions {
-  /** The file of --instance-types, which holds for all NodePools. */
-  typesFile?: string;
+  /** Those of --instance-types, which hold for all NodePools. */
+  addedTypes?: AddedType[];
   /** The globs of --exclude. */
   exclude?: string[];
 }
@@ -136,16 +137,13 @@ export function nothingToRead(files: string[], warnings: FileFinding[]): Unusabl
 }
 
 /** `files` are files, folders and "-". */
-export async function readObjects(files: string[], { typesFile, exclude }: ObjectOptions = {}): Promise<Sources> {
-  if (typesFile === "-" && files.includes("-"))
-    throw new Unusable("Standard input can be read only once. Put the instance types in a file.");
-
+export async function readObjects(files: string[], { addedTypes, exclude }: ObjectOptions = {}): Promise<Sources> {
   const read = await readDocuments(files, { exclude });
   if (read.documents.length === 0) throw nothingToRead(files, read.warnings);
-  return sourcesOf(read, typesFile);
+  return sourcesOf(read, addedTypes);
 }
 
-export async function sourcesOf({ documents, warnings }: ReadFiles, typesFile?: string): Promise<Sources> {
+export async function sourcesOf({ documents, warnings }: ReadFiles, addedTypes?: AddedType[]): Promise<Sources> {
   const pools: Draft[] = [];
   for (const written of poolsIn(documents)) {
     // Manifests alone need none of the pool's code.
@@ -155,7 +153,7 @@ export async function sourcesOf({ documents, warnings }: ReadFiles, typesFile?: 
 
   const docs = [...pools.flatMap((pool) => pool.docs), ...documents.flatMap(docsIn)];
   return {
-    objects: new ObjectSet(typesFile === undefined ? docs : await withInstanceTypes(docs, typesFile)),
+    objects: new ObjectSet(addedTypes === undefined ? docs : withInstanceTypes(docs, addedTypes)),
     pools,
     foreign: documents.flatMap(foreignResourcesIn),
     findings: [

@@ -8,6 +8,7 @@ import { Report } from "../../provider/core/findings";
 import { ObjectSet } from "../../provider/kinds/set";
 import { Snapshot } from "../../provider/model/snapshot";
 import { place } from "../../provider/scheduler/place";
+import { readInstanceTypes } from "../../provider/sources/instance-types";
 import { jobOf } from "../../provider/sources/jobs/kinds";
 import { readJobFile } from "../../provider/sources/jobs/read";
 import { KUEUE_VERSION } from "../../tools/testbed/kueue";
@@ -55,7 +56,7 @@ export async function predict(
   const jobFile = write(folder, "job.yaml", [...job.beside, ...job.manifests]);
   const { instanceTypes } = cloud.inputs;
   const options = {
-    typesFile: instanceTypes && write(folder, "types.yaml", [instanceTypes]),
+    addedTypes: instanceTypes && (await readInstanceTypes(write(folder, "types.yaml", [instanceTypes]))),
     kueueVersion: KUEUE_VERSION,
   };
 

@@ -5,6 +5,7 @@ import { COMMANDS } from "../../../provider/cli/commands";
 import { groupBy } from "../../../provider/core/data";
 import { previewBetween } from "../../../provider/review/between";
 import { review } from "../../../provider/review/review";
+import { readInstanceTypes } from "../../../provider/sources/instance-types";
 import { HARMS, type Harm } from "./harms";
 import type { Observed } from "./observe";
 import type { Store } from "./store";
@@ -64,7 +65,8 @@ async function levelOf(store: Store, trial: Trial): Promise<string> {
 async function isRefused(store: Store, trial: Trial): Promise<boolean> {
   const { files, types } = store.write(trial);
   const settings = { now: new Date(), allow: [], kueueVersion: store.releaseOf(trial) };
-  const { changes } = review(await previewBetween(files[0], files[1], { typesFile: types }), settings);
+  const addedTypes = types && (await readInstanceTypes(types));
+  const { changes } = review(await previewBetween(files[0], files[1], { addedTypes }), settings);
   return changes.some(({ isUnasked }) => isUnasked);
 }
 

@@ -2,7 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
+import { job } from "../../support/jobs";
 import { KWOK, rendered, workpool } from "../../support/pools";
+import { folderOf, yamlOf } from "../../support/sources";
 import { CAPACITY, GPU, TYPE, term } from "../rules/inputs";
 
 const folder = mkdtempSync(join(tmpdir(), "workpool-capacity-"));
@@ -85,6 +87,32 @@ describe("--instance-types", () => {
     expect(await answer(await rendered(pool), "--instance-types", saved(name, text))).toMatchObject([
       { maxHourlyCost: 4, instanceTypes: [{ name: "big", maxNodes: 2 }] },
     ]);
+  });
+
+  test.each([
+    "simulate pool.yaml --jobs history.csv --against pool.yaml",
+    "review pool.yaml pool.yaml",
+    "explain pool.yaml --job job.yaml --live saved.yaml",
+    "usage --live saved.yaml saved.yaml",
+  ])("may be standard input where several sources need it: %s", async (line) => {
+    const workload = {
+      apiVersion: "kueue.x-k8s.io/v1beta2",
+      kind: "Workload",
+      metadata: { name: "w", namespace: "default", creationTimestamp: "2027-03-01T00:00:00Z" },
+      spec: { queueName: "p", podSets: [{ name: "main", count: 1, template: job({ cpu: "1" }).spec.template }] },
+    };
+    const cwd = folderOf({
+      "pool.yaml": yamlOf([pool]),
+      "job.yaml": yamlOf([job({ cpu: "1" })]),
+      "saved.yaml": yamlOf([{ apiVersion: "v1", kind: "List", items: [...(await rendered(pool)), workload] }]),
+      "history.csv": "name,namespace,queue,submit,duration,cpu\nw,default,p,0,60,1\n",
+      "types.yaml": LIST,
+    });
+    const call = (file) => workpool([...line.split(" "), "--instance-types", file], LIST, { cwd });
+
+    const [piped, ofFile] = await Promise.all([call("-"), call("types.yaml")]);
+    expect(ofFile.code).not.toBe(2);
+    expect([piped.code, piped.stdout]).toEqual([ofFile.code, ofFile.stdout]);
   });
 
   test("feeds the rules of check", async () => {
