@@ -7,7 +7,7 @@ import type { View } from "../live/view";
 import { unreadTexts } from "../live/words";
 import { historyText } from "../simulate/history/write";
 import { gapsInHistory, gapsInUsage, usageLedger } from "../simulate/usage";
-import { mergedWorkloads, pastJobOf } from "../simulate/workloads";
+import { mergedWorkloads, pastJobOf, type Sighted } from "../simulate/workloads";
 import { nameOfFile } from "../sources/files";
 import { SAVE_COMMAND } from "../sources/live/kinds";
 import { readEachSaved } from "../sources/live/saved";
@@ -52,6 +52,12 @@ function unadmittedTexts({ teams }: UsageReport): string[] {
   return [`Not among the jobs and the waits: ${series(counts, "and")}, still waiting or ended with no quota.`];
 }
 
+function historyOf(workloads: Sighted[]): Result {
+  const jobs = workloads.flatMap((workload) => pastJobOf(workload) ?? []);
+  const notes = gapsInHistory(workloads).map((note) => `note: ${note}`);
+  return { code: EXIT.fine, stdout: historyText(jobs), stderr: notes };
+}
+
 export async function usage(files: string[], options: UsageOptions): Promise<Result> {
   const { json, csv, html } = options;
   if (json && csv) throw new Unusable("Give --json or --csv, not both.");
@@ -66,6 +72,8 @@ export async function usage(files: string[], options: UsageOptions): Promise<Res
     );
   }
 
+  if (csv && html === undefined) return historyOf(workloads);
+
   const ledger = usageLedger(workloads, views);
   const unread = views.flatMap(({ cluster }) =>
     cluster.unread.filter(({ why }) => why === "forbidden" || why === "failed"),
@@ -78,14 +86,7 @@ export async function usage(files: string[], options: UsageOptions): Promise<Res
   if (html !== undefined)
     writePage(html, { title: "What each team used", summary, reports: [report], notes: [report.notes] });
 
-  if (csv) {
-    const jobs = workloads.flatMap((workload) => pastJobOf(workload) ?? []);
-    return {
-      code: EXIT.fine,
-      stdout: historyText(jobs),
-      stderr: gapsInHistory(workloads).map((note) => `note: ${note}`),
-    };
-  }
+  if (csv) return historyOf(workloads);
   if (json) return { code: EXIT.fine, stdout: `${JSON.stringify(reportFields(report), null, 2)}\n` };
   return { code: EXIT.fine, stdout: blocksText([...summary, noteBlock(report.notes)]) };
 }
