@@ -62,6 +62,14 @@ export default defineConfig({
       { test: { name: "soak", include: ["tests/soak/*.test.ts"], ...slow } },
       {
         test: {
+          name: "older-oracle",
+          include: ["tests/stack/scheduler.test.ts", "tests/stack/kueue-oracle.test.ts"],
+          env: { WORKPOOL_ORACLE_RELEASE: "0.17.0" },
+          ...slow,
+        },
+      },
+      {
+        test: {
           name: "cluster",
           include: ["tests/cluster/**/*.test.ts"],
           globalSetup: "tests/support/shared-cluster.ts",

@@ -25,6 +25,10 @@ function count(option: string, text: string): number {
   throw new Error(`--${option} takes a whole number above 0, but got "${text}".`);
 }
 
+function runTests(project: string): void {
+  execFileSync("vitest", ["run", "--project", project], { stdio: "inherit" });
+}
+
 script(async () => {
   const [text, flag] = [{ type: "string" }, { type: "boolean" }] as const;
   const { values, positionals } = parseArgs({
@@ -60,9 +64,12 @@ script(async () => {
     review: () => soakReview({ seed, edits, stored, resume }),
     releases: soakReleases,
     victims: () => soakVictims({ seed, cases, stored }),
-    oracle: () => soakOracle(seed),
+    oracle: async () => {
+      runTests("older-oracle");
+      await soakOracle(seed);
+    },
     kinds: () => soakKinds({ seed, jobs, record }),
-    pulumi: async () => execFileSync("vitest", ["run", "--project", "soak"], { stdio: "inherit" }),
+    pulumi: async () => runTests("soak"),
   };
   const failures: string[] = [];
   for (const name of names)

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { goModule, goSource } from "../../tools/testbed/go";
-import { askKueue } from "../support/kueue-oracle";
+import { ORACLE_RELEASE as release, askKueue } from "../support/kueue-oracle";
 import { readLines } from "../support/pools";
 import { GPU, scenario } from "../support/scenario";
 import { randomScenarios } from "../support/scenarios";
@@ -21,7 +21,7 @@ test("the written scenarios are among those that were played on a real Kueue", (
   expect(HISTORIES.slice(0, WRITTEN_SCENARIOS.length)).toMatchObject(WRITTEN_SCENARIOS);
 });
 
-describe.each(["0.17.0", "0.19.2"] as const)("the oracle of Kueue %s", (release) => {
+describe(`the oracle of Kueue ${release}`, () => {
   test("declares the private methods that it links as Kueue does", () => {
     const kueue = goSource(goModule(MODULES[release]), "sigs.k8s.io/kueue");
     const theirs = readFileSync(join(kueue, "pkg/scheduler/scheduler.go"), "utf8");

@@ -4,18 +4,16 @@ import { Snapshot } from "../../provider/model/snapshot";
 import { loopsIn } from "../../provider/scheduler/cycle/loop";
 import { formatQuantity } from "../../provider/units/quantity";
 import { asHistories, compareWithOracle, mixedScenarios } from "../support/against-oracle";
-import { askKueue } from "../support/kueue-oracle";
+import { ORACLE_RELEASE as release, askKueue } from "../support/kueue-oracle";
 import { setOf } from "../support/objects";
 import { replayAsHistory } from "../support/replay";
 
 const COUNT = 75;
 
 test.each([
-  ["0.17.0", false, 1],
-  ["0.17.0", true, 101],
-  ["0.19.2", false, 201],
-  ["0.19.2", true, 301],
-])("admissions and victims are those of Kueue %s, with fair sharing %s", async (release, fair, firstSeed) => {
+  [false, 201],
+  [true, 301],
+])("admissions and victims are those of Kueue, with fair sharing %s", async (fair, firstSeed) => {
   const { wrong, same, preemptions } = await compareWithOracle(mixedScenarios(firstSeed, COUNT), release, fair);
 
   expect(wrong.map(({ scenario }) => scenario.name)).toEqual([]);
@@ -24,10 +22,9 @@ test.each([
 });
 
 test.each([
-  ["0.17.0", false, 401],
-  ["0.19.2", false, 501],
-  ["0.19.2", true, 601],
-])("simulate starts and preempts as Kueue %s does, with fair sharing %s", async (release, fair, firstSeed) => {
+  [false, 501],
+  [true, 601],
+])("simulate starts and preempts as Kueue does, with fair sharing %s", async (fair, firstSeed) => {
   const histories = asHistories(mixedScenarios(firstSeed, COUNT));
   const { wrong, same, preemptions } = await compareWithOracle(histories, release, fair, replayAsHistory);
 
@@ -52,7 +49,7 @@ function loopsOf({ name, objects }) {
   });
 }
 
-test.each(["0.17.0", "0.19.2"])("each loop that check warns of is endless on Kueue %s", async (release) => {
+test("each loop that check warns of is endless on Kueue", async () => {
   const loops = mixedScenarios(1, 600).flatMap(loopsOf).slice(0, 12);
   const answers = await askKueue(release, loops);
 

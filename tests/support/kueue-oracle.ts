@@ -1,9 +1,12 @@
 /** Kueue's own scheduler, run in virtual time. Its source is in tools/go/kueue/oracle. */
 import { join } from "node:path";
-import type { TestedRelease } from "../../tools/testbed/kueue";
+import { KUEUE_VERSION, type TestedRelease } from "../../tools/testbed/kueue";
 import { goProgram } from "../../tools/testbed/programs";
 import { mustExec } from "./process";
 import type { Scenario } from "./scenario";
+
+/** The release that the tests ask. `npm run soak -- oracle` runs them again on the older one. */
+export const ORACLE_RELEASE = (process.env.WORKPOOL_ORACLE_RELEASE ?? KUEUE_VERSION) as TestedRelease;
 
 /** A job's last admission, all null if it had none, and how often the job was preempted. */
 export interface Outcome {

@@ -10,7 +10,6 @@ const GO_PROGRAMS_OF_TESTS: GoProgramName[] = [
   "sdkgen",
   "pulumi-language-java",
   "kueue-oracle-0.19.2",
-  "kueue-oracle-0.17.0",
   "karpenter",
   "oracle",
   "kwok",
@@ -32,6 +31,7 @@ script(async () => {
   if (process.argv.includes("--soak")) {
     await olderCli();
     await kueueFiles("0.17.0");
+    await goProgram("kueue-oracle-0.17.0");
     jobCrds("0.17.0");
     jobCrds(KUEUE_VERSION);
   }
