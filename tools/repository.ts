@@ -1,4 +1,4 @@
-/** The repository that a release is made in. No committed file names one, since whoever held that name could serve our users a program. */
+/** The repository that a release is made in. No file on a branch names one, since whoever held that name could serve our users a program. */
 import { PACKAGE } from "./project";
 
 export interface Repository {

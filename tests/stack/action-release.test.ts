@@ -18,7 +18,7 @@ async function download(repository, ref) {
   return folder;
 }
 
-test("the release's tag holds an action that runs without npm, and no branch holds a bundle", async () => {
+test("the release's tag holds an action that runs without npm and the schema for the Registry, and no branch holds either", async () => {
   const [cwd, origin, output] = [await freshRepository(), temporary(), join(temporary(), "output")];
   symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"));
   appendFileSync(join(cwd, ".git/info/exclude"), "node_modules\n");
@@ -32,7 +32,12 @@ test("the release's tag holds an action that runs without npm, and no branch hol
   expect(await tag()).toMatchObject({ code: 0 });
   expect(readFileSync(output, "utf8")).toBe(`tag=${TAG}\n`);
   expect(await git(origin, "rev-parse", `${TAG}^`, `sdk/go/${TAG}`)).toBe(`${head}\n${head}`);
-  expect(await git(origin, "diff", "--name-status", head, TAG)).toMatch(/^(A\tdist\/\S+\n?)+$/);
+  expect(await git(origin, "diff", "--name-status", head, TAG)).toMatch(/^(A\tdist\/\S+\n)+M\tschema.json$/);
+  expect(JSON.parse(await git(origin, "show", `${TAG}:schema.json`))).toMatchObject({
+    pluginDownloadURL: "github://api.github.com/example/pools",
+    logoUrl: `https://github.com/example/pools/raw/${TAG}/docs/logo.png`,
+  });
+  expect(await git(origin, "cat-file", "-t", `${TAG}:docs/logo.png`)).toBe("blob");
   expect([await git(origin, "branch"), await git(cwd, "rev-parse", "HEAD")]).toEqual(["", head]);
   expect((await exec("git", ["grep", "-l", "example/pools", TAG, "--", "dist"], { cwd: origin })).code).toBe(1);
 

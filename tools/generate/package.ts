@@ -12,11 +12,15 @@ import { completeNodejs } from "./nodejs";
 import { pulumiSchema } from "./pulumi-schema";
 import { LANGUAGES, sdkReadme } from "./sdk-readme";
 
+export function writeSchema(file: string, repository?: Repository): void {
+  writeFileSync(file, json(pulumiSchema(typeOf(poolInputs), typeOf(poolOutputs), repository)));
+}
+
 /** Writes schema.json and sdk/ into an empty folder. */
 export async function writePackage(folder: string, repository?: Repository): Promise<void> {
   const schema = join(folder, "schema.json");
   const sdk = join(folder, "sdk");
-  writeFileSync(schema, json(pulumiSchema(typeOf(poolInputs), typeOf(poolOutputs), repository)));
+  writeSchema(schema, repository);
   run(join(await goProgram("sdkgen"), "sdkgen"), [schema, join(ROOT, "docs", "logo.png"), sdk]);
   for (const language of Object.keys(LANGUAGES))
     writeFileSync(join(sdk, language, "README.md"), sdkReadme(language, repository));
