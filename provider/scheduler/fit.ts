@@ -18,7 +18,7 @@ export function allPods(podSets: Replicated[]): AdmittedPods[] {
 /** For Workloads that do not all get their nodes. Undefined if it is open how many do. */
 export function workloadsWithNodes(
   podSets: Replicated[],
-  launch: (podSets: AdmittedPods[]) => Launch | Stop,
+  nodesFor: (podSets: AdmittedPods[]) => Launch | Stop | undefined,
 ): number | undefined {
   let placed: AdmittedPods[] = [];
   let fit = 0;
@@ -33,7 +33,7 @@ export function workloadsWithNodes(
     let bar: Stop | undefined;
     while (high - low > 1) {
       const middle = Math.floor((low + high) / 2);
-      const launched = launch(beside(middle));
+      const launched = nodesFor(beside(middle));
       if (isStop(launched)) {
         high = middle;
         bar = launched;

@@ -26,6 +26,13 @@ export interface Placement extends Progress {
   underEach?: Placement[];
 }
 
+/** The new nodes for the pods. Undefined if they get nodes that run already. */
+function nodesFor(podSets: AdmittedPods[], inquiry: Inquiry, launchPods: typeof launch): Launch | Stop | undefined {
+  const launched = launchPods(podSets, inquiry);
+  if (isStop(launched)) return unlessNodesRun(unlessClassTolerates(launched, podSets), podSets, inquiry);
+  return shortOfRealRoom(podSets, launched, inquiry.snapshot) ?? launched;
+}
+
 /** Karpenter's part. It says what keeps the pods from their nodes, if anything does. */
 function findNodes({ admitted, progress, inquiry }: Admitting, launchPods: typeof launch): Stop | undefined {
   if (isStop(admitted)) return admitted;
@@ -40,10 +47,8 @@ function findNodes({ admitted, progress, inquiry }: Admitting, launchPods: typeo
   if (namesNode) return undefined;
 
   const all = allPods(created);
-  const launched = launchPods(all, inquiry);
-  if (isStop(launched)) return unlessNodesRun(unlessClassTolerates(launched, all), all, inquiry);
-  const tooSmall = shortOfRealRoom(all, launched, inquiry.snapshot);
-  if (tooSmall) return tooSmall;
+  const launched = nodesFor(all, inquiry, launchPods);
+  if (!launched || isStop(launched)) return launched;
   Object.assign(progress, launched);
 
   doubtAddedTolerations(all, launched, inquiry);
@@ -83,9 +88,9 @@ function workloadsThatFit(admitting: Admitting, stop: Stop | undefined, launchPo
   if (isStop(admitted) || stop?.cause.type === "pods-refused") return 0;
 
   const created = asCreated(admitted, inquiry.snapshot) as Replicated[];
-  const launchSome = (some: AdmittedPods[]): Launch | Stop =>
-    launchPods(some, new Inquiry(inquiry.snapshot, inquiry.manager));
-  const fit = stop ? workloadsWithNodes(created, launchSome) : progress.workloads!.admitted;
+  const nodesForSome = (some: AdmittedPods[]): Launch | Stop | undefined =>
+    nodesFor(some, new Inquiry(inquiry.snapshot, inquiry.manager), launchPods);
+  const fit = stop ? workloadsWithNodes(created, nodesForSome) : progress.workloads!.admitted;
 
   const hasDoubts = inquiry.admissionDoubts.length + inquiry.nodeDoubts.length > 0;
   return fit === undefined || (fit > 0 && hasDoubts) ? undefined : Math.min(fit, progress.workloads!.asked);

@@ -1,8 +1,10 @@
 /** The nodes that a cluster shows count by their own sizes, and `status` tells of those that stand idle. */
 import { expect, test } from "vitest";
 import { jobOfWorkload } from "../../../provider/live/shapes";
+import { place } from "../../../provider/scheduler/place";
 import { statusOf } from "../../../provider/status/status";
-import { affinity } from "../../support/jobs";
+import { deployment, pods } from "../../support/job-kinds";
+import { affinity, readJobIn } from "../../support/jobs";
 import { NODE_POOL, node, pod, replica, running, setup, viewOf, workload } from "../../support/live";
 import { clusterQueue, kueueObject } from "../../support/objects";
 import { workpool } from "../../support/pools";
@@ -18,6 +20,7 @@ const withLabels = (labels, one) =>
 const ready = (name) => withLabels({ "karpenter.sh/initialized": "true" }, node(name));
 const agent = (nodeName, cpu) => pod("agent", nodeName, { owner: "DaemonSet", cpu });
 
+const NO_MORE = { limits: { cpu: "0" } };
 const OWN_NODES = [
   kueueObject("ResourceFlavor", "ml", { nodeLabels: { rack: "own" } }),
   clusterQueue("ml", { ml: { cpu: "40" } }),
@@ -52,6 +55,21 @@ test("a static NodePool's nodes count by their real room, once all of them run",
     verdict: "no-node",
     cause: { type: "replicas", placed: 1, count: 2 },
   });
+});
+
+test.each([
+  [
+    "a static NodePool has room on one of two nodes",
+    { replicas: 2, limits: undefined },
+    [ready("b"), agent("b", "3")],
+    1,
+  ],
+  ["a NodePool with a limit of 0 keeps its node", { ...NO_MORE, disruption: { consolidateAfter: "Never" } }, [], 1],
+  ["a NodePool with a limit of 0 removes its node once that is empty", NO_MORE, [], undefined],
+])("the replicas that fit are counted on the nodes that run, where %s", (_, rest, live, fit) => {
+  const { snapshot } = viewOf([setup(rest), ready("a"), live]);
+  const job = readJobIn(snapshot.objects, deployment(2, pods({ cpu: "5" })));
+  expect(place(snapshot, job)).toMatchObject({ verdict: "no-node", fit });
 });
 
 test("a job outside Kueue that no NodePool takes gets no node, once the cluster shows that no other node does", () => {
