@@ -14,7 +14,7 @@ import { inDoubt, isStop, noNode, orUnknown, withoutStops, type Doubt, type Stop
 import type { Inquiry } from "../inquiry";
 import type { PodSet } from "../job";
 import { clashOnNodePool, isRestricted, labelMatch } from "./labels";
-import { doubtOnCheapest, hasMinValues, tooFewLabels } from "./min-values";
+import { doubtOnCheapest, tooFewLabels } from "./min-values";
 import { scarceIn, type Size } from "./room";
 import { shortlistOf, type Shortlist } from "./shortlist";
 import { doubtOnSoftware } from "./software";
@@ -148,7 +148,7 @@ function doubtOnPorts(pool: NodePool, { hostPorts = [] }: PodSet, holding: () =>
 /** For pods that some of the types hold. */
 function doubtOnLaunch(pool: NodePool, fleet: Fleet, suited: Shortlist, pods: PodSet): Doubt | undefined {
   const holding = (): Machine[] => suited.holding(pods);
-  const onCheapest = hasMinValues(fleet) ? doubtOnCheapest(pool.name, fleet, holding()) : undefined;
+  const onCheapest = doubtOnCheapest(pool.name, fleet, holding);
   return onCheapest ?? doubtOnPorts(pool, pods, holding) ?? doubtOnSoftware(pool, pods, holding);
 }
 

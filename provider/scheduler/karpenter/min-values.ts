@@ -17,6 +17,11 @@ export function hasMinValues({ replicas, terms }: Fleet): boolean {
   return replicas === undefined && terms.some(({ minValues }) => minValues);
 }
 
+/** The types among which a launch chooses: those that hold the pods, or all of a static NodePool's. */
+export function typesOfLaunch(fleet: Fleet, holding: Machine[]): Machine[] {
+  return fleet.replicas === undefined ? holding : fleet.machines;
+}
+
 /** The first requirement whose `minValues` the types do not reach. */
 export function tooFewValues(nodePool: string, fleet: Fleet, machines: Machine[]): TooFewValues | undefined {
   for (const { key, minValues: needed = 0 } of fleet.terms) {
@@ -48,10 +53,10 @@ export function tooFewLabels(pool: NodePool, fleet: Fleet, podTerms: Term[]): No
 }
 
 /** Which types are the cheapest differs by region and from day to day, so this is never sure. */
-export function doubtOnCheapest(nodePool: string, fleet: Fleet, machines: Machine[]): Doubt | undefined {
-  if (fleet.cloud !== AWS) return undefined;
+export function doubtOnCheapest(nodePool: string, fleet: Fleet, holding: () => Machine[]): Doubt | undefined {
+  if (fleet.cloud !== AWS || !fleet.terms.some(({ minValues }) => minValues)) return undefined;
 
-  const allowed = affordable({ machines, limits: fleet.limits });
+  const allowed = affordable({ machines: typesOfLaunch(fleet, holding()), limits: fleet.limits });
   if (tooFewValues(nodePool, fleet, allowed)) return undefined;
 
   const cheapest = allowed.toSorted(byPrice).slice(0, MOST_TYPES_OF_LAUNCH);

@@ -9,7 +9,7 @@ import { affordable } from "../../model/fleets";
 import { largest } from "../../units/quantity";
 import type { PodSet } from "../job";
 import type { Candidate } from "./candidates";
-import { tooFewValues } from "./min-values";
+import { tooFewValues, typesOfLaunch } from "./min-values";
 import { footprintOf, roomIn } from "./room";
 
 /** Nodes that are alike. */
@@ -55,6 +55,7 @@ function machinesToTry({ fleet, machines, machinesByTerm }: Candidate, pods: Pod
 
 /** The next node for `left` pods, of the types that the limits leave. */
 export function nextNode(candidate: Candidate, limits: Amounts, pods: PodSet, left: number): NextNode | undefined {
+  const { nodePool, fleet } = candidate;
   for (const machines of machinesToTry(candidate, pods)) {
     const allowed = affordable({ machines, limits });
     const loads = allowed.map(({ allocatable }) => Math.min(left, roomIn(allocatable, pods)));
@@ -62,7 +63,7 @@ export function nextNode(candidate: Candidate, limits: Amounts, pods: PodSet, le
     // A node takes fewer pods if too few types hold more for `minValues`.
     for (const load of unique(loads).sort((a, b) => b - a)) {
       const largeEnough = allowed.filter((_, i) => loads[i] >= load);
-      if (tooFewValues(candidate.nodePool, candidate.fleet, largeEnough)) continue;
+      if (tooFewValues(nodePool, fleet, typesOfLaunch(fleet, largeEnough))) continue;
       const cheapest = largeEnough.reduce((a, b) => (byPrice(a, b) <= 0 ? a : b));
       return { machine: cheapest, load, charge: largestCharge(allowed, limits) };
     }

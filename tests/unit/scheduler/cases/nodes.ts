@@ -184,6 +184,12 @@ const needing = (requirement) => onPool({ requirements: [...FOUR_CPUS.requiremen
 const TWO_ZONES = needing({ ...isIn(ZONE, "x", "y"), minValues: 2 });
 const cpuCounts = (minValues) =>
   onPool({ requirements: [{ key: "karpenter.k8s.aws/instance-cpu", operator: "Exists", minValues }] });
+const staticCpuCounts = (minValues, ...others) =>
+  onPool({
+    replicas: 1,
+    requirements: [{ key: "karpenter.k8s.aws/instance-cpu", operator: "Gt", values: ["1"], minValues }, ...others],
+  });
+const ofTypes = (...types) => isIn("node.kubernetes.io/instance-type", ...types);
 const RESERVED_ONLY = { requirements: [isIn(CAPACITY, "reserved")] };
 const RESERVING = { capacityReservationSelectorTerms: [{ id: "cr-0123" }] };
 
@@ -194,6 +200,9 @@ const REQUIREMENTS = [
   ["minValues that the cheapest types meet", cpuCounts(2), pods({}), "lands"],
   ["minValues that only dearer ones meet", cpuCounts(10), pods({}), "unknown min-values-cheapest"],
   ["minValues that all together miss", cpuCounts(50), pods({}), "no-node min-values"],
+  ["minValues that a static pool meets", staticCpuCounts(2, ofTypes("m5.large", "m5.xlarge")), pods({}), "lands"],
+  ["minValues that it misses", staticCpuCounts(2, ofTypes("m5.large", "c5.large")), pods({}), "unknown cloud-choice"],
+  ["minValues that only its dearer types meet", staticCpuCounts(10), pods({}), "unknown min-values-cheapest"],
   ["reserved nodes, and no reservation", onPool(RESERVED_ONLY), pods({}), "no-node no-reservation"],
   ["reserved nodes, and one", onClass(RESERVED_ONLY, RESERVING), pods({}), "lands"],
   [
