@@ -28,11 +28,15 @@ export function isRestricted({ key, operator, values = [] }: Term, nodePool: Nod
   return key === HOSTNAME || closedDomains.some((domain) => isUnder(key, domain));
 }
 
+/** Whether the key is in the domain of a cloud that workpool does not know, and so may be one of that cloud's labels. */
+export function isOfUnknownCloud(nodePool: NodePool, key: string): boolean {
+  return !nodePool.cloud && key.startsWith(`${nodePool.classGroup}/`);
+}
+
 /** For pods that need a label of which neither the NodePool nor any cloud that workpool knows says anything. */
 function matchOfUnknownLabel(nodePool: NodePool, key: string): LabelMatch {
-  // Something may label the nodes of a static pool once they run, and an unknown cloud has labels of its own.
-  const isOfUnknownCloud = !nodePool.cloud && key.startsWith(`${nodePool.classGroup}/`);
-  return nodePool.isStatic || isOfUnknownCloud ? "if-cloud-sets-it" : "no";
+  // Something may label the nodes of a static pool once they run.
+  return nodePool.isStatic || isOfUnknownCloud(nodePool, key) ? "if-cloud-sets-it" : "no";
 }
 
 /** `podTerms` share one key. If that describes instance types, which of them meet the terms is left to the caller. */

@@ -6,6 +6,7 @@ import type { Term } from "../../clouds/selection";
 import { affordable, type Fleet } from "../../model/fleets";
 import type { NodePool } from "../../model/node-pool";
 import type { Doubt, NodeCause } from "../causes";
+import { isOfUnknownCloud } from "./labels";
 
 type TooFewValues = Extract<NodeCause, { type: "min-values" }>;
 
@@ -43,7 +44,7 @@ export function tooFewLabels(pool: NodePool, fleet: Fleet, podTerms: Term[]): No
   for (const { key, minValues: needed = 0 } of fleet.terms) {
     if (needed === 0 || fleet.offer.describes(key)) continue;
 
-    const mayBeOfCloud = pool.isWellKnown(key) || (!pool.cloud && key.startsWith(`${pool.classGroup}/`));
+    const mayBeOfCloud = pool.isWellKnown(key) || isOfUnknownCloud(pool, key);
     if (!mayBeOfCloud) return { type: "min-values", nodePool, key, needed, found: 0 };
 
     const found = intersectOn([...pool.termsOn(key), ...podTerms], key).only?.length ?? Infinity;
