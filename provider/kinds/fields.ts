@@ -109,9 +109,14 @@ export function boundedText(min: number, max: number): Schema<string> {
   );
 }
 
-/** Text of a form that a CRD gives as a pattern. `expected` describes that, with an example. */
+/** Text that has to pass a test. `expected` describes what does, with an example. */
+export function such(rule: Rule, fits: (value: string) => boolean, expected: string): Schema<string> {
+  return text(must(rule, (value) => !fits(value) && `${quote(value)} is refused. Give ${expected}.`));
+}
+
+/** The same, for a form that a CRD gives as a pattern. */
 export function spelt(rule: Rule, form: RegExp, expected: string): Schema<string> {
-  return text(must(rule, (value) => !form.test(value) && `${quote(value)} is refused. Give ${expected}.`));
+  return such(rule, (value) => form.test(value), expected);
 }
 
 /** Builds a schema when its API version is first met, since a command meets few kinds. */

@@ -1,8 +1,7 @@
 /** An AKSNodeClass (Azure/karpenter-provider-azure: pkg/apis/crds/karpenter.azure.com_aksnodeclasses.yaml). Both versions have one shape. */
 import { errorRule } from "../../core/findings";
-import { flag, integer, list, map, must, text } from "../../core/schema";
-import { quote } from "../../core/words";
-import { boundedText, byVersion, fields, int64, needed, oneOf, spelt, type TypeOf } from "../fields";
+import { flag, integer, list, map, text } from "../../core/schema";
+import { boundedText, byVersion, fields, int64, needed, oneOf, spelt, such, type TypeOf } from "../fields";
 import { ENVELOPE } from "../metadata";
 
 export const AKS_FIELD = errorRule(
@@ -14,12 +13,11 @@ const SUBNET =
   /^\/subscriptions\/[^/]+\/resourceGroups\/[\w\-().]{0,89}[\w\-()]\/providers\/Microsoft\.Network\/virtualNetworks\/[^/]+\/subnets\/[^/]+$/i;
 const DNS_ZONE = /^(?=.{1,254}$)(\.|[a-z\d]([\w-]{0,61}[a-z\d])?(\.[a-z\d]([\w-]{0,61}[a-z\d])?)*\.?)$/i;
 
-function portRangeProblem(range: string): string | false {
+const PORT_RANGES = 'a first port from 1024 to 60999 and a last from 32768 to 65535, as in "32768 60999"';
+
+function isPortRange(range: string): boolean {
   const [first, last] = range.split(" ").map(Number);
-  const isValid =
-    /^\d+ \d+$/.test(range) && first >= 1024 && first <= 60999 && last >= 32768 && last <= 65535 && first <= last;
-  const expected = 'a first port from 1024 to 60999 and a last from 32768 to 65535, as in "32768 60999"';
-  return !isValid && `${quote(range)} is refused. Give ${expected}.`;
+  return /^\d+ \d+$/.test(range) && first >= 1024 && first <= 60999 && last >= 32768 && last <= 65535 && first <= last;
 }
 
 const sysctls = byVersion(() =>
@@ -36,7 +34,7 @@ const sysctls = byVersion(() =>
     netCoreSomaxconn: integer(4096, 3240000),
     netCoreWmemDefault: integer(212992, 134217728),
     netCoreWmemMax: integer(212992, 134217728),
-    netIPv4IPLocalPortRange: text(must(AKS_FIELD, portRangeProblem)),
+    netIPv4IPLocalPortRange: such(AKS_FIELD, isPortRange, PORT_RANGES),
     netIPv4NeighDefaultGcThresh1: integer(128, 80000),
     netIPv4NeighDefaultGcThresh2: integer(512, 90000),
     netIPv4NeighDefaultGcThresh3: integer(1024, 100000),

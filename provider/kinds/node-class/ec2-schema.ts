@@ -8,7 +8,19 @@ import { series, quote } from "../../core/words";
 import { GO_DURATION } from "../../units/duration";
 import { nonEmptyText } from "../../units/names";
 import { parseQuantity } from "../../units/quantity";
-import { byVersion, fields, int64, needed, oneOf, spelt, anything, int32, type TypeOf, type Body } from "../fields";
+import {
+  byVersion,
+  fields,
+  int64,
+  needed,
+  oneOf,
+  spelt,
+  such,
+  anything,
+  int32,
+  type TypeOf,
+  type Body,
+} from "../fields";
 import type { Scope } from "../kind";
 import { ENVELOPE } from "../metadata";
 
@@ -20,10 +32,6 @@ export const UNUSABLE = errorRule(
   "node-class-unusable",
   "Karpenter cannot use this part of an EC2NodeClass. The API server takes it, but Karpenter crashes on it, cannot decode it or rejects it, so no node starts. Correct it as the EC2NodeClass reference of Karpenter says.",
 );
-
-function such(test: (value: string) => boolean, expected: string): Schema<string> {
-  return text(must(CLASS, (value) => !test(value) && `${quote(value)} is refused. Give ${expected}.`));
-}
 
 const SIGNALS = [
   "memory.available",
@@ -93,12 +101,13 @@ function kubeletSchema() {
   const duration = text(must(UNUSABLE, durationProblem));
   const reserved = map(
     such(
+      CLASS,
       (value) => (parseQuantity(value) !== undefined || isExpression(value)) && !value.startsWith("-"),
       "a quantity of 0 or more",
     ),
     oneOf("cpu", "memory", "ephemeral-storage", "pid"),
   );
-  const eviction = map(such(isThreshold, "a percentage or a quantity"), oneOf(...SIGNALS));
+  const eviction = map(such(CLASS, isThreshold, "a percentage or a quantity"), oneOf(...SIGNALS));
   const types: Record<string, Schema> = { flag, integer: int64, duration, text: text(), other: anything };
   const passedOn: object = Object.fromEntries(
     Object.entries(PASSED_ON).flatMap(([type, names]) => names.split(/\s+/).map((name) => [name, types[type]])),
@@ -163,6 +172,7 @@ export const ec2Schema = byVersion(() => {
   const tags = map(nonEmptyText, nonEmptyText);
   const switched = oneOf("enabled", "disabled");
   const alias = such(
+    CLASS,
     aliasFits,
     `family@version in 30 characters at most, where family is ${series(ALIAS_FAMILIES)}; Windows takes only "latest"`,
   );
@@ -200,7 +210,7 @@ export const ec2Schema = byVersion(() => {
     instanceProfile: nonEmptyText,
     tags: map(
       text(),
-      such((key) => !OWN_TAGS.test(key), "a tag that Karpenter and EKS do not set themselves"),
+      such(CLASS, (key) => !OWN_TAGS.test(key), "a tag that Karpenter and EKS do not set themselves"),
     ),
     userData: text(),
     context: text(),
@@ -220,7 +230,7 @@ export const ec2Schema = byVersion(() => {
           snapshotID: text(),
           throughput: int64,
           volumeInitializationRate: integer(100, 300),
-          volumeSize: such(volumeFits, VOLUME_SIZES),
+          volumeSize: such(CLASS, volumeFits, VOLUME_SIZES),
           volumeType: oneOf("standard", "io1", "io2", "gp2", "sc1", "st1", "gp3"),
         }),
       }),
