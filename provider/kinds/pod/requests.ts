@@ -7,7 +7,7 @@ import { HIDDEN } from "../../core/showable";
 import type { Doc } from "../doc";
 import type { Body } from "../fields";
 import { largest, sum } from "../../units/quantity";
-import { podAmount as quantityOf, type Quantity, type ResourceRequirements } from "./resources";
+import { podAmount, type Quantity, type ResourceRequirements } from "./resources";
 import type { PodSpec } from "./spec";
 
 export interface Asking {
@@ -46,7 +46,7 @@ export function hostPortsOf({ containers, initContainers, hostNetwork }: Body<Po
 }
 
 export function amountsIn(written: Record<string, Quantity> = {}): Amounts {
-  return mapValues(written, quantityOf);
+  return mapValues(written, podAmount);
 }
 
 function combine(parts: Amounts[], join: (amounts: bigint[]) => bigint): Amounts {
