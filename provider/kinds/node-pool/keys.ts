@@ -128,7 +128,7 @@ function checkCustomKey({ cloud, report }: NodePoolScope, key: string, path: Pat
   }
   const meant = meantKey(key, cloud, use);
   const fault = `${quote(key)} is not well known, so it restricts nothing.`;
-  if (meant) report.add(MISSPELT_KEY, path, `${fault} Did you mean ${quote(meant)}?`);
+  if (meant) report.add(MISSPELT_KEY, path, fault + offer(meant));
   else if (cloud && owner === cloud)
     report.add(
       MISSPELT_KEY,
