@@ -22,8 +22,10 @@ const count = (value: string): string | false => !isCount(value) && "a whole num
 const level = (value: string): string | false =>
   labelKeyProblem(value) !== undefined && "the key of a node label, such as kubernetes.io/hostname";
 
+export const QUEUE_NAME = "queue-name";
+
 const OF_JOB: Demands = {
-  "queue-name": (value) => subdomainProblem(value) !== undefined && "the name of a LocalQueue, in lower case",
+  [QUEUE_NAME]: (value) => subdomainProblem(value) !== undefined && "the name of a LocalQueue, in lower case",
   "max-exec-time-seconds": count,
 };
 
@@ -40,7 +42,7 @@ export function markIn(marks: Marks, name: string): Val<string> | undefined {
   return lookUp(marks, `${KUEUE}/${name}`);
 }
 
-/** Undefined if it is absent, or no number above 0. */
+/** Undefined if it is absent, 0 or no number. `checkJobMarks` and `checkLeast` refuse all but a count. */
 export function numberMarked(marks: Marks, name: string): Val<number | undefined> {
   return derive(markIn(marks, name), (value) => Number(value) || undefined);
 }
@@ -93,8 +95,6 @@ export function checkLeast({ annotations }: Body<Metadata>, pods: number, at: Pa
     `a whole number above 0 and below the number of pods, which is ${pods}`;
   checkValues(annotations, { [MIN_PARALLELISM]: below }, [...at, "metadata", "annotations"], report);
 }
-
-export const QUEUE_NAME = "queue-name";
 
 function pathsToKey(tree: unknown, key: string, at: Path): Path[] {
   if (Array.isArray(tree)) return tree.flatMap((item, i) => pathsToKey(item, key, [...at, i]));
