@@ -4,6 +4,7 @@
  */
 import { AUTO_MODE, AWS } from "../clouds/aws/cloud";
 import { objectLabel } from "../kinds/identity";
+import { isExtended } from "../kinds/pod/resources";
 import type { Taint, Toleration } from "../kinds/taint";
 import { untolerated } from "../model/selectors";
 import type { Snapshot } from "../model/snapshot";
@@ -32,11 +33,6 @@ function withRuntimeClass<T extends PodSet>(pods: T, snapshot: Snapshot): T | St
   const key = clashingKey(pods, nodeSelector);
   if (key !== undefined) return noNode({ type: "pods-refused", cause: { type: "runtime-clash", name, key } });
   return steered(pods, nodeSelector, tolerations);
-}
-
-/** kubernetes/kubernetes: pkg/apis/core/helper/helpers.go, `IsExtendedResourceName`. */
-function isExtended(resource: string): boolean {
-  return resource.includes("/") && !resource.includes("kubernetes.io/");
 }
 
 /** kubernetes/kubernetes: plugin/pkg/admission/extendedresourcetoleration/admission.go */

@@ -66,8 +66,8 @@ export const resourceRequirements = byVersion((version) => {
 
 export type ResourceRequirements = TypeOf<typeof resourceRequirements>;
 
-/** Kubernetes calls these extended resources (pkg/apis/core/helper/helpers.go). */
-function isDevice(name: string): boolean {
+/** kubernetes/kubernetes: pkg/apis/core/helper/helpers.go, `IsExtendedResourceName`. */
+export function isExtended(name: string): boolean {
   return name.includes("/") && !name.includes("kubernetes.io/");
 }
 
@@ -89,7 +89,7 @@ function checkRequest(
   report: Report,
 ): void {
   report.check([request, limit], ([asked, most]) => {
-    const isShared = !isDevice(name) && !name.startsWith(HUGE_PAGES);
+    const isShared = !isExtended(name) && !name.startsWith(HUGE_PAGES);
     if (!isShared && (most === undefined || podAmount(asked) !== podAmount(most))) {
       const found = most === undefined ? "there is no limit" : `the limit is ${quote(most)}`;
       report.add(
@@ -122,7 +122,7 @@ export function checkResources(
         continue;
       }
       report.check(value, (written) => {
-        if (isDevice(name) && podAmount(written) % ONE !== 0n)
+        if (isExtended(name) && podAmount(written) % ONE !== 0n)
           report.add(DEVICE, path, `${quote(written)} is a fraction, and ${name} comes whole. Give a whole number.`);
       });
       if (side === "requests" && !isUnknown(resources.limits))
