@@ -112,6 +112,11 @@ export abstract class QuotaHolder {
     return this.readGroups();
   }
 
+  /** Those of all its resource groups. */
+  get flavors(): Flavor[] {
+    return this.resourceGroups.flatMap((group) => group.flavors);
+  }
+
   /** Its weight under fair sharing. */
   get weight(): bigint {
     return weightOf(this.doc);
@@ -224,8 +229,9 @@ export class ClusterQueue extends QuotaHolder {
   }
 
   private readonly readIsActive = once((): boolean => {
-    const flavors = this.resourceGroups.flatMap((group) => group.flavors);
-    const lacksFlavor = flavors.some(({ doc, name }) => !doc && this.snapshot.isAbsent(RESOURCE_FLAVOR.name, name));
+    const lacksFlavor = this.flavors.some(
+      ({ doc, name }) => !doc && this.snapshot.isAbsent(RESOURCE_FLAVOR.name, name),
+    );
     const lacksCheck = this.admissionChecks.some(
       ({ doc, name, isActive }) => isActive === false || (!doc && this.snapshot.isAbsent(ADMISSION_CHECK.name, name)),
     );

@@ -64,8 +64,7 @@ function constraintFault(queue: ClusterQueue, constraints: { lastAcceptableFlavo
     return { path: CONSTRAINTS, message: "Only the mode TryPreferredFlavors takes constraints. Remove them." };
 
   const last = constraints.lastAcceptableFlavorName;
-  const flavors = queue.resourceGroups.flatMap((group) => group.flavors);
-  if (last === undefined || flavors.some(({ name }) => name === last)) return undefined;
+  if (last === undefined || queue.flavors.some(({ name }) => name === last)) return undefined;
   const message = `The queue does not list the flavor ${quote(last)}. Name one that it lists.`;
   return { path: [...CONSTRAINTS, "lastAcceptableFlavorName"], message };
 }

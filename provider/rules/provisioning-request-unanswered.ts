@@ -18,8 +18,7 @@ export const PROVISIONING_REQUEST_UNANSWERED: SnapshotRule = {
 };
 
 function checkOne(check: AdmissionCheck, queue: ClusterQueue, report: Report): void {
-  const listed = queue.resourceGroups.flatMap(({ flavors }) => flavors);
-  const names = unansweredFlavors(check, listed).map(({ name }) => quote(name));
+  const names = unansweredFlavors(check, queue.flavors).map(({ name }) => quote(name));
   if (names.length === 0) return;
 
   const fault = `The check ${quote(check.name)} waits for an answer to a ProvisioningRequest, and Karpenter gives none, so it holds up the jobs of ${series(names, "and")}.`;

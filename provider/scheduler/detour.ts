@@ -88,7 +88,7 @@ export function detourFor(snapshot: Snapshot, job: Job, { clusterQueue, attempts
   if (!clusterQueue || attempts.length === 0) return undefined;
   if (job.podSets.some((pods) => suitsNoNodePool(pods, snapshot))) return undefined;
 
-  const flavors = clusterQueue.resourceGroups.flatMap((group) => group.flavors).filter(({ doc }) => doc);
+  const flavors = clusterQueue.flavors.filter(({ doc }) => doc);
   for (const group of groupsOf(job)) {
     const promising = flavors.filter((flavor) => !group.some((pods) => lacksQuota(flavor, pods, attempts)));
     const detour = detourOfGroup(snapshot, job, group, promising);

@@ -20,7 +20,7 @@ function checksOf(controller: string, queue: ClusterQueue): AdmissionCheck[] {
 function isOnAllFlavors({ onFlavors }: AdmissionCheck, queue: ClusterQueue): boolean {
   if (onFlavors.length === 0) return true;
 
-  const listed = queue.resourceGroups.flatMap(({ flavors }) => flavors).map(({ name }) => name);
+  const listed = queue.flavors.map(({ name }) => name);
   return isDeepStrictEqual(new Set(onFlavors), new Set(listed));
 }
 

@@ -87,7 +87,7 @@ function ifFlavorIsAbsent(flavor: Flavor, queue: ClusterQueue, inquiry: Inquiry)
 
 /** One flavor or Topology that is missing stops the whole queue (pkg/cache/scheduler/clusterqueue.go). */
 function ifAnyFlavorIsAbsent(queue: ClusterQueue, inquiry: Inquiry): Stop | undefined {
-  for (const flavor of queue.resourceGroups.flatMap(({ flavors }) => flavors)) {
+  for (const flavor of queue.flavors) {
     const stop = ifFlavorIsAbsent(flavor, queue, inquiry);
     if (stop) return stop;
   }
