@@ -11,7 +11,7 @@ import { known, once, plain } from "../core/reading";
 import type { Doc } from "../kinds/doc";
 import { NODE_OVERLAY, type NodeOverlayManifest } from "../kinds/node-overlay";
 import type { ObjectSet } from "../kinds/set";
-import { atLeastZero, sum } from "../units/quantity";
+import { HUGE_PAGES, atLeastZero, sum } from "../units/quantity";
 import type { NodePool } from "./node-pool";
 
 /** Karpenter on AWS rejects an overlay that sets one of these (aws/karpenter-provider-aws: pkg/apis/v1/labels.go). */
@@ -147,7 +147,7 @@ export function overlaidBy(overlays: Overlay[], nodePool: NodePool): Resizing {
     allocatable(machine) {
       const set = setOn(machine);
       // Huge pages are taken out of the memory.
-      const pageSizes = Object.keys(set).filter((resource) => resource.startsWith("hugepages-"));
+      const pageSizes = Object.keys(set).filter((resource) => resource.startsWith(HUGE_PAGES));
       const inPages = sum(pageSizes.map((resource) => set[resource]));
       return { ...machine.allocatable, ...set, memory: atLeastZero(amountOf(machine.allocatable, "memory") - inPages) };
     },

@@ -2,7 +2,7 @@
 import { Report, warningRule } from "../core/findings";
 import { plural } from "../core/words";
 import { Quota, totalNominal } from "../model/quota";
-import { MEBI, ONE, formatQuantity, isBytes, parseQuantity } from "../units/quantity";
+import { MEBI, ONE, formatQuantity, isBytes, pageSizeOf } from "../units/quantity";
 import type { SnapshotRule } from "./rule";
 
 export const QUOTA_WITHOUT_UNIT: SnapshotRule = {
@@ -32,7 +32,7 @@ function wording(value: bigint, resource: string): string {
   const count = value / ONE;
   const fault = `This is ${plural(Number(count), "byte")} of ${resource}, which no job fits in.`;
 
-  const page = resource.startsWith("hugepages-") && parseQuantity(resource.slice("hugepages-".length));
+  const page = pageSizeOf(resource);
   if (page) return `${fault} For that many pages, write "${formatQuantity(count * page, resource)}".`;
 
   const unit = count < MANY ? "Gi" : "Mi";

@@ -42,8 +42,15 @@ export function amount(text: string): bigint {
   return parseQuantity(text) ?? 0n;
 }
 
+export const HUGE_PAGES = "hugepages-";
+
 export function isBytes(resource: string): boolean {
-  return resource === "memory" || resource === "ephemeral-storage" || resource.startsWith("hugepages-");
+  return resource === "memory" || resource === "ephemeral-storage" || resource.startsWith(HUGE_PAGES);
+}
+
+/** The size of one page of a resource such as `hugepages-2Mi`. */
+export function pageSizeOf(resource: string): bigint | undefined {
+  return resource.startsWith(HUGE_PAGES) ? parseQuantity(resource.slice(HUGE_PAGES.length)) : undefined;
 }
 
 /** Writes a whole number of thousandths, with the largest binary suffix that is exact if it counts bytes. */

@@ -5,7 +5,7 @@ import { errorRule, warningRule } from "../../core/findings";
 import { entriesOf, isSet } from "../../core/held";
 import type { Path } from "../../core/path";
 import { closeTo, offer, quote } from "../../core/words";
-import { MEBI, ONE, amount, isBytes } from "../../units/quantity";
+import { HUGE_PAGES, MEBI, ONE, amount, isBytes } from "../../units/quantity";
 import type { NodePoolScope } from "./schema";
 
 export const RESOURCE = warningRule(
@@ -43,7 +43,7 @@ function gpuMeant(resource: string): string | undefined {
 
 /** A name with a domain may be any device's, unless it is a slip away from a known one. */
 function checkResourceName({ report }: NodePoolScope, resource: string, path: Path): void {
-  if (KNOWN.includes(resource) || resource.startsWith("hugepages-")) return;
+  if (KNOWN.includes(resource) || resource.startsWith(HUGE_PAGES)) return;
   const hasDomain = resource.includes("/");
   const meant = closeTo(resource, hasDomain ? DEVICES : KNOWN);
   if (hasDomain && !meant) return;

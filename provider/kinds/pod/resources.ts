@@ -7,7 +7,7 @@ import { list, map, must, text, type Schema } from "../../core/schema";
 import { OUT_OF_RANGE } from "../../core/shape-faults";
 import { didYouMean, quote } from "../../core/words";
 import { labelKey, nonEmptyText } from "../../units/names";
-import { MILLI, ONE, amount, parseQuantity, quantity } from "../../units/quantity";
+import { HUGE_PAGES, MILLI, ONE, amount, parseQuantity, quantity } from "../../units/quantity";
 import { judgedAs } from "../built-in";
 import { byVersion, fields, hintsFor, needed, type Body, type TypeOf } from "../fields";
 
@@ -31,7 +31,6 @@ export type Quantity = string | number;
 const GO_QUANTITY = /^(?=.)[+-]?\d*(\.\d*)?([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$/;
 const OF_POD = ["cpu", "memory"];
 const OF_CONTAINER = [...OF_POD, "ephemeral-storage"];
-const HUGE_PAGES = "hugepages-";
 
 function asText(written: Quantity): string {
   return String(written).trim();

@@ -1,6 +1,6 @@
 /** Quota as exact integers, in billionths. */
 import { unitOf } from "../../kinds/kueue/amounts";
-import { MEBI, ONE, amount, isBytes, largest, parseQuantity, sum } from "../../units/quantity";
+import { MEBI, ONE, amount, isBytes, largest, pageSizeOf, sum } from "../../units/quantity";
 
 /** A resource with no limit. */
 export const UNBOUNDED = "unbounded";
@@ -16,7 +16,7 @@ export interface Fraction {
 
 /** The step that derived quota is floored to. */
 function stepOf(resource: string): bigint {
-  const page = resource.startsWith("hugepages-") ? parseQuantity(resource.slice("hugepages-".length)) : undefined;
+  const page = pageSizeOf(resource);
   if (page !== undefined && page >= ONE) return page - (page % ONE);
   return isBytes(resource) ? MEBI : unitOf(resource);
 }
