@@ -1,6 +1,7 @@
 /** `workpool simulate`: a history of jobs, replayed on pools. */
 import { basename } from "node:path";
 import { someOf } from "../clouds/wording";
+import { errorsIn } from "../core/findings";
 import { Hidden, orHidden } from "../core/reading";
 import { quote } from "../core/words";
 import { Snapshot } from "../model/snapshot";
@@ -92,7 +93,7 @@ export async function simulate(files: string[], options: SimulateOptions): Promi
 
   const sources = await checkedSources(files, options);
   const oldSources = against === undefined ? undefined : await checkedSources([against], options);
-  const oldErrors = oldSources?.findings.filter(({ severity }) => severity === "error") ?? [];
+  const oldErrors = errorsIn(oldSources?.findings ?? []);
   const { code, stderr, findings } = reported([...sources.findings, ...oldErrors]);
   if (code !== EXIT.fine)
     return { code, stderr, stdout: json ? jsonWith({ jobs: [], teams: [] }, findings) : undefined };

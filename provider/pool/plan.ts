@@ -1,5 +1,5 @@
 /** From inputs to objects and findings: the one entry that the component and the commands share. */
-import { compact, type Fields } from "../core/data";
+import { compact, unique, type Fields } from "../core/data";
 import { Report, hasErrors, type Finding, type Origin } from "../core/findings";
 import { derive, peek } from "../core/held";
 import type { Path } from "../core/path";
@@ -69,7 +69,7 @@ function orderAfterNamespaces(objects: Planned[]): Planned[] {
     const home = namespaces.get(peek(object.manifest.metadata.namespace) ?? "");
     if (home) object.after = [...(object.after ?? []), home];
   }
-  return [...new Set([...namespaces.values(), ...objects])];
+  return unique([...namespaces.values(), ...objects]);
 }
 
 function nothing(findings: Finding[]): Draft {

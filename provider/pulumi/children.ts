@@ -1,7 +1,7 @@
 /** Registers planned objects as Pulumi resources. */
 import * as pulumi from "@pulumi/pulumi";
 import { getVersion } from "@pulumi/kubernetes/utilities";
-import type { Fields } from "../core/data";
+import { unique, type Fields } from "../core/data";
 import { peek } from "../core/held";
 import type { Match } from "../guard/matching";
 import type { Manifest } from "../kinds/fields";
@@ -52,7 +52,7 @@ export function knownAliases(poolUrn: string, name: string, { object, stored }: 
 export function likelyAliases(pool: string, { object, key }: Match): pulumi.Alias[] {
   const { apiVersion, kind } = object.manifest;
   const others = kindOf(object.manifest).versions.map((version) => `${groupOf(apiVersion)}/${version}`);
-  const types = [...new Set([apiVersion, ...others])].map((version) => typeToken(version, kind));
+  const types = unique([apiVersion, ...others]).map((version) => typeToken(version, kind));
   const names = [key, ...(object.otherKeys ?? [])].map((one) => childName(pool, one));
   const [, ...aliases] = names.flatMap((name) => types.map((type) => ({ name, type })));
   return aliases;
