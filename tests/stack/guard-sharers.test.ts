@@ -47,6 +47,19 @@ test("the pool that comes first refuses for one that comes later, until that one
   expect(passed(asked)).toContain("warning: workpool: danger");
 });
 
+/** With no cluster, the Kubernetes provider learns a kind's scope from this. */
+const NODE_POOL_CRD = {
+  apiVersion: "apiextensions.k8s.io/v1",
+  kind: "CustomResourceDefinition",
+  metadata: { name: "nodepools.karpenter.sh" },
+  spec: {
+    group: "karpenter.sh",
+    scope: "Cluster",
+    names: { kind: "NodePool", plural: "nodepools" },
+    versions: [{ name: "v1", served: true, storage: true }],
+  },
+};
+
 test("a NodePool of no pool counts too, drift: replace does not speak for it, and its secrets are not shown", async () => {
   const nodeClassRef = { group: "karpenter.k8s.aws", kind: "EC2NodeClass", name: "shared" };
   const nodePool = {
@@ -58,10 +71,11 @@ test("a NodePool of no pool counts too, drift: replace does not speak for it, an
       disruption: { consolidateAfter: "1h", budgets: [{ nodes: { "fn::secret": "37%" } }] },
     },
   };
+  const byHand = handWritten([NODE_POOL_CRD, nodePool]);
   const stack = await newStack();
-  passed(await up(stack, { owner: owner(1, "replace"), byHand: handWritten([nodePool]) }));
+  passed(await up(stack, { owner: owner(1, "replace"), byHand }));
 
-  const refusal = await up(stack, { owner: owner(2, "replace"), byHand: handWritten([nodePool]) });
+  const refusal = await up(stack, { owner: owner(2, "replace"), byHand });
   tokenIn(refusal);
   expect(refusal.all).not.toContain("37%");
 });
