@@ -1,0 +1,16 @@
+/** What the guard says where the engine gives it less than it asks for. */
+import { expect, test } from "vitest";
+import { guardVerdict } from "../../../provider/guard/verdict";
+import { warningOf } from "../../../provider/guard/warning";
+
+const SETTINGS = { mode: "refuse", stackMode: "refuse", tokens: [] };
+
+function warningOn(sharers) {
+  const pending = { earlier: { objects: [] }, expected: [], leaving: [], provider: {}, sharers };
+  return warningOf(guardVerdict(pending, SETTINGS, new Date(0)), pending, SETTINGS);
+}
+
+test("an update is not called safe if the stack could not be searched for NodePools that share a class", () => {
+  expect(warningOn([])).toBeUndefined();
+  expect(warningOn(new Error("access denied"))).toMatch(/caution.*state could not be read \("access denied"\)/s);
+});
