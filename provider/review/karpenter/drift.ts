@@ -4,12 +4,13 @@ import { peek } from "../../core/held";
 import { ifKnown } from "../../core/reading";
 import { plainText, say, shown, shownFew, type Words } from "../../core/saying";
 import type { Doc } from "../../kinds/doc";
+import { NODE_POOL_KIND } from "../../kinds/node-pool/kind";
 import { reservationEndOf } from "../../kinds/node-pool/reservation";
 import type { NodePoolManifest } from "../../kinds/node-pool/schema";
 import { isReservedOnly, reservationTermsOf } from "../../model/reservations";
 import { formatTime, minuteOf } from "../../units/date";
 import type { Nodes, Effect } from "../effect";
-import type { Stack } from "../judge";
+import { named, type Stack } from "../judge";
 import { nameOf } from "../resource";
 import { budgetsIn, pace } from "./budgets";
 import { renewalText, renewsWhenEmpty, wayToRenewal } from "./renewal";
@@ -33,9 +34,10 @@ export interface Drifting {
 /**
  * What becomes of the jobs on its drifted nodes.
  * - `kept`: they run on, by a budget. `unknown`: that budget may stay or go.
+ * - `new`: it has none, since the update creates it.
  * - `ended`: the nodes were those of a reservation that has ended, and the update names the next.
  */
-type Fate = "kept" | "unknown" | "ended" | "evicted";
+type Fate = "kept" | "unknown" | "new" | "ended" | "evicted";
 
 /** Only beside another reservation is the end trusted. By itself it may be out of date, as after an extension. */
 function endOfReplaced({ before, after }: Drifting, stack: Stack): Date | undefined {
@@ -50,11 +52,15 @@ function endOfReplaced({ before, after }: Drifting, stack: Stack): Date | undefi
 
 function fateOf(pool: Drifting, stack: Stack): Fate {
   const { before, after, isOfClass } = pool;
+  if (!before && !named(stack.before, NODE_POOL_KIND, nameOf(after))) return "new";
+
   const wasKept = renewsWhenEmpty(before);
   const isInTime = wasKept || !before || !isOfClass;
   if (isInTime && renewsWhenEmpty(after)) return "kept";
   if (endOfReplaced(pool, stack)) return "ended";
-  return wasKept && !Array.isArray(budgetsIn(after)) ? "unknown" : "evicted";
+
+  const mayHaveBeenKept = wasKept || (before !== undefined && budgetsIn(before) === "unknown");
+  return mayHaveBeenKept && !Array.isArray(budgetsIn(after)) ? "unknown" : "evicted";
 }
 
 /** An effect that tells of jobs already is no drift. */
@@ -70,6 +76,8 @@ export function softened(effect: Effect): Effect {
 
 /** For a NodePool whose drift is not known to evict its jobs. */
 function sparedEffect(pool: Drifting, fate: Fate, stack: Stack): Effect {
+  if (fate === "new") return { takes: "told", reason: "The NodePool is new, so it has no node to lose." };
+
   const { before, after } = pool;
   const end = endOfReplaced(pool, stack);
   const ended =
@@ -83,19 +91,20 @@ function sparedEffect(pool: Drifting, fate: Fate, stack: Stack): Effect {
 
   const reason = ended
     ? `${ended} Any node that is left of an on-demand reservation is replaced now, and its jobs are evicted.`
-    : "The budgets are unknown or secret, so it is not known whether they still keep the old nodes until they are empty.";
+    : "The budgets are unknown or secret, so it is not known whether they keep the old nodes until they are empty.";
   return { jobs: "unknown", takes: "told", reason };
 }
 
 const TOO_LATE =
   "The budget of 0 for Drifted comes too late, and Karpenter may start to replace nodes before it is written.";
 
-/** `exposed` are the NodePools whose jobs the drift evicts. `isOneOfMany` says that the first has to be named. */
+/** `exposed` are the NodePools whose jobs the drift evicts. `isOneOfMany` says that the one which it tells of has to be named. */
 function withEvictions(effects: Effect[], exposed: Drifting[], isOneOfMany: boolean, now: Date): Effect[] {
   const drifts = (nodes: Nodes): boolean => effects.some((effect) => isDrift(effect) && effect.nodes === nodes);
   if (!drifts("all") && !drifts("some")) return effects.map((effect) => ({ ...effect, jobs: "unknown" }));
 
-  const { after, isOfClass = false } = exposed[0];
+  const unasked = exposed.filter((pool) => !pool.after.provenance.mayEvict);
+  const { after, isOfClass = false } = unasked[0] ?? exposed[0];
   const ownSpeed = renewsWhenEmpty(after) ? TOO_LATE : pace(after, now);
   const speed = isOneOfMany ? say`In ${shown(nameOf(after))}: ${ownSpeed}` : ownSpeed;
   const ofJobs: Effect = drifts("all")
@@ -109,7 +118,7 @@ function withEvictions(effects: Effect[], exposed: Drifting[], isOneOfMany: bool
   const renewal = wayToRenewal(after, isOfClass);
   const saferWay = isOneOfMany ? `${renewal} Every NodePool that uses the class needs that setting.` : renewal;
   const firstAdvice: Effect = { reason: "", saferWay };
-  const asked = exposed.every((pool) => pool.after.provenance.mayEvict);
+  const asked = unasked.length === 0;
   return [firstAdvice, ...effects, ofJobs].map((effect) => ({ ...effect, asked }));
 }
 

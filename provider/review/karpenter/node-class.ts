@@ -126,7 +126,7 @@ export const nodeClass: Judge = {
   deleted(before, stack) {
     const pools = usersOf(before, stack.snapshots.after);
     if (pools.length > 0) {
-      const reason = say`${shownFew(pools.map(nameOf))} still uses the class, so it can start no node, and the deletion waits for its last one.`;
+      const reason = say`The class is still used by ${shownFew(pools.map(nameOf))}, which can then start no node, and the deletion waits for the last one.`;
       return [
         {
           jobs: "stranded",

@@ -55,6 +55,7 @@ describe("a hand-written NodePool", () => {
     ["that gets the budget with the edit", pool("1"), pool("2", held), KEPT],
     ["with an unknown edit", pool("1", held), pool(UNKNOWN, held), "caution unknown none"],
     ["whose budgets become unknown", pool("1", held), pool("2", UNKNOWN), "caution unknown unknown"],
+    ["whose budgets cannot be read on either side", ...edit(UNKNOWN), "caution unknown unknown"],
     ["under a budget with a schedule", ...edit([{ ...KEEP, schedule: "0 0 * * *", duration: "23h" }]), ALL_GO],
     ["under a budget for another reason", ...edit([{ ...KEEP, reasons: ["Underutilized"] }]), ALL_GO],
     ["that loses the budget with the edit", pool("1", held), pool("2"), ALL_GO],
@@ -108,10 +109,22 @@ describe("a new image in a pool's class", () => {
       ...[1, 2].map((version) => pool(version, undefined, twoFlavors("whenEmpty"))),
       [`EC2NodeClass ${ALL_GO} refused`],
     ],
+    [
+      "with one flavor kept and a new one that says nothing",
+      pool(1, undefined, { flavors: [{ name: "a", disruption: { drift: "whenEmpty" } }] }),
+      pool(2, undefined, { flavors: [{ name: "a", disruption: { drift: "whenEmpty" } }, { name: "b" }] }),
+      expect.arrayContaining([`EC2NodeClass ${KEPT}`]),
+    ],
     ["after which whenEmpty goes", pool(2, "whenEmpty"), pool(2), [`NodePool ${RELEASED} refused`]],
     ["after which it becomes replace", pool(2, "whenEmpty"), pool(2, "replace"), [`NodePool ${RELEASED}`]],
   ])("%s", async (_, before, after, verdicts) => {
     expect((await between(before, after)).verdicts).toEqual(verdicts);
+  });
+
+  test("tells of the flavor that has not asked for evictions", async () => {
+    const flavors = [{ name: "a", disruption: { drift: "replace" } }, { name: "b" }];
+    const { reason } = await between(...[1, 2].map((version) => pool(version, undefined, { flavors })));
+    expect(reason).toContain('In "ml-b":');
   });
 
   test("counts an empty kubelet as drift under a release that hashes it", async () => {
