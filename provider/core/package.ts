@@ -5,6 +5,8 @@ export const PROTECTION = "workpool:index:Protection";
 export const INSTANCE_TYPES = "workpool:index:InstanceTypes";
 export const NAMED_KUEUE = "workpool:index:KueueVersion";
 export const ACCEPTANCE = "workpool:index:Acceptance";
+/** Ends the name of the child that reads a live object before the pool adopts it. */
+export const AS_FOUND = " (as found)";
 /** The output that a pool stores for its guard, and gives to no program. */
 export const STORED_PLAN = "__plan";
 export const NODE_SDK = "@workpool/workpool";

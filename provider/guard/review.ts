@@ -4,7 +4,7 @@ import { canonical, dig, type Fields } from "../core/data";
 import { differences } from "../core/differences";
 import { AS_WRITTEN } from "../core/findings";
 import { derive, unlessSecret, type Val } from "../core/held";
-import { plainText, say, shown, shownFew, type Words } from "../core/saying";
+import { plainText, say, shownFew, type Words } from "../core/saying";
 import { Doc, type Provenance } from "../kinds/doc";
 import { identify } from "../kinds/identity";
 import { fieldName } from "../review/difference";
@@ -14,6 +14,7 @@ import { nameInUrn } from "../sources/pulumi-state";
 import type { Earlier, StoredObject } from "./earlier";
 import { hasOtherProvider, type Pending } from "./pending";
 import type { Sharer } from "./sharers";
+import { doubtsOnSharers, driftingSharers } from "./sharing";
 import { wasRenewing } from "./stored-plan";
 import { hasSecret, inClear, masked, normalized } from "./values";
 
@@ -59,15 +60,9 @@ function versionsOf(pending: Pending, read: Reading): Versions[] {
 }
 
 /** Another pool's own guard reviews what the update does to its NodePool, so here that stays as it is. */
-function versionsOfSharer({ manifest, pool, mayEvict }: Sharer, read: Reading): Versions {
-  const doc = new Doc(read(manifest), { ...AS_WRITTEN, parent: pool, mayEvict });
+function versionsOfSharer({ manifest, pool }: Sharer, read: Reading): Versions {
+  const doc = new Doc(read(manifest), { ...AS_WRITTEN, parent: pool });
   return { before: doc, after: doc };
-}
-
-function unreadStack({ sharers }: Pending): Unseen[] {
-  if (!(sharers instanceof Error)) return [];
-  const reason = say`The stack's state could not be read (${shown(sharers.message)}). So it is not known whether a NodePool outside the pool uses the node class that changes, and loses its nodes. workpool review of the preview tells that.`;
-  return [{ kind: "Stack", name: "state", reason }];
 }
 
 function otherProvider(pending: Pending): Unseen[] {
@@ -113,22 +108,28 @@ function withoutSecrets(clear: Review, blind: Review, pending: Pending): Review 
   return { ...clear, changes, hourlyCost: ifEqual(clear.hourlyCost, blind.hourlyCost) };
 }
 
+export function changeTo({ manifest }: StoredObject, changes: Change[]): Change | undefined {
+  const { kind, name } = identify(manifest);
+  return changes.find((change) => change.kind === kind && change.name === name);
+}
+
 export function reviewOf(pending: Pending, now: Date): Review {
   const { earlier, expected, instanceTypes } = pending;
   // The pool upgrades nothing, so its objects are judged under one release.
   const settings = { now, allow: [], kueueVersion: unlessSecret(pending.kueueVersion) };
-  const unseen = [...otherProvider(pending), ...unreadStack(pending)];
-  const reviewOfAll = (versions: Versions[]): Review => review({ ...updateOf(versions), unseen }, settings);
+  const reviewOfAll = (versions: Versions[], doubts: Unseen[] = []): Review =>
+    review({ ...updateOf(versions), unseen: [...otherProvider(pending), ...doubts] }, settings);
 
-  const sharers = Array.isArray(pending.sharers) ? pending.sharers : [];
+  const sharers = driftingSharers(pending);
   const reviewBy = (read: Reading): Review => {
     const own = versionsOf(pending, read);
     const alone = reviewOfAll(own);
-    if (sharers.length === 0) return alone;
+    const doubts = doubtsOnSharers(pending, (nodeClass) => changeTo(nodeClass, alone.changes)?.level === "safe");
+    if (sharers.length + doubts.length === 0) return alone;
 
-    const whole = reviewOfAll([...own, ...sharers.map((sharer) => versionsOfSharer(sharer, read))]);
+    const others = sharers.map((sharer) => versionsOfSharer(sharer, read));
     // The cost ceiling stays that of the pool.
-    return { ...whole, hourlyCost: alone.hourlyCost };
+    return { ...reviewOfAll([...own, ...others], doubts), hourlyCost: alone.hourlyCost };
   };
 
   const clear = reviewBy(inClear);

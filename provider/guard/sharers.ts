@@ -1,11 +1,10 @@
 /** The NodePools of the stack, outside a pool, that use one of its node classes. An edit to the class drifts their nodes too. */
-import { canonical, dig, unique, type Fields } from "../core/data";
-import { TYPE } from "../core/package";
+import { canonical, dig, type Fields } from "../core/data";
+import { AS_FOUND, TYPE } from "../core/package";
 import { isNodeClassKind } from "../kinds/identity";
 import { kindOfType, nameInUrn, typesInUrn } from "../sources/pulumi-state";
-import { planIn } from "./earlier";
+import { planIn, type StoredObject } from "./earlier";
 import type { Pending } from "./pending";
-import type { StoredPlan } from "./stored-plan";
 import { nodeDifferences } from "./token";
 import { inClear, normalized } from "./values";
 
@@ -16,18 +15,20 @@ export interface StackResource {
   outputs: Fields;
 }
 
-export interface Sharer {
-  /** Normalized. It is what the cluster had after the last update. */
+interface StackObject {
+  urn: string;
+  /** Normalized. */
   manifest: Fields;
   /** The URN of its pool, if it has one. */
   pool?: string;
-  /** Whether its flavor had `drift: replace`. */
-  mayEvict: boolean;
+  /** The id of its pool's Kubernetes provider, if the pool has stored it. */
+  provider?: string;
 }
 
-interface StackObject extends Omit<Sharer, "mayEvict"> {
-  /** That of its pool. */
-  plan?: StoredPlan;
+export interface Sharer extends StackObject {
+  nodeClass: StoredObject;
+  /** Whether it may mean a class of that name in another cluster. */
+  mayBeElsewhere: boolean;
 }
 
 /** Stands for a NodePool or a node class. It may hold a secret. */
@@ -35,22 +36,23 @@ function keyOf(kind: unknown, name: unknown): string {
   return canonical(inClear([kind, name]));
 }
 
-function keyOfObject(manifest: Fields): string {
+function keyOfObject({ manifest }: { manifest: Fields }): string {
   return keyOf(manifest.kind, dig(manifest, "metadata", "name"));
 }
 
-function keyOfClassOf(nodePool: Fields): string {
-  const reference = dig(nodePool, "spec", "template", "spec", "nodeClassRef");
+function keyOfClassOf({ manifest }: StackObject): string {
+  const reference = dig(manifest, "spec", "template", "spec", "nodeClassRef");
   return keyOf(dig(reference, "kind"), dig(reference, "name"));
 }
 
 /** The node classes whose settings the update changes, or that it deletes. */
-export function changedClasses({ expected, leaving }: Pending): Fields[] {
+export function changedClasses({ expected, leaving }: Pending): StoredObject[] {
   const isClass = ({ manifest }: { manifest: Fields }): boolean => isNodeClassKind(String(manifest.kind));
   const edited = expected
     .filter(isClass)
     .flatMap(({ stored, manifest }) => (stored && nodeDifferences(stored, manifest).length > 0 ? [stored] : []));
-  return [...edited, ...leaving.filter(isClass)].map(({ manifest }) => manifest);
+  const deleted = leaving.filter(isClass).filter(({ state }) => !state.retainOnDelete);
+  return [...edited, ...deleted];
 }
 
 /** The engine tells no parent, but a child's URN has its pool's types, and its name starts with its pool's. */
@@ -63,53 +65,54 @@ function isChildOf(pool: string, child: string): boolean {
 /** The NodePools and node classes among the resources. */
 function objectsIn(resources: StackResource[]): StackObject[] {
   const pools = resources.filter(({ type }) => type === TYPE);
-  return resources.flatMap(({ urn, type, outputs }): StackObject[] => {
+  const written = resources.filter(({ urn }) => !urn.endsWith(AS_FOUND));
+  return written.flatMap(({ urn, type, outputs }): StackObject[] => {
     const implied = kindOfType(type);
     if (!implied || (implied.kind !== "NodePool" && !isNodeClassKind(implied.kind))) return [];
 
     const metadata = { name: dig(normalized(outputs.metadata), "name") };
     const manifest = { ...implied, metadata, spec: normalized(outputs.spec) };
     const pool = pools.find((one) => isChildOf(one.urn, urn));
-    return [{ manifest, pool: pool?.urn, plan: planIn(pool?.outputs) }];
+    return [{ urn, manifest, pool: pool?.urn, provider: planIn(pool?.outputs)?.provider }];
   });
 }
 
-/**
- * Two Kubernetes providers may be for one cluster. So a NodePool is taken to be in another only if its provider is
- * another, and the stack has a second class of that name.
- */
-function isInOtherCluster(nodePool: StackObject, objects: StackObject[], { earlier }: Pending): boolean {
-  const providers = [nodePool.plan?.provider, earlier.plan?.provider];
-  if (providers.includes(undefined) || providers[0] === providers[1]) return false;
-
-  const namesakes = objects.filter(({ manifest }) => keyOfObject(manifest) === keyOfClassOf(nodePool.manifest));
-  return unique(namesakes.map(({ pool }) => pool)).length > 1;
+function objectsBefore({ urn: pool, earlier, expected, leaving }: Pending): StackObject[] {
+  const children = [...expected.flatMap(({ stored }) => stored ?? []), ...leaving];
+  return children.map(({ state, manifest }) => ({ urn: state.urn, manifest, pool, provider: earlier.plan?.provider }));
 }
 
-/** The state has a NodePool as soon as this update has created it, but it has no node yet. */
-function isJustCreated({ manifest, pool }: StackObject, updates: Pending[]): boolean {
-  const created = updates.find(({ urn }) => urn === pool)?.expected.filter(({ stored }) => !stored) ?? [];
-  return created.some((one) => keyOfObject(one.manifest) === keyOfObject(manifest));
+/** The state has an object as soon as this update has written it. So a pool that has begun tells what it had before. */
+function objectsOutside(pending: Pending, resources: StackResource[], begun: Pending[]): StackObject[] {
+  const ofBegun = begun.flatMap(objectsBefore);
+  const told = new Set([...begun, ...ofBegun].map(({ urn }) => urn));
+  const ofState = objectsIn(resources).filter(({ urn, pool = urn }) => !told.has(urn) && !told.has(pool));
+  return [...ofState, ...ofBegun].filter(({ pool }) => pool !== pending.urn);
 }
 
-function sharerOf({ manifest, pool, plan }: StackObject): Sharer {
-  const name = String(dig(manifest, "metadata", "name"));
-  return { manifest, pool, mayEvict: plan?.replacing?.includes(name) ?? false };
+function haveOneProvider(a: string | undefined, b: string | undefined): boolean {
+  return a !== undefined && a === b;
 }
 
-/** `resources` are those of the whole stack, and `updates` those that its pools have begun in this run. */
-export function sharersOf(pending: Pending, resources: StackResource[], updates: Pending[]): Sharer[] {
-  const classes = changedClasses(pending).map(keyOfObject);
-  const own = new Set([...pending.expected, ...pending.leaving].map(({ manifest }) => keyOfObject(manifest)));
+/** Two Kubernetes providers may be for one cluster. So only a second class of that name suggests another cluster. */
+function sharersOfClass(nodeClass: StoredObject, outside: StackObject[], { earlier }: Pending): Sharer[] {
+  const key = keyOfObject(nodeClass);
+  const namesakes = outside.filter((object) => keyOfObject(object) === key);
 
-  const objects = objectsIn(resources);
-  const users = objects
-    .filter(({ manifest }) => classes.includes(keyOfClassOf(manifest)))
-    .filter(({ manifest }) => !own.has(keyOfObject(manifest)))
-    .filter((nodePool) => !isJustCreated(nodePool, updates))
-    .filter((nodePool) => !isInOtherCluster(nodePool, objects, pending));
+  const users = outside.filter((object) => keyOfClassOf(object) === key);
+  return users.flatMap((user): Sharer[] => {
+    const isHere = namesakes.length === 0 || haveOneProvider(user.provider, earlier.plan?.provider);
+    const isElsewhere = !isHere && namesakes.some(({ provider }) => haveOneProvider(user.provider, provider));
+    return isElsewhere ? [] : [{ ...user, nodeClass, mayBeElsewhere: !isHere }];
+  });
+}
 
-  // An adopted NodePool is there twice: as it was found, and then as it was written.
-  const latest = new Map(users.map((nodePool) => [keyOfObject(nodePool.manifest), nodePool]));
-  return [...latest.values()].map(sharerOf);
+/** `resources` are those of the whole stack, and `begun` the updates that its pools have begun in this run. */
+export function sharersOf(pending: Pending, resources: StackResource[], begun: Pending[]): Sharer[] {
+  const outside = objectsOutside(pending, resources, begun);
+  const users = changedClasses(pending).flatMap((nodeClass) => sharersOfClass(nodeClass, outside, pending));
+
+  // The pool may adopt a NodePool that another resource has too.
+  const own = new Set([...pending.expected, ...pending.leaving].map(keyOfObject));
+  return users.filter((user) => !own.has(keyOfObject(user)));
 }

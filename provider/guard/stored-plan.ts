@@ -22,8 +22,6 @@ export interface StoredPlan {
   retired: string[];
   /** The names of the NodePools that had `drift: whenEmpty`, and where a budget of 0 has kept the old nodes ever since. */
   renewing?: string[];
-  /** The names of the NodePools that have `drift: replace`, for a pool whose node class they use. */
-  replacing?: string[];
   /** The id of the pool's Kubernetes provider. */
   provider?: string;
 }
@@ -83,13 +81,11 @@ export function planToStore({ outcomes, verdict, provider }: Finished, earlier: 
   const known = knownEdits(earlier);
   const retired = outcomes.filter(({ object }) => object.retired && object.manifest.kind === "NodePool");
   const renewing = outcomes.filter((outcome) => isStillRenewing(outcome, earlier));
-  const replacing = outcomes.filter(({ object }) => object.mayEvict);
   const plan: StoredPlan = {
     edits: [],
     accepted: [],
     retired: retired.map(({ object }) => object.manifest.metadata.name),
     renewing: renewing.map(({ object }) => object.manifest.metadata.name),
-    replacing: replacing.map(({ object }) => object.manifest.metadata.name),
     provider,
   };
 

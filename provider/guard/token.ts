@@ -35,12 +35,15 @@ function versionOf({ state }: StoredObject): unknown {
   return uid === undefined ? state.modified : [uid, generation];
 }
 
-/** Stands for one refused change. A secret counts by its path alone, so that a token gives none away. */
-export function changeOf(stored: StoredObject, manifest: Fields | undefined): string {
+/**
+ * Stands for one refused change. A secret counts by its path alone, so that a token gives none away.
+ * `exposed` are the NodePools outside the pool that lose their nodes by it.
+ */
+export function changeOf(stored: StoredObject, manifest: Fields | undefined, exposed: string[]): string {
   const object = [stored.manifest.kind, dig(stored.manifest, "metadata", "name"), versionOf(stored)];
   if (!manifest) return digest([object, "deleted"]);
   const edits = nodeDifferences(stored, manifest).map(({ path, after }) => digest([path, masked(after)]));
-  return digest([object, edits.sort()]);
+  return digest([object, edits.sort(), ...exposed]);
 }
 
 /** Ten hex digits. The first is a letter, so that YAML takes no token for a number. */

@@ -1,13 +1,13 @@
 /** Whether a pool lets its update go ahead, and what it says. */
 import { dig } from "../core/data";
-import { identify } from "../kinds/identity";
 import type { Ruling } from "../review/notices";
-import type { Change, Review } from "../review/review";
+import type { Review } from "../review/review";
 import type { Earlier, StoredObject } from "./earlier";
 import type { Expected } from "./expected";
 import type { Pending } from "./pending";
-import { reviewOf } from "./review";
+import { changeTo, reviewOf } from "./review";
 import type { GuardSettings } from "./settings";
+import { exposedSharers } from "./sharing";
 import { wasRenewing } from "./stored-plan";
 import { acceptanceOf, changeOf, nodeDifferences, nodeFieldOf, tokenOf, type Acceptance } from "./token";
 import { hasUnknown } from "./values";
@@ -19,11 +19,6 @@ export interface GuardVerdict {
   /** What `pulumi up` does under the mode `refuse`. Absent if it needs no token. */
   ruling?: Ruling;
   acceptance?: Acceptance;
-}
-
-function changeTo({ manifest }: StoredObject, changes: Change[]): Change | undefined {
-  const { kind, name } = identify(manifest);
-  return changes.find((change) => change.kind === kind && change.name === name);
 }
 
 /** Whether a value that decides a refusal is not known yet. Where no job can be touched, none does. */
@@ -52,9 +47,10 @@ export function guardVerdict(pending: Pending, { tokens }: GuardSettings, now: D
   }
   if (refused.length === 0) return verdict;
 
-  const changes = refused.map((child) =>
-    changeOf(child, pending.expected.find(({ stored }) => stored === child)?.manifest),
-  );
+  const changes = refused.map((child) => {
+    const next = pending.expected.find(({ stored }) => stored === child);
+    return changeOf(child, next?.manifest, exposedSharers(pending, [child]));
+  });
   const acceptance = acceptanceOf(changes, tokens, pending.earlier.acceptance);
   if (acceptance) return { ...verdict, acceptance, ruling: { is: "accepted", token: acceptance.token } };
   return { ...verdict, ruling: { is: "refused", token: tokenOf(changes) } };

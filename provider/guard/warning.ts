@@ -1,6 +1,6 @@
 /** The guard's words: what happens, why, the ways that evict nothing, and last what to do. */
 import { dig, groupBy } from "../core/data";
-import { paragraph, plural, series } from "../core/words";
+import { paragraph, plural, quote, series } from "../core/words";
 import { blockOf, headingOf, footnoteBlocks } from "../review/formats";
 import { lastLine, type Ruling } from "../review/notices";
 import type { Change, Review } from "../review/review";
@@ -8,6 +8,7 @@ import { changeRows } from "../review/rows";
 import type { StoredObject } from "./earlier";
 import type { Pending } from "./pending";
 import type { GuardSettings } from "./settings";
+import { driftingSharers, exposedSharers } from "./sharing";
 import type { GuardVerdict } from "./verdict";
 
 /** Pulumi indents a diagnostic, and does not wrap it. */
@@ -33,6 +34,18 @@ function summaryOf(review: Review): string[] {
     ...(more > 0 ? [`And ${plural(more, "more change")}, which workpool review lists.\n`] : []),
     ...footnoteBlocks({ ...review, hourlyCost: moved, skipped: 0 }, WIDTH),
   ];
+}
+
+/** The guard sees no plan but its own pool's. */
+function sharerNotes({ refused }: GuardVerdict, pending: Pending): string[] {
+  if (driftingSharers(pending).length === 0) return [];
+  const exposed = exposedSharers(pending, refused).map((name) => quote(name));
+  const sentences = [
+    exposed.length > 0 &&
+      `These NodePools outside the pool do not keep an old node until it is empty: ${exposed.join(", ")}.`,
+    "The guard does not see what this update does to a NodePool outside the pool. workpool review of the preview does.",
+  ];
+  return [lines(sentences.filter((sentence) => sentence !== false))];
 }
 
 /** What someone who is about to accept the update has to know. */
@@ -90,7 +103,12 @@ function closingOf(verdict: GuardVerdict, pending: Pending, settings: GuardSetti
 /** Undefined if the update is safe. */
 export function warningOf(verdict: GuardVerdict, pending: Pending, settings: GuardSettings): string | undefined {
   if (verdict.review.level === "safe") return undefined;
-  return [...summaryOf(verdict.review), closingOf(verdict, pending, settings)].join("\n").trimEnd();
+  const blocks = [
+    ...summaryOf(verdict.review),
+    ...sharerNotes(verdict, pending),
+    closingOf(verdict, pending, settings),
+  ];
+  return blocks.join("\n").trimEnd();
 }
 
 /** Pulumi shows the error apart from the warning, and some of its displays show nothing else. */

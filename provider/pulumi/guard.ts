@@ -2,7 +2,7 @@
 import * as pulumi from "@pulumi/pulumi";
 import type { Fields } from "../core/data";
 import { errorRule, Report } from "../core/findings";
-import { ACCEPTANCE } from "../core/package";
+import { ACCEPTANCE, AS_FOUND } from "../core/package";
 import { storedObject } from "../guard/earlier";
 import type { Expected } from "../guard/expected";
 import type { Match } from "../guard/matching";
@@ -42,7 +42,7 @@ export async function withLiveObject(pool: WorkPool, match: Match): Promise<Matc
   const { manifest, adopt } = match.object;
   if (match.stored || !adopt || !nodeFieldOf(manifest.kind)) return match;
 
-  const name = childName(pool.name, `${match.key} (as found)`);
+  const name = childName(pool.name, match.key + AS_FOUND);
   // The live object has in clear whatever the program keeps secret, and kubectl copies that into an annotation.
   const additionalSecretOutputs = ["metadata", "spec", "__inputs"];
   const live = new ChildResource(manifest, name, {}, { parent: pool, id: liveId(manifest), additionalSecretOutputs });
@@ -90,9 +90,10 @@ export async function guard(
   // A run in which nothing changes loads none of the review.
   const { guardVerdict } = await import("../guard/verdict");
   const { refusalOf, warningOf } = await import("../guard/warning");
-  const verdict = guardVerdict(await withSharers(pending), settings, new Date());
+  const update = await withSharers(pending);
+  const verdict = guardVerdict(update, settings, new Date());
 
-  const warning = warningOf(verdict, pending, settings);
+  const warning = warningOf(verdict, update, settings);
   if (warning) await pulumi.log.warn(warning, pool);
   if (settings.mode === "refuse" && verdict.ruling?.is === "refused") throw refusal(refusalOf(verdict, verdict.ruling));
   return verdict;

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { classSpec, guardWarnings, tokenIn } from "../support/guard";
 import { ref } from "../support/kube";
 import { KWOK, rendered } from "../support/pools";
-import { HASTY, changesOf, newStack } from "../support/stack";
+import { HASTY, changesOf, newStack, pool } from "../support/stack";
 import { claimsOf, fateOf, isDrifted, kube, namespace, readyClaims, submit } from "../support/workloads";
 
 const IMAGE = "example.com/image";
@@ -138,5 +138,37 @@ test("the read of an adopted class leaves no secret in the state", async () => {
   expect(all).not.toMatch(/workpool: |hunter2/);
   const read = (await stack.state()).deployment.resources.find(({ urn }) => urn.endsWith("(as found)"));
   expect(JSON.stringify(read)).not.toContain("hunter2");
+  await stack.destroy();
+});
+
+test("a NodePool that shares the class counts as it was written on adoption, and its secret outlasts a refresh", async () => {
+  const common = { queue: { enabled: false }, deletionPolicy: "delete" };
+  const user = { ...common, name: "guarded-user", nodeClass: { name: "guarded-shared" } };
+  const pools = (userData, rest) => ({
+    owner: pool({
+      ...common,
+      name: "guarded-owner",
+      nodeClass: { name: "guarded-shared", ec2: classSpec({ userData }) },
+      disruption: { drift: "whenEmpty" },
+    }),
+    user: pool({ ...user, ...rest }, { dependsOn: ["${owner}"] }),
+  });
+  await kube.kubectl(["apply", "-f", "-"], JSON.stringify((await rendered(user))[0]));
+  const stack = await newStack(kube);
+
+  const adopting = { adopt: ["NodePool/guarded-user"], disruption: { drift: "whenEmpty" } };
+  await stack.declare(pools("1", adopting));
+  await stack.must("up", ...HASTY);
+  await stack.declare(pools("2", adopting));
+  expect((await stack.must("preview")).all).toContain("workpool: caution");
+
+  const secretly = { disruption: { drift: "replace", budgets: [{ nodes: { "fn::secret": "37%" } }] } };
+  await stack.declare(pools("1", secretly));
+  await stack.must("up", ...HASTY);
+  await stack.declare(pools("2", secretly));
+  const refusal = await stack.run("up", ...HASTY, "--refresh");
+  tokenIn(refusal);
+  expect(refusal.all).toContain('"guarded-user"');
+  expect(refusal.all).not.toContain("37%");
   await stack.destroy();
 });
