@@ -114,5 +114,8 @@ export function sharersOf(pending: Pending, resources: StackResource[], begun: P
 
   // The pool may adopt a NodePool that another resource has too.
   const own = new Set([...pending.expected, ...pending.leaving].map(keyOfObject));
-  return users.filter((user) => !own.has(keyOfObject(user)));
+  const sharers = users.filter((user) => !own.has(keyOfObject(user)));
+
+  // Pools begin in any order, and a message is to be the same in each run.
+  return sharers.toSorted((a, b) => a.urn.localeCompare(b.urn));
 }
